@@ -1,0 +1,31 @@
+import type { Pane, Ui } from '../ui.ts';
+
+/** One row of the table that feeds the keys, the palette, the help and the composer's own slash commands. */
+export interface Command {
+  /** The name that `config.json` binds keys to. */
+  readonly id: string;
+  readonly title: string;
+  readonly group:
+    | 'Sessions'
+    | 'Panes'
+    | 'Windows'
+    | 'Conversation'
+    | 'Transcript'
+    | 'Workflows'
+    | 'Threads'
+    | 'Mullion';
+  /** Keys that run it after the prefix. */
+  readonly keys?: readonly string[];
+  /** Keys that run it with no prefix, when the focused pane has no use for them. */
+  readonly direct?: readonly string[];
+  /** Names that run it from the composer, without their slash. Claude Code never sees them. */
+  readonly slash?: readonly string[];
+  /** `argument` is the key that was pressed, or the text after a slash command. */
+  run(ui: Ui, argument: string): void | Promise<void>;
+}
+
+/** For a command that needs a session in the focused pane. */
+export const inPane =
+  (run: (pane: Pane, argument: string) => void | Promise<void>): Command['run'] =>
+  (ui, argument) =>
+    ui.focused ? run(ui.focused, argument) : ui.toast('This pane shows no session.');

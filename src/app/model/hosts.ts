@@ -1,0 +1,100 @@
+import type { Link } from '../../link/link.ts';
+import type { Params, Update } from '../../server/contract.ts';
+import type { Summary } from '../../session/summary.ts';
+import { Session, sessionKey } from './session.ts';
+
+type SummaryListener = (session: Session, before: Summary | undefined) => void;
+
+/** The servers that this client is linked to, and the sessions on all of them. */
+export class Hosts {
+  readonly links: Link[] = [];
+  /** A new array whenever a session comes, goes or changes, so that views of it can be cached. */
+  sessions: readonly Session[] = [];
+  private readonly byKey = new Map<string, Session>();
+  private readonly listed = new Set<string>();
+  private readonly listeners: SummaryListener[] = [];
+
+  /** `local` also keeps what belongs to the client, such as the layout and drafts. */
+  constructor(
+    readonly local: Link,
+    private readonly onChange: (error?: unknown) => void,
+  ) {}
+
+  /** Settles once the link's sessions are known, at once if it is not up yet. */
+  add(link: Link): Promise<void> {
+    this.links.push(link);
+    link.onUpdate((update) => this.receive(link, update));
+    link.onStatus(() => this.subscribe(link).catch(this.onChange));
+    return this.subscribe(link);
+  }
+
+  get(key: string | null | undefined): Session | undefined {
+    return key ? this.byKey.get(key) : undefined;
+  }
+
+  on(link: Link, id: string): Session | undefined {
+    return this.get(sessionKey(link.host, id));
+  }
+
+  /** Whether the host has said which sessions it has, so that one that is missing is really gone. */
+  hasListed(host: string): boolean {
+    return this.listed.has(host);
+  }
+
+  onSummary(listener: SummaryListener): void {
+    this.listeners.push(listener);
+  }
+
+  async create(link: Link, params: Params<'create'>): Promise<Session> {
+    return this.adopt(link, await link.call('create', params));
+  }
+
+  /** The session for a summary that came as a request's result, which can overtake the update that announces it. */
+  adopt(link: Link, summary: Summary): Session {
+    return this.on(link, summary.info.id) ?? this.put(link, summary);
+  }
+
+  private async subscribe(link: Link): Promise<void> {
+    this.changed();
+    if (link.status.state !== 'up') return;
+    const summaries = await link.call('subscribe', {});
+    const open = new Set(summaries.map(({ info }) => info.id));
+    for (const session of this.sessions)
+      if (session.link === link && !open.has(session.id)) this.byKey.delete(session.key);
+    for (const summary of summaries) this.put(link, summary).catchUp();
+    this.listed.add(link.host);
+    this.changed();
+  }
+
+  private receive(link: Link, { summaries, snapshots, events }: Update): void {
+    for (const [id, patch] of Object.entries(summaries)) {
+      const known = this.on(link, id)?.summary;
+      if (patch === null) this.remove(link, id);
+      else if (known || patch.info) this.put(link, { ...known, ...patch } as Summary);
+    }
+    for (const [id, state] of Object.entries(snapshots)) this.on(link, id)?.restart(state);
+    for (const [id, list] of Object.entries(events)) for (const event of list) this.on(link, id)?.receive(event);
+    this.onChange();
+  }
+
+  private put(link: Link, summary: Summary): Session {
+    const known = this.on(link, summary.info.id);
+    const before = known?.summary;
+    const session = known ?? new Session(link, summary, this.onChange);
+    session.summary = summary;
+    this.byKey.set(session.key, session);
+    this.changed();
+    for (const listener of this.listeners) listener(session, before);
+    return session;
+  }
+
+  private remove(link: Link, id: string): void {
+    this.byKey.delete(sessionKey(link.host, id));
+    this.changed();
+  }
+
+  private changed(): void {
+    this.sessions = [...this.byKey.values()];
+    this.onChange();
+  }
+}

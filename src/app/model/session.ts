@@ -1,0 +1,116 @@
+import type { Link } from '../../link/link.ts';
+import type { MethodName, Params, Result } from '../../server/contract.ts';
+import type { WireEvent } from '../../session/events.ts';
+import { fold } from '../../session/fold.ts';
+import { type Item, withNewer } from '../../session/items.ts';
+import type { SessionState } from '../../session/state.ts';
+import type { Summary } from '../../session/summary.ts';
+
+type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: string } ? Name : never }[MethodName];
+
+/** Pages held beyond these are dropped, oldest use first, and fetched again when they are wanted. */
+const CACHED_PAGES = 24;
+
+export const sessionKey = (host: string, id: string): string => `${host}/${id}`;
+
+/** This client's copy of one session: always its summary, and its whole state while it is watched. */
+export class Session {
+  readonly id: string;
+  /** Unique over all hosts. */
+  readonly key: string;
+  /** Missing until the first `watch` is answered, and current only while the session is watched. */
+  state: SessionState | undefined;
+  private watchers = 0;
+  private readonly pages = new Map<number, readonly Item[]>();
+  private readonly loading = new Set<number>();
+  private readonly views = new Map<number, readonly Item[]>();
+
+  constructor(
+    readonly link: Link,
+    public summary: Summary,
+    private readonly onChange: (error?: unknown) => void,
+  ) {
+    this.id = summary.info.id;
+    this.key = sessionKey(link.host, this.id);
+  }
+
+  get name(): string {
+    return this.summary.info.name;
+  }
+
+  call<Name extends SessionMethod>(method: Name, params: Omit<Params<Name>, 'session'>): Promise<Result<Name>> {
+    return this.link.call(method, { ...params, session: this.id } as Params<Name>);
+  }
+
+  /** Keeps `state` current until the returned function is called. */
+  watch(): () => void {
+    if (this.watchers++ === 0) this.catchUp();
+    return () => {
+      if (--this.watchers === 0) this.call('unwatch', {}).catch(() => {});
+    };
+  }
+
+  /** Asks for what happened after this copy's cursor. The answer comes as events, in order with all later ones. */
+  catchUp(): void {
+    if (this.watchers > 0 && this.link.status.state === 'up')
+      this.call('watch', { after: this.state?.seq }).catch(this.onChange);
+  }
+
+  restart(state: SessionState): void {
+    this.state = state;
+    this.pages.clear();
+    this.views.clear();
+  }
+
+  receive(event: WireEvent): void {
+    const before = this.state;
+    if (!before || (event.type !== 'delta' && event.seq <= before.seq)) return;
+    if (event.type === 'page-turned') this.keepTurnedPage(before);
+    this.state = fold(before, event);
+    if (this.state.items !== before.items) this.views.clear();
+  }
+
+  /**
+   * The items on a page of the transcript, from 0 up to `state.page`: the same array until one of them changes.
+   * A page that is not here yet is fetched, and a frame follows when it arrives.
+   */
+  page(number: number): readonly Item[] | undefined {
+    if (!this.state) return undefined;
+    const view = this.views.get(number) ?? this.assemble(this.state, number);
+    if (view) this.views.set(number, view);
+    else this.fetch(number);
+    return view;
+  }
+
+  private assemble(state: SessionState, number: number): readonly Item[] | undefined {
+    const live = state.items.filter((item) => item.page === number);
+    if (number === state.page) return live;
+    const stored = this.pages.get(number);
+    if (stored) this.keep(number, stored);
+    return stored && withNewer(stored, live);
+  }
+
+  private fetch(number: number): void {
+    if (this.loading.has(number)) return;
+    this.loading.add(number);
+    this.call('page', { page: number }).then((items) => {
+      this.loading.delete(number);
+      this.keep(number, items);
+      this.onChange();
+    }, this.onChange);
+  }
+
+  private keepTurnedPage(state: SessionState): void {
+    for (const [number, items] of this.pages) this.pages.set(number, withNewer(items, state.items));
+    this.keep(state.page, this.page(state.page) ?? []);
+  }
+
+  private keep(number: number, items: readonly Item[]): void {
+    this.pages.delete(number);
+    this.pages.set(number, items);
+    for (const oldest of [...this.pages.keys()].slice(0, -CACHED_PAGES)) {
+      this.pages.delete(oldest);
+      this.views.delete(oldest);
+    }
+  }
+}

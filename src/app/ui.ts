@@ -1,0 +1,105 @@
+import type { Config } from '../config/config.ts';
+import type { Step, StepAnswer } from '../question/question.ts';
+import type { MouseInput, TypedInput } from '../screen/input/events.ts';
+import type { Parts } from '../screen/parts.ts';
+import type { Row, Size, View } from '../screen/rows.ts';
+import type { Item, Tone } from '../session/items.ts';
+import type { Band } from './band/band.tsx';
+import type { Command } from './commands/command.ts';
+import type { Composer } from './composer/composer.tsx';
+import type { Hosts } from './model/hosts.ts';
+import type { Session } from './model/session.ts';
+import type { Transcript } from './transcript/transcript.ts';
+
+/**
+ * The client as its features see it. Drawing is immediate: after any input or update the whole frame is asked for
+ * again, and each part returns the very rows that it returned before unless something that it shows has changed.
+ */
+export interface Ui {
+  readonly config: Config;
+  readonly hosts: Hosts;
+  readonly parts: Parts;
+  readonly commands: readonly Command[];
+  /** The pane that has the keyboard, unless it is empty. */
+  readonly focused: Pane | undefined;
+  /** The sessions on the screen now. */
+  readonly visible: readonly Session[];
+
+  paneOf(session: Session): Pane;
+  /** Goes to the session's pane, or shows it in the focused one. */
+  show(session: Session): Pane;
+  /** Shows the sessions side by side in one window, with the first one focused. */
+  tile(sessions: readonly Session[]): void;
+
+  /** Asks for a frame, after a change that no input or update from a server brought. */
+  redraw(): void;
+  /** The time for a running clock on this session's server, in whole seconds. Reading it keeps frames coming. */
+  clock(session: Session): number;
+  /** A passing message on the bottom line. */
+  toast(text: string, tone?: Tone): void;
+  /** Lets work run on, shows its error if it fails, and redraws when it ends. */
+  attempt(work: Promise<unknown>): void;
+  /** The keys of a command as the user has bound them, such as `^B ?`. */
+  hint(commandId: string): string;
+
+  /** Puts an overlay in front of the panes, and returns the function that takes it away. */
+  open(overlay: Overlay): () => void;
+  pick<Value>(picker: Picker<Value>): Promise<Value | undefined>;
+  prompt(title: string, initial?: string): Promise<string | undefined>;
+  choose(step: Step): Promise<StepAnswer | undefined>;
+  /** Shows something long to read and scroll. The rows are asked for at each frame, so they may be live. */
+  read(title: string, rows: (width: number) => readonly Row[]): void;
+
+  copy(text: string): void;
+  /** Lends the terminal to another program until `run` settles. */
+  handOver<Value>(run: () => Promise<Value>): Promise<Value>;
+}
+
+/** A page in front of the panes, under a title line. It has the keyboard, and an Esc that it leaves alone closes it. */
+export interface Overlay {
+  readonly title: string;
+  /** The keys that work in it, for the bottom line. */
+  readonly footer: string;
+  draw(size: Size): View;
+  /** Returns whether it used the input. The wheel arrives as `up` and `down`. */
+  handle(input: TypedInput): boolean;
+  onClose?(): void;
+}
+
+export interface PickerEntry<Value> {
+  readonly value: Value;
+  readonly label: string;
+  readonly mark?: Row['spans'][number];
+  readonly note?: string;
+}
+
+export interface Picker<Value> {
+  readonly title: string;
+  /** A list to filter fuzzily, or a function that does its own searching. */
+  readonly entries: readonly PickerEntry<Value>[] | ((query: string) => Promise<readonly PickerEntry<Value>[]>);
+  readonly query?: string;
+  readonly empty?: string;
+  readonly preview?: (value: Value, width: number) => Promise<readonly Row[]>;
+}
+
+/** What this client holds for one session. It outlasts a switch, so the draft and the scroll position do. */
+export interface Pane {
+  readonly ui: Ui;
+  readonly session: Session;
+  readonly transcript: Transcript;
+  readonly band: Band;
+  readonly composer: Composer;
+}
+
+/** One of the three parts of a pane. Its constructor gets the pane before the other two exist. */
+export interface PanePart {
+  /** `size` is the most that it may take. */
+  draw(size: Size, focused: boolean): View;
+  /** Offered to the band, the transcript and the composer in turn, until one returns true. */
+  handle(input: TypedInput): boolean;
+  /** With the point relative to the part. Unless it returns true, a release on a row's target clicks that target. */
+  mouse?(input: MouseInput): boolean;
+}
+
+/** A feature's own drawing of a transcript item, or nothing for an item that is not its own. */
+export type ItemView = (pane: Pane, item: Item, width: number) => readonly Row[] | undefined;

@@ -1,0 +1,26 @@
+import type { Greeting, MethodName, Params, Result, Update } from '../server/contract.ts';
+
+export const LOCAL_HOST = '';
+
+export type LinkStatus =
+  | { readonly state: 'connecting' }
+  | { readonly state: 'up'; readonly greeting: Greeting }
+  /** Lost or never made, and being tried again unless the user has to act first. */
+  | { readonly state: 'down'; readonly reason: string; readonly needsUser: boolean }
+  /** The server was ended on purpose. */
+  | { readonly state: 'ended' };
+
+/** A client's line to one server. All text that comes in is made printable here, once, except what `kept` returns. */
+export interface Link {
+  /** An SSH destination, or `LOCAL_HOST`. */
+  readonly host: string;
+  readonly status: LinkStatus;
+  /** Waits while the link is down, and is sent again after a break under the same command id. */
+  call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>;
+  onUpdate(listener: (update: Update) => void): void;
+  /** Each `up` is a new connection, on which the client subscribes and watches again. */
+  onStatus(listener: (status: LinkStatus) => void): void;
+  /** The server's clock. It never runs backwards. */
+  now(): number;
+  close(): void;
+}

@@ -1,0 +1,64 @@
+// The one typed contract between server and client. It imports only types, so a client loads none of the server.
+import type { z } from 'zod';
+import type { WireEvent } from '../session/events.ts';
+import type { SessionState } from '../session/state.ts';
+import type { Summary } from '../session/summary.ts';
+import type { Environment } from '../system/paths.ts';
+import type { methods } from './methods/index.ts';
+
+/** Raised whenever a client and a server of different versions would misread each other. */
+export const PROTOCOL = 1;
+
+/** Set in the environment of every hosted session, to its id. */
+export const SESSION_VARIABLE = 'MULLION_SESSION';
+
+export type MethodName = keyof typeof methods;
+export type Params<Name extends MethodName> = z.input<(typeof methods)[Name]['params']>;
+export type Result<Name extends MethodName> = Awaited<ReturnType<(typeof methods)[Name]['run']>>;
+
+/** The JSON-RPC parameters of every request. One sent again with the same command id runs once. */
+export interface Envelope {
+  readonly commandId: string;
+  readonly params: unknown;
+}
+
+/**
+ * The `caller` notification, sent first by the process that opened the socket. Over SSH that is the bridge on the
+ * server's own machine, so a local environment never leaves home.
+ */
+export interface Caller {
+  readonly env: Environment;
+  readonly cwd: string;
+  readonly pid: number;
+}
+
+/** The answer to `hello`. Its first three fields, and the `shutdown` method, stay the same in every protocol. */
+export interface Greeting {
+  readonly protocol: number;
+  readonly version: string;
+  /** How many sessions would lose work if the server ended now. */
+  readonly working: number;
+  readonly pid: number;
+  readonly now: number;
+  readonly home: string;
+  /** The caller's folder on the server's machine. */
+  readonly cwd: string;
+  /** What the server had to repair when it started. */
+  readonly notices: readonly string[];
+}
+
+/** The server's `update` notification: all that has happened since the last one. */
+export interface Update {
+  /** By session id, after `subscribe`: the fields that changed, all of them for a new session, null for a closed one. */
+  readonly summaries: Readonly<Record<string, Partial<Summary> | null>>;
+  /** By session id: the state to start again from, for a `watch` whose cursor was missing or too old. */
+  readonly snapshots: Readonly<Record<string, SessionState>>;
+  /** By session id, for the sessions that the client watches. They follow any snapshot. */
+  readonly events: Readonly<Record<string, readonly WireEvent[]>>;
+  /** The server is ending because the user said so, and must not be started again. */
+  readonly ending?: boolean;
+}
+
+/** What a starting server tells its parent over the IPC channel. `yielded` means that another one holds the store. */
+export type StartReport =
+  { readonly outcome: 'listening' | 'yielded' } | { readonly outcome: 'failed'; readonly reason: string };

@@ -1,0 +1,59 @@
+import type { GateEvent } from '../gate/machine.ts';
+import type { Question } from '../question/question.ts';
+import type { RunChange, TaskChange } from '../workflow/types.ts';
+import type { Item, MessageItem, Tone, ToolCall, ToolResult } from './items.ts';
+import type { Message, Reply } from './message.ts';
+import type { ChecklistEntry, Meters, Pending, ProcessId, SessionInfo, Stream } from './state.ts';
+
+/** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
+export type ItemEvent =
+  | { readonly type: 'said'; readonly kind: Stream['kind']; readonly text: string; readonly entry?: string }
+  | { readonly type: 'tool-called'; readonly id: string; readonly call: ToolCall; readonly entry?: string }
+  | { readonly type: 'tool-finished'; readonly id: string; readonly result: ToolResult; readonly entry?: string }
+  | { readonly type: 'run-changed'; readonly id: string; readonly change: RunChange }
+  | { readonly type: 'task-changed'; readonly id: string; readonly change: TaskChange }
+  | { readonly type: 'noticed'; readonly tone: Tone; readonly text: string }
+  /** The final form of an item that outlived its page, added to that page. */
+  | { readonly type: 'item-settled'; readonly item: Item }
+  | { readonly type: 'page-turned' };
+
+export type MessageEvent =
+  | { readonly type: 'message-accepted'; readonly message: Message }
+  | { readonly type: 'message-started'; readonly id: string }
+  | { readonly type: 'message-noted'; readonly id: string; readonly note: NonNullable<MessageItem['note']> }
+  /** The user took back a queued message, or sent an unsent one again. */
+  | { readonly type: 'message-withdrawn'; readonly id: string };
+
+export type LifeEvent =
+  | { readonly type: 'configured'; readonly patch: Partial<SessionInfo> }
+  | { readonly type: 'process-started'; readonly process: ProcessId }
+  /** Whatever was under way is over, and queued messages are unsent. */
+  | { readonly type: 'process-ended'; readonly failure?: string }
+  | { readonly type: 'busy'; readonly busy: boolean }
+  | { readonly type: 'activity'; readonly activity: string | null }
+  | { readonly type: 'turn-started' }
+  | { readonly type: 'turn-ended'; readonly reply: Reply }
+  | { readonly type: 'cleared' }
+  | { readonly type: 'compacted'; readonly tokens?: number }
+  | { readonly type: 'asked'; readonly question: Question }
+  | { readonly type: 'question-closed'; readonly id: string }
+  | { readonly type: 'gate-changed'; readonly change: GateEvent }
+  | { readonly type: 'awaiting-report'; readonly awaiting: boolean }
+  | { readonly type: 'pending'; readonly patch: Partial<Pending> }
+  | { readonly type: 'metered'; readonly patch: Partial<Meters> }
+  | { readonly type: 'checklist'; readonly entries: readonly ChecklistEntry[] }
+  | { readonly type: 'planned'; readonly plan: string }
+  | { readonly type: 'limited'; readonly resetsAt: number }
+  | { readonly type: 'card-collapsed'; readonly id: string; readonly collapsed: boolean };
+
+export type SessionEvent = ItemEvent | MessageEvent | LifeEvent;
+
+/** An event as the journal keeps it: numbered, with the server's time. */
+export type Stamped<Event = SessionEvent> = Event & { readonly seq: number; readonly at: number };
+
+/** Tokens reach clients but not the journal, where the whole block follows as `said`. */
+export interface Delta extends Stream {
+  readonly type: 'delta';
+}
+
+export type WireEvent = Stamped | Delta;

@@ -1,0 +1,44 @@
+import type { Stamped } from './events.ts';
+import { append, changeItem } from './fold-items.ts';
+import type { Message } from './message.ts';
+import type { SessionState } from './state.ts';
+
+const REMEMBERED_MESSAGES = 64;
+
+export const acceptMessage = (state: SessionState, message: Message): SessionState => ({
+  ...state,
+  queue: [...state.queue, message],
+  recentMessages: [...state.recentMessages, message.id].slice(-REMEMBERED_MESSAGES),
+  failure: undefined,
+  limitResetsAt: undefined,
+});
+
+/** A message enters the transcript where Claude Code takes it, which is not where it was typed. */
+export function startMessage(
+  state: SessionState,
+  event: Stamped<{ type: 'message-started'; id: string }>,
+): SessionState {
+  const message = state.queue.find(({ id }) => id === event.id);
+  if (!message) return state;
+  const turn = {
+    startedAt: state.turn?.startedAt ?? event.at,
+    messages: [...(state.turn?.messages ?? []), message.id],
+  };
+  const after = { conversation: state.info.conversation, entry: state.lastEntry };
+  const started = { ...dequeue(state, message.id), turn, failure: undefined };
+  return append(started, event, { kind: 'message', id: message.id, message, after });
+}
+
+export const withdrawMessage = (state: SessionState, id: string): SessionState =>
+  changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
+
+export const markUnsent = (state: SessionState, event: Stamped): SessionState =>
+  state.queue.reduce<SessionState>(
+    (marked, message) => append(marked, event, { kind: 'message', id: message.id, message, unsent: true }),
+    { ...state, queue: [] },
+  );
+
+const dequeue = (state: SessionState, id: string): SessionState => ({
+  ...state,
+  queue: state.queue.filter((message) => message.id !== id),
+});

@@ -1,0 +1,164 @@
+import { stepGate } from '../gate/machine.ts';
+import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
+import type { Delta, Stamped, WireEvent } from './events.ts';
+import { append, changeItem, changeTool, notice } from './fold-items.ts';
+import { acceptMessage, markUnsent, startMessage, withdrawMessage } from './fold-messages.ts';
+import { type Item, isOpen, withNewer } from './items.ts';
+import type { Reply } from './message.ts';
+import { NOTHING_PENDING, type SessionState } from './state.ts';
+
+/** The one reducer: it runs live on the server, on replay from disk, and in each client. */
+export function fold(state: SessionState, event: WireEvent): SessionState {
+  if (event.type === 'delta') return extendStream(state, event);
+  const lastEntry = ('entry' in event && event.entry) || state.lastEntry;
+  return apply({ ...state, seq: event.seq, lastEntry }, event);
+}
+
+function apply(state: SessionState, event: Stamped): SessionState {
+  switch (event.type) {
+    case 'said':
+      return append({ ...state, stream: undefined }, event, { kind: event.kind, text: event.text });
+    case 'tool-called':
+      return append({ ...state, stream: undefined }, event, { kind: 'tool', id: event.id, call: event.call });
+    case 'tool-finished':
+      return changeTool(state, event.id, () => ({ result: event.result }));
+    case 'run-changed':
+      return notePageOfRun(
+        changeTool(state, event.id, ({ run }) => ({ run: foldRun(run, event.change, event.at) })),
+        event.id,
+      );
+    case 'task-changed':
+      return changeTool(state, event.id, ({ task }) => ({ task: foldTask(task, event.change, event.at) }));
+    case 'noticed':
+      return notice(state, event, event.tone, event.text);
+    case 'item-settled':
+      return { ...state, items: withNewer(state.items, [event.item]) };
+    case 'page-turned':
+      return { ...state, page: state.page + 1, items: state.items.filter(isOpen) };
+    case 'message-accepted':
+      return acceptMessage(state, event.message);
+    case 'message-started':
+      return startMessage(state, event);
+    case 'message-noted':
+      return changeItem(state, event.id, (item) => (item.kind === 'message' ? { ...item, note: event.note } : item));
+    case 'message-withdrawn':
+      return withdrawMessage(state, event.id);
+    case 'configured':
+      return { ...state, info: { ...state.info, ...event.patch } };
+    case 'process-started':
+      return { ...state, process: event.process, failure: undefined };
+    case 'process-ended':
+      return endProcess(state, event, event.failure);
+    case 'busy':
+      return { ...state, busy: event.busy };
+    case 'activity':
+      return { ...state, activity: event.activity ?? undefined };
+    case 'turn-started':
+      return { ...state, turn: state.turn ?? { startedAt: event.at, messages: [] } };
+    case 'turn-ended':
+      return endTurn(state, event, event.reply);
+    case 'cleared':
+      return clear(state, event);
+    case 'compacted':
+      return notice(
+        { ...state, meters: { ...state.meters, contextTokens: event.tokens } },
+        event,
+        'info',
+        'Conversation compacted',
+      );
+    case 'asked':
+      return { ...state, questions: [...state.questions, event.question] };
+    case 'question-closed':
+      return { ...state, questions: state.questions.filter(({ id }) => id !== event.id) };
+    case 'gate-changed':
+      return { ...state, gate: stepGate(state.gate, event.change, event.at) };
+    case 'awaiting-report':
+      return { ...state, awaitingReport: event.awaiting };
+    case 'pending':
+      return { ...state, pending: { ...state.pending, ...event.patch } };
+    case 'metered':
+      return { ...state, meters: { ...state.meters, ...event.patch } };
+    case 'checklist':
+      return { ...state, checklist: event.entries };
+    case 'planned':
+      return { ...state, plan: event.plan };
+    case 'limited':
+      return { ...state, limitResetsAt: event.resetsAt };
+    case 'card-collapsed': {
+      const others = state.collapsed.filter((id) => id !== event.id);
+      return { ...state, collapsed: event.collapsed ? [...others, event.id] : others };
+    }
+  }
+}
+
+function extendStream(state: SessionState, { kind, text }: Delta): SessionState {
+  const before = state.stream?.kind === kind ? state.stream.text : '';
+  return { ...state, stream: { kind, text: before + text } };
+}
+
+function notePageOfRun(state: SessionState, id: string): SessionState {
+  const page = state.items.findLast((item) => item.id === id)?.page;
+  return page === undefined || state.runPages.includes(page)
+    ? state
+    : { ...state, runPages: [...state.runPages, page] };
+}
+
+function endTurn(state: SessionState, event: Stamped, { outcome, text }: Reply): SessionState {
+  const failure = outcome === 'failed' ? text : undefined;
+  const items = state.items.map(stopUnanswered);
+  const ended = {
+    ...state,
+    items,
+    failure,
+    finishedAt: event.at,
+    turn: undefined,
+    stream: undefined,
+    activity: undefined,
+  };
+  if (failure !== undefined) return notice(ended, event, 'error', failure);
+  return outcome === 'stopped' ? notice(ended, event, 'info', 'Interrupted') : ended;
+}
+
+function endProcess(state: SessionState, event: Stamped, failure: string | undefined): SessionState {
+  const ended: SessionState = {
+    ...markUnsent(state, event),
+    process: undefined,
+    busy: false,
+    turn: undefined,
+    stream: undefined,
+    activity: undefined,
+    questions: [],
+    pending: NOTHING_PENDING,
+    failure: failure ?? state.failure,
+  };
+  const stopped = stopLaunched(ended, event.at);
+  return failure === undefined ? stopped : notice(stopped, event, 'error', failure);
+}
+
+function clear(state: SessionState, event: Stamped): SessionState {
+  const cleared: SessionState = {
+    ...stopLaunched(state, event.at),
+    info: { ...state.info, conversation: null, fork: null },
+    lastEntry: null,
+    checklist: [],
+    plan: undefined,
+    meters: { ...state.meters, contextTokens: undefined, reportedCost: 0 },
+  };
+  return notice(cleared, event, 'info', 'Conversation cleared');
+}
+
+/** A dead process sends nothing, so what it was running is marked stopped here. */
+function stopLaunched(state: SessionState, at: number): SessionState {
+  const stop = (item: Item): Item => {
+    if (item.kind !== 'tool' || !isOpen(item)) return item;
+    return stopUnanswered({
+      ...item,
+      run: item.run && cutOffRun(item.run, at),
+      task: item.task && cutOffTask(item.task, at),
+    });
+  };
+  return { ...state, items: state.items.map(stop) };
+}
+
+const stopUnanswered = (item: Item): Item =>
+  item.kind === 'tool' && !item.result ? { ...item, result: { outcome: 'stopped', text: '' } } : item;

@@ -1,0 +1,83 @@
+import type { Detail } from '../question/question.ts';
+import type { Run, Task } from '../workflow/types.ts';
+import type { Message } from './message.ts';
+
+export interface ToolCall {
+  readonly name: string;
+  /** What it works on, in one line: a path, a command, a pattern. */
+  readonly subject: string;
+  /** The whole of its input. */
+  readonly details: readonly Detail[];
+  /** The raw input, kept only for a workflow, whose resume names it again. */
+  readonly input?: Readonly<Record<string, unknown>>;
+}
+
+export interface ToolResult {
+  readonly outcome: 'done' | 'failed' | 'stopped';
+  readonly text: string;
+  /** Set when `text` is only the start: the length of the whole, which the server keeps and gives on request. */
+  readonly fullLength?: number;
+}
+
+export type Tone = 'info' | 'warning' | 'error';
+
+interface Placed {
+  readonly id: string;
+  /** The page of the transcript that it stands on. */
+  readonly page: number;
+  readonly at: number;
+}
+
+export interface MessageItem extends Placed {
+  readonly kind: 'message';
+  readonly message: Message;
+  /** The conversation that took it and the entry just before it there: where a fork or a rewind cuts. */
+  readonly after?: { readonly conversation: string | null; readonly entry: string | null };
+  /** Claude Code never took it, and the user may send it again. */
+  readonly unsent?: boolean;
+  /** What Mullion told Claude along with it. */
+  readonly note?: { readonly label: string; readonly text: string };
+}
+
+export interface TextItem extends Placed {
+  readonly kind: 'text' | 'thinking';
+  readonly text: string;
+}
+
+export interface ToolItem extends Placed {
+  readonly kind: 'tool';
+  readonly call: ToolCall;
+  readonly result?: ToolResult;
+  /** The workflow that the call launched. */
+  readonly run?: Run;
+  /** The subagent or background command that the call launched. */
+  readonly task?: Task;
+}
+
+export interface NoticeItem extends Placed {
+  readonly kind: 'notice';
+  readonly tone: Tone;
+  readonly text: string;
+}
+
+export type Item = MessageItem | TextItem | ToolItem | NoticeItem;
+
+/** Whether a later event may still change the item. Open items are carried over when a page turns. */
+export function isOpen(item: Item): boolean {
+  if (item.kind === 'message') return item.unsent === true;
+  if (item.kind !== 'tool') return false;
+  return !item.result || isInFlight(item.run) || item.task?.status === 'running';
+}
+
+export const isInFlight = (run: Run | undefined): run is Run => run?.status === 'running' || run?.status === 'paused';
+
+/** A workflow or a subagent is work. A command left running in the background, such as a dev server, is not. */
+export const isWork = (item: Item): boolean =>
+  item.kind === 'tool' &&
+  (item.run?.status === 'running' || (item.task?.kind === 'agent' && item.task.status === 'running'));
+
+/** A stored page, with the newer forms that some of its items took after it was turned. */
+export function withNewer(page: readonly Item[], newer: readonly Item[]): readonly Item[] {
+  const byId = new Map(newer.map((item) => [item.id, item]));
+  return page.some((item) => byId.has(item.id)) ? page.map((item) => byId.get(item.id) ?? item) : page;
+}

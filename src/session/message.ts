@@ -1,0 +1,37 @@
+import type { ThreadOrigin } from '../thread/types.ts';
+
+export interface Image {
+  readonly name: string;
+  readonly mediaType: 'image/png' | 'image/jpeg' | 'image/gif' | 'image/webp';
+  /** Base64. */
+  readonly data: string;
+}
+
+/** Who wrote a message, which decides how the transcript draws it. */
+export type Origin =
+  | { readonly kind: 'user' }
+  | { readonly kind: 'gate'; readonly question: string; readonly label: string }
+  /** The output of a `!` command, which Claude reads without replying. */
+  | { readonly kind: 'shell'; readonly command: string; readonly output: string; readonly exitCode: number | null }
+  /** Mullion's own words for something that the user asked for, such as resuming a run. */
+  | { readonly kind: 'request'; readonly label: string }
+  | ThreadOrigin;
+
+export interface Message {
+  /** A UUID, which Claude Code uses for the message too. */
+  readonly id: string;
+  /** What Claude reads. */
+  readonly text: string;
+  readonly origin: Origin;
+  /** Only text: `@path` attaches nothing and `/command` runs nothing. */
+  readonly literal: boolean;
+  /** The names of attached images. Their bytes stay out of the journal. */
+  readonly images?: readonly string[];
+}
+
+/** How the work that a message set off came to an end. */
+export interface Reply {
+  readonly outcome: 'finished' | 'failed' | 'stopped' | 'closed';
+  /** Claude's last words, or the reason for a failure. */
+  readonly text: string;
+}

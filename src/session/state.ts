@@ -1,0 +1,139 @@
+import { type GateState, NO_GATE } from '../gate/machine.ts';
+import type { Question } from '../question/question.ts';
+import type { ThreadLink } from '../thread/types.ts';
+import type { Item } from './items.ts';
+import type { Message } from './message.ts';
+
+export const PERMISSION_MODES = ['default', 'acceptEdits', 'plan', 'auto', 'dontAsk', 'bypassPermissions'] as const;
+export type PermissionMode = (typeof PERMISSION_MODES)[number];
+
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
+/** What a session is, as opposed to what it is doing. A null leaves the choice to Claude Code. */
+export interface SessionInfo {
+  readonly id: string;
+  readonly name: string;
+  /** False until the user or the first message names it. */
+  readonly named: boolean;
+  readonly createdAt: number;
+  readonly cwd: string;
+  /** The folder group: a repository's main checkout, or the folder itself. */
+  readonly group: string;
+  /** Set when Mullion made the folder as a git worktree, from the commit `base`. */
+  readonly worktree: { readonly branch: string; readonly base: string } | null;
+  readonly model: string | null;
+  readonly effort: Effort | null;
+  readonly permissionMode: PermissionMode | null;
+  /** The session was started with permissions bypassed, so it may return to that mode. */
+  readonly mayBypass: boolean;
+  /** Flags passed on to Claude Code at every start. */
+  readonly args: readonly string[];
+  /** Claude Code's id for the conversation to resume. */
+  readonly conversation: string | null;
+  /** Until its first turn, a fork borrows `conversation` up to this entry, or to the end where that is null. */
+  readonly fork: { readonly entry: string | null } | null;
+  readonly thread: ThreadLink | null;
+  readonly closed: boolean;
+}
+
+/** With its start time, an id can't be mistaken for a later process that took the same number. */
+export interface ProcessId {
+  readonly pid: number;
+  readonly startTime: string;
+}
+
+export interface Meters {
+  readonly model?: string;
+  readonly mode?: PermissionMode;
+  readonly contextTokens?: number;
+  readonly contextWindow?: number;
+  /** Dollars, over the whole session. */
+  readonly cost: number;
+  /** Claude Code's own running total, which starts again at times. */
+  readonly reportedCost: number;
+}
+
+export interface ChecklistEntry {
+  readonly id: string;
+  readonly subject: string;
+  readonly status: 'pending' | 'in_progress' | 'completed';
+}
+
+/** Things that outlive a turn and would die with the process. */
+export interface Pending {
+  readonly background: number;
+  readonly schedules: number;
+}
+
+export interface Turn {
+  readonly startedAt: number;
+  /** The messages that started or joined it. None means that Claude Code started it by itself. */
+  readonly messages: readonly string[];
+}
+
+export interface Stream {
+  readonly kind: 'text' | 'thinking';
+  readonly text: string;
+}
+
+export interface SessionState {
+  /** The number of the last event folded in, and the cursor to resume from. */
+  readonly seq: number;
+  readonly info: SessionInfo;
+  readonly process?: ProcessId;
+  /** Claude Code's own word that it has work in hand. */
+  readonly busy: boolean;
+  readonly turn?: Turn;
+  /** When the last turn ended. */
+  readonly finishedAt?: number;
+  readonly failure?: string;
+  /** What a turn is held up by, such as compaction or a retry. */
+  readonly activity?: string;
+  /** Messages on disk that Claude Code has not started on. */
+  readonly queue: readonly Message[];
+  /** The ids of the latest messages, which make a retried send harmless. */
+  readonly recentMessages: readonly string[];
+  /** Claude Code's id for the newest entry of its conversation. */
+  readonly lastEntry: string | null;
+  readonly questions: readonly Question[];
+  readonly gate: GateState;
+  /** A thread whose report is still to come. */
+  readonly awaitingReport: boolean;
+  readonly pending: Pending;
+  readonly meters: Meters;
+  readonly checklist: readonly ChecklistEntry[];
+  readonly plan?: string;
+  /** When a plan limit that stopped the session lifts. */
+  readonly limitResetsAt?: number;
+  /** The workflow cards that the user has collapsed. */
+  readonly collapsed: readonly string[];
+  /** The pages that hold a workflow card. */
+  readonly runPages: readonly number[];
+  readonly page: number;
+  /** The current page's items, after those from earlier pages that were still open when it began. */
+  readonly items: readonly Item[];
+  /** The block that is arriving token by token. It is never stored. */
+  readonly stream?: Stream;
+}
+
+export const NOTHING_PENDING: Pending = { background: 0, schedules: 0 };
+
+export const initialState = (info: SessionInfo): SessionState => ({
+  seq: 0,
+  info,
+  busy: false,
+  queue: [],
+  recentMessages: [],
+  lastEntry: null,
+  questions: [],
+  gate: NO_GATE,
+  awaitingReport: false,
+  pending: NOTHING_PENDING,
+  meters: { cost: 0, reportedCost: 0 },
+  checklist: [],
+  collapsed: [],
+  runPages: [],
+  page: 0,
+  items: [],
+});

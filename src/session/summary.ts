@@ -1,0 +1,44 @@
+import { gateQuestion } from '../gate/machine.ts';
+import type { Question } from '../question/question.ts';
+import { pillOf } from '../workflow/pill.ts';
+import type { Pill } from '../workflow/types.ts';
+import { isInFlight, isWork } from './items.ts';
+import type { SessionInfo, SessionState } from './state.ts';
+
+export type Status = 'working' | 'waiting' | 'idle' | 'failed';
+
+/** What every client knows of every session, whether it shows that session or not. */
+export interface Summary {
+  readonly info: SessionInfo;
+  readonly status: Status;
+  readonly failure: string | null;
+  /** Oldest first, with the gate last. */
+  readonly questions: readonly Question[];
+  readonly pills: readonly Pill[];
+  readonly finishedAt: number | null;
+  readonly hasProcess: boolean;
+}
+
+export function summarize(state: SessionState): Summary {
+  const gate = gateQuestion(state.gate);
+  return {
+    info: state.info,
+    status: statusOf(state),
+    failure: state.failure ?? null,
+    questions: gate ? [...state.questions, gate] : state.questions,
+    pills: state.items.flatMap((item) =>
+      item.kind === 'tool' && isInFlight(item.run) ? [pillOf(item.id, item.page, item.run)] : [],
+    ),
+    finishedAt: state.finishedAt ?? null,
+    hasProcess: state.process !== undefined,
+  };
+}
+
+/** By rank: a prompt whatever else runs, a gate between turns, any work, then how the last turn went. */
+export function statusOf(state: SessionState): Status {
+  const inTurn = state.turn !== undefined || state.queue.length > 0;
+  if (state.questions.length > 0) return 'waiting';
+  if (!inTurn && gateQuestion(state.gate)) return 'waiting';
+  if (inTurn || state.busy || state.awaitingReport || state.items.some(isWork)) return 'working';
+  return state.failure === undefined ? 'idle' : 'failed';
+}
