@@ -1,4 +1,33 @@
+import type { Reply } from '../session/message.ts';
+
 export type ThreadLink =
   { readonly role: 'thread'; readonly ask: boolean } | { readonly role: 'sub'; readonly thread: string };
 
-export type ThreadOrigin = { readonly kind: 'thread'; readonly name: string } | { readonly kind: 'report' };
+export interface Named {
+  readonly id: string;
+  readonly name: string;
+}
+
+/** What the rules of membership need to know of a session. */
+export interface Member extends Named {
+  readonly group: string;
+  readonly thread: ThreadLink | null;
+}
+
+/** What a session's Claude was last told about its sub-threads. */
+export interface Briefing {
+  readonly subThreads: readonly Named[];
+  /** The conversation has been cut or compacted since, so Claude may remember all, some or none of it. */
+  readonly faded: boolean;
+}
+
+export interface ReportEntry extends Reply {
+  readonly from: Named;
+  /** Set when `text` is only the start of the reply: the length of the whole, and the id that it is kept under. */
+  readonly cut?: { readonly fullLength: number; readonly id: string };
+}
+
+export type ThreadOrigin =
+  /** `body` is the thread's own words, without their frame. */
+  | { readonly kind: 'thread'; readonly thread: string; readonly name: string; readonly body: string }
+  | { readonly kind: 'report'; readonly entries: readonly ReportEntry[] };

@@ -1,0 +1,3 @@
+import type { ItemView } from '../ui.ts';
+
+export const threadItemView: ItemView = () => undefined;
