@@ -1,0 +1,60 @@
+import { diffArrays } from 'diff';
+import type { Chunk } from './chunk.ts';
+import { type Look, plainChunks } from './plain.ts';
+import { DIM, decoration } from './spans.ts';
+
+/** Lines in a row that share one fate. */
+export interface Change {
+  readonly kind: 'kept' | 'removed' | 'added';
+  readonly lines: readonly string[];
+}
+
+/** Past this the changed stretch is shown as removed and added whole, which is as true though longer. */
+const DIFF_MILLISECONDS = 40;
+
+const look = (mark: string, style: Look['style']): Look => {
+  const prefix = [decoration(`${mark} `, style)];
+  return { style, first: prefix, rest: prefix, wrapped: [decoration('  ')] };
+};
+
+const LOOKS: Readonly<Record<Change['kind'], Look>> = {
+  kept: look(' ', DIM),
+  removed: look('-', { color: 'red' }),
+  added: look('+', { color: 'green' }),
+};
+
+export const changeChunks = (changes: readonly Change[]): Chunk[] =>
+  changes.flatMap(({ kind, lines }) => plainChunks(lines.join('\n'), LOOKS[kind]));
+
+/** Every line of both texts, in order. */
+export function compare(before: string, after: string): Change[] {
+  const bothEndLines = [before, after].every((text) => text === '' || text.endsWith('\n'));
+  const linesOf = (text: string): string[] => (text ? (bothEndLines ? text.slice(0, -1) : text).split('\n') : []);
+  const [old, fresh] = [linesOf(before), linesOf(after)];
+  const head = commonStart(old, fresh);
+  const tail = commonStart(old.slice(head).reverse(), fresh.slice(head).reverse());
+  const changes: Change[] = [
+    { kind: 'kept', lines: old.slice(0, head) },
+    ...compareLines(old.slice(head, old.length - tail), fresh.slice(head, fresh.length - tail)),
+    { kind: 'kept', lines: old.slice(old.length - tail) },
+  ];
+  return changes.filter(({ lines }) => lines.length > 0);
+}
+
+function commonStart(old: readonly string[], fresh: readonly string[]): number {
+  const different = old.findIndex((line, index) => line !== fresh[index]);
+  return different === -1 ? old.length : different;
+}
+
+function compareLines(old: string[], fresh: string[]): Change[] {
+  const parts = old.length > 0 && fresh.length > 0 ? diffArrays(old, fresh, { timeout: DIFF_MILLISECONDS }) : undefined;
+  return (
+    parts?.map(({ added, removed, value }) => ({
+      kind: added ? 'added' : removed ? 'removed' : 'kept',
+      lines: value,
+    })) ?? [
+      { kind: 'removed', lines: old },
+      { kind: 'added', lines: fresh },
+    ]
+  );
+}

@@ -1,0 +1,63 @@
+import type { HLJSApi } from 'highlight.js';
+import type { Span, Style } from '../rows.ts';
+import { type Language, languageNamed } from './languages.ts';
+
+const SCOPES: readonly (readonly [Style, readonly string[]])[] = [
+  [{ color: 'magenta' }, ['keyword', 'doctag', 'template-tag']],
+  [{ color: 'green' }, ['string', 'regexp', 'addition']],
+  [{ color: 'yellow' }, ['number', 'literal', 'symbol', 'bullet']],
+  [{ color: 'blue' }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id']],
+  [{ color: 'cyan' }, ['type', 'built_in', 'attr', 'attribute', 'variable', 'meta']],
+  [{ color: 'red' }, ['deletion']],
+  [{ dim: true }, ['comment', 'quote']],
+  [{}, ['subst']],
+];
+const STYLES = new Map(SCOPES.flatMap(([style, scopes]) => scopes.map((scope) => [`hljs-${scope}`, style] as const)));
+
+const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', '#x27': "'" };
+
+let engine: HLJSApi | undefined;
+let loaded = 0;
+let announce: (() => void) | undefined;
+const requested = new Set<Language>();
+
+/** Code as coloured spans. It stays plain until its language has loaded, which the first call sets off. */
+export function highlight(code: string, name: string): Span[] {
+  const language = languageNamed(name);
+  if (language && engine?.getLanguage(language.names[0]))
+    return readMarkup(engine.highlight(code, { language: language.names[0], ignoreIllegals: true }).value);
+  // If a rebuild has taken the language's file away, plain code is still right.
+  if (language && !requested.has(language)) load(language).catch(() => {});
+  return [{ text: code }];
+}
+
+/** It rises whenever code that was plain may now have colours. */
+export const loadedLanguages = (): number => loaded;
+
+export function whenLanguageLoads(listener: () => void): void {
+  announce = listener;
+}
+
+async function load(language: Language): Promise<void> {
+  requested.add(language);
+  const [core, grammar] = await Promise.all([import('highlight.js/lib/core'), language.load()]);
+  engine = core.default;
+  engine.registerLanguage(language.names[0], grammar.default);
+  loaded++;
+  announce?.();
+}
+
+/** highlight.js gives HTML, made only of nested spans and escaped text. */
+function readMarkup(html: string): Span[] {
+  const spans: Span[] = [];
+  const styles: (Style | undefined)[] = [];
+  for (const [, scope, text] of html.matchAll(/<span class="([^" ]*)[^>]*>|<\/span>|([^<]+)/g)) {
+    if (text !== undefined) spans.push({ text: unescapeMarkup(text), style: styles.at(-1) });
+    else if (scope === undefined) styles.pop();
+    else styles.push(STYLES.get(scope) ?? styles.at(-1));
+  }
+  return spans;
+}
+
+const unescapeMarkup = (text: string): string =>
+  text.replace(/&([#\w]+);/g, (entity, name: string) => ENTITIES[name] ?? entity);

@@ -1,0 +1,47 @@
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { printable } from '../../../text/printable.ts';
+import type { Span, Style } from '../../rows.ts';
+import { spansText } from '../spans.ts';
+import { known } from './lex.ts';
+
+const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)[!-~]+$/i;
+
+export const inlineSpans = (tokens: readonly Token[], style?: Style): Span[] =>
+  known(tokens).flatMap((token) => tokenSpans(token, style));
+
+function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
+  switch (token.type) {
+    case 'strong':
+      return inlineSpans(token.tokens, { ...style, bold: true });
+    case 'em':
+      return inlineSpans(token.tokens, { ...style, italic: true });
+    case 'del':
+      // A single tilde nearly always means "about" or a home folder.
+      return token.raw.startsWith('~~')
+        ? inlineSpans(token.tokens, { ...style, strike: true })
+        : [{ text: '~', style }, ...inlineSpans(token.tokens, style), { text: '~', style }];
+    case 'codespan':
+      return [{ text: token.text, style: { ...style, color: 'cyan' } }];
+    case 'link':
+    case 'image':
+      return linkSpans(token, style);
+    case 'br':
+      return [{ text: '\n' }];
+    case 'escape':
+      return [{ text: token.text, style }];
+    case 'text':
+      // Entities stay as they were written: a decoded one could be a control code.
+      return token.tokens ? inlineSpans(token.tokens, style) : [{ text: token.raw, style }];
+    default:
+      return [{ text: token.raw, style }];
+  }
+}
+
+/** A link always shows where it leads. */
+function linkSpans({ href, title, tokens, raw }: Tokens.Link | Tokens.Image, style: Style | undefined): Span[] {
+  const link = WEB_ADDRESS.test(href) ? href : undefined;
+  const label = inlineSpans(tokens, { ...style, color: 'blue', underline: true, link });
+  const isBare = !/^!?\[/.test(raw) || (spansText(label) === href && !title);
+  const target = printable(title ? `${href} "${title}"` : href);
+  return isBare ? label : [...label, { text: ` (${target})`, style: { ...style, dim: true } }];
+}

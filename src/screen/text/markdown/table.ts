@@ -1,0 +1,72 @@
+import type { Tokens } from 'marked';
+import { BLANK_ROW, type Row, type Span } from '../../rows.ts';
+import { DIM, decoration, spansWidth } from '../spans.ts';
+import { wrapSpans, wrapText } from '../wrap.ts';
+import { inlineSpans } from './inline.ts';
+
+type Cell = readonly Span[];
+
+const GAP = '  ';
+/** A column that would have to wrap in less room than this is harder to read than a list. */
+const NARROWEST_COLUMN = 10;
+
+/** In columns where they fit, and otherwise as one record after another. */
+export function tableRows(table: Tokens.Table, width: number): Row[] {
+  if (dropsCells(table)) return wrapText(table.raw.trimEnd(), width);
+  const header = table.header.map((cell) => inlineSpans(cell.tokens, { bold: true }));
+  const body = table.rows.map((cells) => cells.map((cell) => inlineSpans(cell.tokens)));
+  const natural = header.map((_, column) =>
+    Math.max(1, ...[header, ...body].map((cells) => spansWidth(cells[column] ?? []))),
+  );
+  const widths = fitColumns(natural, width - GAP.length * (header.length - 1));
+  if (!widths) return recordRows(header, body, width);
+  const rule: Row = { spans: [decoration(widths.map((room) => '─'.repeat(room)).join(GAP), DIM)] };
+  const lay = (cells: readonly Cell[]): Row[] => gridRows(cells, widths, table.align);
+  return [...lay(header), rule, ...body.flatMap(lay)];
+}
+
+/** marked leaves out the cells that a row has beyond its header's. */
+const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
+  raw.split('\n').some((line) => {
+    const inside = line
+      .trim()
+      .replace(/\\./g, '_')
+      .replace(/^\||\|$/g, '');
+    return inside.split('|').length > header.length;
+  });
+
+/** Narrow columns get what they need, and the wide ones share what is left. */
+function fitColumns(natural: readonly number[], room: number): number[] | undefined {
+  const widths = [...natural];
+  const narrowestFirst = [...natural.entries()].sort(([, a], [, b]) => a - b);
+  let left = room;
+  for (const [rank, [column, wanted]] of narrowestFirst.entries()) {
+    const given = Math.min(wanted, Math.floor(left / (natural.length - rank)));
+    if (given < Math.min(wanted, NARROWEST_COLUMN)) return undefined;
+    widths[column] = given;
+    left -= given;
+  }
+  return widths;
+}
+
+function gridRows(cells: readonly Cell[], widths: readonly number[], align: Tokens.Table['align']): Row[] {
+  const wrapped = widths.map((room, column) => wrapSpans(cells[column] ?? [], room));
+  return Array.from({ length: Math.max(...wrapped.map((rows) => rows.length)) }, (_, line) => ({
+    spans: widths.flatMap((room, column) => {
+      const spans = wrapped[column]?.[line]?.spans ?? [];
+      const slack = Math.max(0, room - spansWidth(spans));
+      const before = { left: 0, center: slack >> 1, right: slack }[align[column] ?? 'left'];
+      const after = column === widths.length - 1 ? '' : ' '.repeat(slack - before) + GAP;
+      return [{ text: ' '.repeat(before) }, ...spans, { text: after }];
+    }),
+  }));
+}
+
+function recordRows(header: readonly Cell[], body: readonly (readonly Cell[])[], width: number): Row[] {
+  const field = (name: Cell, value: Cell = []): Row[] =>
+    wrapSpans([...name, { text: ': ' }, ...value], width, { rest: [decoration(GAP)] });
+  return (body.length > 0 ? body : [[]]).flatMap((cells, index) => [
+    ...(index > 0 ? [BLANK_ROW] : []),
+    ...header.flatMap((name, column) => field(name, cells[column])),
+  ]);
+}
