@@ -1,9 +1,107 @@
-import type { Question } from '../question/question.ts';
+import { answerWord } from '../question/answer.ts';
+import type { Choice, Question } from '../question/question.ts';
+import { oneLine } from '../text/format.ts';
+import { type Gate, isSameGate, optionOf } from './gate.ts';
 
-export interface GateState {
-  readonly question?: Question;
+/** A gate that is, or was, on the band. */
+export interface Drawn {
+  readonly gate: Gate;
+  readonly at: number;
+  /** The key of the row whose answer is sent when Claude finishes. */
+  readonly held?: string;
+  /** An answer that was held for the gate that this one replaced. */
+  readonly dropped?: string;
+  /** Where the conversation ended when the last turn did. */
+  readonly stamp?: string;
 }
-export type GateEvent = GateState;
+
+/** What the server and all of its clients agree on. */
+export interface GateState {
+  readonly up?: Drawn;
+  /** What the running turn has printed, to be drawn when it ends. */
+  readonly armed?: Gate;
+  /** The gate that Esc brings back, until a tool runs. */
+  readonly answered?: Drawn;
+}
+
+export type GateEvent =
+  | { readonly type: 'armed' | 'restored'; readonly gate: Gate }
+  | { readonly type: 'held'; readonly key: string }
+  | { readonly type: 'stamped'; readonly stamp: string }
+  | { readonly type: 'released' | 'answered' | 'tool-ran' | 'turn-ended' | 'interrupted' | 'cleared' };
+
 export const NO_GATE: GateState = {};
-export const stepGate = (_state: GateState, event: GateEvent, _at: number): GateState => event;
-export const gateQuestion = (state: GateState): Question | undefined => state.question;
+
+export function stepGate(state: GateState, event: GateEvent, at: number): GateState {
+  const { up } = state;
+  switch (event.type) {
+    case 'armed':
+      return { ...state, armed: event.gate };
+    case 'restored':
+      return { up: { gate: event.gate, at } };
+    case 'held':
+      return amend(state, { held: event.key, dropped: undefined });
+    case 'released':
+      return amend(state, { held: undefined });
+    case 'stamped':
+      return amend(state, { stamp: event.stamp });
+    case 'answered':
+      return up ? { armed: state.armed, answered: { gate: up.gate, at: up.at } } : state;
+    case 'tool-ran':
+      return { ...state, answered: undefined };
+    case 'turn-ended':
+      return endTurn(state, at);
+    case 'interrupted':
+      return interrupt(state);
+    case 'cleared':
+      return NO_GATE;
+  }
+}
+
+const amend = (state: GateState, patch: Partial<Drawn>): GateState =>
+  state.up ? { ...state, up: { ...state.up, ...patch } } : state;
+
+function endTurn(state: GateState, at: number): GateState {
+  const gate = newGate(state);
+  const held = heldOption(state);
+  if (gate) return { up: { gate, at, dropped: held && answerWord(held) } };
+  return amend({ up: state.up }, { stamp: undefined });
+}
+
+function interrupt(state: GateState): GateState {
+  if (state.answered) return { up: state.answered };
+  // Claude now waits at the other gate's stop, where an answer to this one would be misread.
+  if (newGate(state)) return NO_GATE;
+  return amend({ up: state.up }, { held: undefined, stamp: undefined });
+}
+
+const newGate = ({ up, armed }: GateState): Gate | undefined =>
+  armed && !(up && isSameGate(up.gate, armed)) ? armed : undefined;
+
+/** The row to send as soon as Claude is free. */
+export const heldOption = ({ up }: GateState): Choice | undefined => up && optionOf(up.gate, up.held);
+
+export function gateQuestion({ up }: GateState): Question | undefined {
+  if (!up) return undefined;
+  const { step } = up.gate;
+  return { id: `gate-${up.at}`, kind: 'gate', askedAt: up.at, summary: `asks: ${oneLine(step.title)}`, steps: [step] };
+}
+
+/**
+ * A pick stays on the screen that made it, so that it never lands in a composer where someone else is typing. It
+ * outlasts a hold, which is how an answer that Esc releases is picked again.
+ */
+export interface Selection {
+  readonly picked?: string;
+  readonly held?: string;
+}
+
+/** What pressing a row does. The server sends an answer at once, or holds it while Claude works. */
+export function pressRow({ picked, held }: Selection, key: string): 'pick' | 'take-back' | 'answer' {
+  if (held !== undefined) return 'take-back';
+  return picked === key ? 'answer' : 'pick';
+}
+
+/** The row whose answer belongs in the composer. */
+export const offeredKey = ({ picked, held }: Selection): string | undefined =>
+  held === undefined ? picked : undefined;

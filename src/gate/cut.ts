@@ -1,0 +1,50 @@
+import { oneLine } from '../text/format.ts';
+import type { Gate } from './gate.ts';
+import { parseGate } from './parse.ts';
+
+const SECTION = '=== ';
+const GATE_HEADER = '=== GATE (';
+const MENU_HEADER = '=== MENU';
+/** The header and the JSON. */
+const GATE_LINES = 2;
+
+interface Found {
+  readonly gate: Gate;
+  /** The line of its header. */
+  readonly start: number;
+}
+
+/**
+ * Takes the first gate out of a command's output, and puts a note to stop and wait where its menu was. Any later gate
+ * keeps its text menu. Output without a well-formed gate gives nothing.
+ */
+export function cutGate(stdout: string): { readonly gate: Gate; readonly stdout: string } | undefined {
+  const lines = splitLines(stdout);
+  const [first] = findGates(lines);
+  if (!first) return undefined;
+  const next = lines.findIndex((line, index) => index > first.start + GATE_LINES && line.startsWith(SECTION));
+  const before = lines.slice(0, first.start).join('');
+  const after = next === -1 ? '' : lines.slice(next).join('');
+  return { gate: first.gate, stdout: before + stopNote(first.gate) + (stripGates(after) ?? after) };
+}
+
+/** Removes the data of every gate and leaves the text menus, for a reader that has no band. */
+export function stripGates(stdout: string): string | undefined {
+  const lines = splitLines(stdout);
+  const data = new Set(findGates(lines).flatMap(({ start }) => [start, start + 1]));
+  return data.size > 0 ? lines.filter((_, index) => !data.has(index)).join('') : undefined;
+}
+
+/** Lines keep their ends, so whatever is not cut stays as it was, CRLF included. */
+const splitLines = (text: string): string[] => text.split(/(?<=\n)/);
+
+const findGates = (lines: readonly string[]): Found[] =>
+  lines.flatMap((line, start) => {
+    const isFramed = line.startsWith(GATE_HEADER) && lines[start + GATE_LINES]?.startsWith(MENU_HEADER);
+    const gate = isFramed && parseGate(lines[start + 1] ?? '');
+    return gate ? [{ gate, start }] : [];
+  });
+
+const stopNote = ({ name }: Gate): string =>
+  `${MENU_HEADER}: ${oneLine(name)} (drawn above the prompt — do NOT emit it; stop and wait) ===\n` +
+  "The user's answer comes as the next message.\n";
