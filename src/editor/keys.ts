@@ -1,0 +1,84 @@
+import type { TypedInput } from '../screen/input/events.ts';
+import { fromPaste, fromText } from './content.ts';
+import { type Editor, erase, insert, kill, moveTo, replace, transpose, type, undo, yank, yankOlder } from './editor.ts';
+import { blankLeft, left, lineEnd, lineStart, type Motion, right, wordLeft, wordRight } from './motions.ts';
+import { columnOf, offsetAt, rowAbove, rowAt, rowBelow } from './wrap.ts';
+
+/** The editor after an input, or nothing if it has no use for that input. `width` is the one that it is drawn at. */
+export function edit(editor: Editor, input: TypedInput, width: number): Editor | undefined {
+  if (input.type === 'paste') return insert(editor, fromPaste(input.text));
+  if (input.text) return type(editor, fromText(input.text));
+  const direction = verticalOf(input);
+  if (direction) return climb(editor, direction, width);
+  const edited = ACTIONS.get(input.name)?.(editor);
+  // With text in hand, a key that hits its edge must not fall through to some other meaning.
+  return editor.text === '' && edited?.text === '' ? undefined : edited;
+}
+
+/** The editor with a new line, if the input is one of the ways to ask for one. */
+export function breakLine(editor: Editor, input: TypedInput): Editor | undefined {
+  if (input.type !== 'key') return undefined;
+  const { text, caret } = editor;
+  if (NEWLINE_KEYS.includes(input.name)) return insert(editor, NEWLINE);
+  return input.name === 'enter' && text[caret - 1] === '\\' ? replace(editor, caret - 1, caret, NEWLINE) : undefined;
+}
+
+export type Vertical = 'up' | 'down';
+
+export const verticalOf = (input: TypedInput): Vertical | undefined =>
+  input.type === 'key' ? VERTICALS.get(input.name) : undefined;
+
+function climb(editor: Editor, direction: Vertical, width: number): Editor | undefined {
+  const row = rowAt(editor, editor.caret, width);
+  const target = (direction === 'up' ? rowAbove : rowBelow)(editor, row, width);
+  const column = editor.streak?.kind === 'climbing' ? editor.streak.column : columnOf(row, editor.caret);
+  return target && { ...editor, caret: offsetAt(target, column), streak: { kind: 'climbing', column } };
+}
+
+const NEWLINE = fromText('\n');
+const NEWLINE_KEYS = ['shift+enter', 'alt+enter', 'ctrl+j'];
+
+const VERTICALS = new Map<string, Vertical>([
+  ['up', 'up'],
+  ['ctrl+p', 'up'],
+  ['down', 'down'],
+  ['ctrl+n', 'down'],
+]);
+
+type Action = (editor: Editor) => Editor;
+
+const move = (editor: Editor, motion: Motion): Editor => moveTo(editor, motion(editor.text, editor.caret));
+
+const by =
+  (action: (editor: Editor, motion: Motion) => Editor, motion: Motion): Action =>
+  (editor) =>
+    action(editor, motion);
+
+/** At the edge of a line, a kill takes the line break, so that it can be repeated. */
+const restOfLine: Motion = (text, offset) => Math.max(lineEnd(text, offset), right(text, offset));
+const startOfLine: Motion = (text, offset) => Math.min(lineStart(text, offset), left(text, offset));
+
+const BINDINGS: readonly (readonly [keys: readonly string[], Action])[] = [
+  [['left', 'ctrl+b'], by(move, left)],
+  [['right', 'ctrl+f'], by(move, right)],
+  [['alt+left', 'ctrl+left', 'alt+b'], by(move, wordLeft)],
+  [['alt+right', 'ctrl+right', 'alt+f'], by(move, wordRight)],
+  [['home', 'ctrl+a'], by(move, lineStart)],
+  [['end', 'ctrl+e'], by(move, lineEnd)],
+  [['alt+<'], by(move, () => 0)],
+  [['alt+>'], by(move, (text) => text.length)],
+  [['backspace', 'shift+backspace', 'ctrl+h'], by(erase, left)],
+  [['delete', 'ctrl+d'], by(erase, right)],
+  [['alt+backspace', 'ctrl+backspace'], by(kill, wordLeft)],
+  [['alt+d', 'alt+delete', 'ctrl+delete'], by(kill, wordRight)],
+  [['ctrl+w'], by(kill, blankLeft)],
+  [['ctrl+u'], by(kill, startOfLine)],
+  [['ctrl+k'], by(kill, restOfLine)],
+  [['ctrl+y'], yank],
+  [['alt+y'], yankOlder],
+  [['ctrl+t'], transpose],
+  // Terminals send one code for all of these, unless they report keys in full.
+  [['ctrl+_', 'ctrl+/', 'ctrl+-', 'ctrl+shift+-'], undo],
+];
+
+const ACTIONS = new Map(BINDINGS.flatMap(([keys, action]) => keys.map((key) => [key, action] as const)));
