@@ -23,8 +23,8 @@ export interface Briefing {
 
 export interface ReportEntry extends Reply {
   readonly from: Named;
-  /** Set when `text` is only the start of the reply: the length of the whole, and the id that it is kept under. */
-  readonly cut?: { readonly fullLength: number; readonly id: string };
+  /** Set when `text` is only the start of the reply: the length of the whole, and where that is kept. */
+  readonly cut?: { readonly fullLength: number; readonly id: string; readonly path: string };
 }
 
 export type ThreadOrigin =

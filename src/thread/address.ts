@@ -1,0 +1,28 @@
+import type { Named } from './types.ts';
+
+/** What Claude adds to a name that it has copied from a listing of agents: `api [3fa9c1]`. */
+const LISTING_REFERENCE = /\s*\[\w+\]\s*$/;
+
+/** The sessions that an address names: the closest matches, of which there are several only when names clash. */
+export function resolveAddress<Session extends Named>(to: string, sessions: readonly Session[]): readonly Session[] {
+  const matches = [
+    sessions.filter(({ id, name }) => to === id || to === name),
+    ...[to, to.replace(LISTING_REFERENCE, '')].map((form) =>
+      sessions.filter(({ name }) => spelling(name) === spelling(form)),
+    ),
+  ];
+  return matches.find((found) => found.length > 0) ?? [];
+}
+
+/** Where to send for this session: its name, unless that would name another as well. */
+export const addressOf = (session: Named, all: readonly Named[]): string =>
+  resolveAddress(session.name, all).length === 1 && !session.name.includes('@') ? session.name : session.id;
+
+/** Case, width, invisible characters and a dash for a space make no difference to Claude Code, so they make none here. */
+const spelling = (name: string): string =>
+  name
+    .normalize('NFKC')
+    .replace(/\p{Cf}/gu, '')
+    .trim()
+    .replace(/\s+/g, '-')
+    .toLowerCase();
