@@ -1,4 +1,21 @@
-import type { Row, Size } from '../../screen/rows.ts';
-import type { Pane } from '../ui.ts';
+import type { TypedInput } from '../../screen/input/events.ts';
+import type { Size, View } from '../../screen/rows.ts';
+import type { Pane, PanePart } from '../ui.ts';
 
-export const stripRows = (_pane: Pane, _size: Size): readonly Row[] => [];
+export class Strip implements PanePart {
+  hasKeyboard = false;
+
+  constructor(readonly pane: Pane) {}
+
+  takeKeyboard(): void {}
+
+  release(): void {}
+
+  draw(_size: Size, _focused: boolean): View {
+    return { rows: [] };
+  }
+
+  handle(_input: TypedInput): boolean {
+    return false;
+  }
+}
