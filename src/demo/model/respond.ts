@@ -1,0 +1,124 @@
+import { randomUUID } from 'node:crypto';
+import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Hold } from './hold.ts';
+import type { ModelRequest } from './request.ts';
+import type { Reply, ToolUse } from './step.ts';
+
+const CHARACTERS_PER_TOKEN = 4;
+
+const ERROR_TYPES: Readonly<Record<number, string>> = {
+  400: 'invalid_request_error',
+  401: 'authentication_error',
+  404: 'not_found_error',
+  429: 'rate_limit_error',
+  529: 'overloaded_error',
+};
+
+interface ApiEvent {
+  readonly type: string;
+  readonly [field: string]: unknown;
+}
+
+/** A content block: how it opens in a stream, the deltas that fill it, and how it looks once whole. */
+interface Block {
+  readonly start: object;
+  readonly deltas: readonly (object | Hold)[];
+  readonly whole: object;
+}
+
+export async function respond(response: ServerResponse, request: ModelRequest, reply: Reply): Promise<void> {
+  await reply.hold?.pass();
+  if (reply.delay) await sleep(reply.delay);
+  if (reply.error) return sendError(response, reply.error.status, reply.error.message);
+  if (!request.body.stream) return sendJson(response, 200, messageOf(request, reply, blocksOf(reply)));
+
+  response.writeHead(200, { 'content-type': 'text/event-stream' });
+  for await (const event of eventsOf(request, reply)) {
+    if (response.destroyed) return;
+    response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+  }
+  response.end();
+}
+
+export function sendJson(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
+}
+
+export function sendError(response: ServerResponse, status: number, message: string): void {
+  sendJson(response, status, { type: 'error', error: { type: ERROR_TYPES[status] ?? 'api_error', message } });
+}
+
+export const inputTokens = ({ system, text }: ModelRequest): number => tokensIn(system) + tokensIn(text);
+
+const tokensIn = (text: string): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+
+async function* eventsOf(request: ModelRequest, reply: Reply): AsyncGenerator<ApiEvent> {
+  const blocks = blocksOf(reply);
+  const { stop_reason, ...message } = messageOf(request, reply, blocks);
+  yield { type: 'message_start', message: { ...message, content: [] } };
+  for (const [index, { start, deltas }] of blocks.entries()) {
+    yield { type: 'content_block_start', index, content_block: start };
+    for (const delta of deltas) {
+      if (delta instanceof Hold) await delta.pass();
+      else yield { type: 'content_block_delta', index, delta };
+      if (reply.pace) await sleep(reply.pace.every);
+    }
+    yield { type: 'content_block_stop', index };
+  }
+  yield { type: 'message_delta', delta: { stop_reason }, usage: message.usage };
+  yield { type: 'message_stop' };
+}
+
+function messageOf(request: ModelRequest, reply: Reply, blocks: readonly Block[]): ApiEvent {
+  const content = blocks.map(({ whole }) => whole);
+  return {
+    type: 'message',
+    id: newId('msg'),
+    role: 'assistant',
+    model: request.model,
+    content,
+    stop_reason: reply.tools?.length ? 'tool_use' : 'end_turn',
+    usage: { input_tokens: inputTokens(request), output_tokens: tokensIn(JSON.stringify(content)) },
+  };
+}
+
+const blocksOf = ({ thinking, text, tools = [], pace }: Reply): Block[] => [
+  ...(thinking ? [thinkingBlock(thinking, pace)] : []),
+  ...(text ? [textBlock([text].flat(), pace)] : []),
+  ...tools.map(toolBlock),
+];
+
+function thinkingBlock(thinking: string, pace: Reply['pace']): Block {
+  const signature = 'scripted';
+  const pieces = split(thinking, pace).map((piece) => ({ type: 'thinking_delta', thinking: piece }));
+  return {
+    start: { type: 'thinking', thinking: '' },
+    deltas: [...pieces, { type: 'signature_delta', signature }],
+    whole: { type: 'thinking', thinking, signature },
+  };
+}
+
+function textBlock(parts: readonly (string | Hold)[], pace: Reply['pace']): Block {
+  return {
+    start: { type: 'text', text: '' },
+    deltas: parts.flatMap((part): Block['deltas'] =>
+      part instanceof Hold ? [part] : split(part, pace).map((text) => ({ type: 'text_delta', text })),
+    ),
+    whole: { type: 'text', text: parts.filter((part) => typeof part === 'string').join('') },
+  };
+}
+
+function toolBlock({ name, input }: ToolUse): Block {
+  const start = { type: 'tool_use', id: newId('toolu'), name, input: {} };
+  return {
+    start,
+    deltas: [{ type: 'input_json_delta', partial_json: JSON.stringify(input) }],
+    whole: { ...start, input },
+  };
+}
+
+const split = (text: string, pace: Reply['pace']): string[] =>
+  pace ? (text.match(new RegExp(`.{1,${pace.characters}}`, 'gsu')) ?? []) : [text];
+
+const newId = (kind: string): string => `${kind}_${randomUUID().replaceAll('-', '')}`;

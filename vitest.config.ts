@@ -1,0 +1,14 @@
+import { defineConfig } from 'vitest/config';
+
+export default defineConfig({
+  test: {
+    include: ['test/**/*.test.{ts,tsx}'],
+    globalSetup: 'test/support/build.ts',
+    setupFiles: 'test/support/setup.ts',
+    // An end-to-end test runs a server, a client and several Claude Codes, often on a small shared machine.
+    maxWorkers: 2,
+    testTimeout: 180_000,
+    hookTimeout: 60_000,
+    expect: { poll: { timeout: 45_000, interval: 100 } },
+  },
+});
