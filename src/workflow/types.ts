@@ -1,13 +1,139 @@
-export interface Run {
-  readonly status: 'running' | 'completed' | 'failed' | 'stopped' | 'paused';
+export type AgentState = 'queued' | 'running' | 'done' | 'failed' | 'stopped';
+export type Outcome = 'completed' | 'failed' | 'stopped';
+export type RunStatus = 'running' | 'paused' | Outcome;
+
+export interface Phase {
+  readonly index: number;
+  readonly title: string;
 }
-export type RunChange = Run;
-export interface Task {
+
+/** One agent of a run. Its times are by the server's clock. */
+export interface Agent {
+  readonly index: number;
+  readonly label: string;
+  readonly state: AgentState;
+  /** The index of its phase. */
+  readonly phase?: number;
+  /** Claude Code's id, which names its conversation and its permission prompts. */
+  readonly agentId?: string;
+  readonly model?: string;
+  readonly isolation?: string;
+  readonly attempt?: number;
+  readonly retryReason?: string;
+  readonly cached?: boolean;
+  readonly queuedAt?: number;
+  readonly startedAt?: number;
+  readonly durationMs?: number;
+  readonly tokens?: number;
+  readonly toolCalls?: number;
+  readonly lastTool?: string;
+  readonly lastToolSummary?: string;
+  readonly promptPreview?: string;
+  readonly resultPreview?: string;
+  readonly error?: string;
+}
+
+/** The fields of an agent that changed. Null removes one, unless every agent has it. */
+export type AgentChange = Pick<Agent, 'index'> & {
+  readonly [Field in keyof Agent]?: undefined extends Agent[Field] ? Agent[Field] | null : Agent[Field];
+};
+
+export type Counts = Readonly<Record<AgentState, number>>;
+
+/** What is known of a run apart from its agents and its status. */
+export interface RunFacts {
+  readonly name: string;
+  readonly description?: string;
+  /** Claude Code's id for this one launch, which stops it. */
+  readonly taskId: string;
+  /** The id that a resume names, and so shares with the run that it resumes. */
+  readonly runId?: string;
+  readonly script?: string;
+  readonly scriptPath?: string;
+  readonly args?: unknown;
+  readonly transcriptDir?: string;
+  readonly outputFile?: string;
+  /** In declared order. */
+  readonly phases: readonly Phase[];
+  readonly tokens: number;
+  /** What the script threw. */
+  readonly error?: string;
+}
+
+export interface Run extends RunFacts {
+  readonly status: RunStatus;
+  readonly startedAt: number;
+  /** Where its clocks stand still: at its end, or for as long as it is paused. */
+  readonly haltedAt?: number;
+  /** In order of index. */
+  readonly agents: readonly Agent[];
+  readonly counts: Counts;
+}
+
+export type RunChange =
+  | { readonly kind: 'launched'; readonly facts: RunFacts }
+  | {
+      readonly kind: 'updated';
+      readonly facts?: Partial<RunFacts>;
+      readonly status?: RunStatus;
+      readonly agents?: readonly AgentChange[];
+    }
+  /** It carries every agent and replaces what the reader had. */
+  | {
+      readonly kind: 'ended';
+      readonly facts?: Partial<RunFacts>;
+      readonly status: Outcome;
+      readonly agents: readonly Agent[];
+    };
+
+export interface TaskFacts {
   readonly kind: 'agent' | 'command';
-  readonly status: 'running' | 'completed' | 'failed' | 'stopped';
+  readonly taskId: string;
+  readonly description: string;
+  /** A command's output, or a subagent's conversation. */
+  readonly outputFile?: string;
+  readonly tokens?: number;
+  readonly toolCalls?: number;
+  /** Claude Code's last word on it: a subagent's report, or why it failed. */
+  readonly summary?: string;
 }
-export type TaskChange = Task;
+
+/** A subagent, or a command that runs in the background. */
+export interface Task extends TaskFacts {
+  readonly status: 'running' | Outcome;
+  readonly startedAt: number;
+  readonly haltedAt?: number;
+  /** A subagent's latest tool calls, a line each. */
+  readonly recent: readonly string[];
+}
+
+export type TaskChange =
+  | { readonly kind: 'launched'; readonly facts: TaskFacts }
+  | { readonly kind: 'updated'; readonly facts?: Partial<TaskFacts>; readonly status?: Outcome }
+  | { readonly kind: 'called'; readonly line: string };
+
+/** A run in flight, as the bottom line shows it. `id` and `page` say where its card is. */
 export interface Pill {
   readonly id: string;
   readonly page: number;
+  readonly name: string;
+  readonly phase: string | null;
+  readonly finished: number;
+  readonly total: number;
+  readonly failed: number;
+  readonly paused: boolean;
+}
+
+/** One entry of an agent's own conversation. */
+export type Entry =
+  | { readonly kind: 'prompt' | 'text' | 'output' | 'error'; readonly text: string }
+  | { readonly kind: 'call'; readonly name: string; readonly text: string };
+
+/** Something read from Claude Code's files, or why it could not be. */
+export type Reading<Value> = { readonly value: Value } | { readonly problem: string };
+
+/** What a finished run returned, and its `log()` lines. */
+export interface Report {
+  readonly result: string | null;
+  readonly logs: readonly string[];
 }

@@ -1,0 +1,65 @@
+import { oneLine } from '../../../text/format.ts';
+import type { RunChange, TaskChange } from '../../../workflow/types.ts';
+import type { SessionEvent } from '../../events.ts';
+import type { ToolItem } from '../../items.ts';
+import type { SessionState } from '../../state.ts';
+import { toolCallOf } from '../tools.ts';
+import { launchResult, subagentMessage, taskMessage, those, toolUse } from './messages.ts';
+import { runChangeOf, runLaunchOf } from './run-changes.ts';
+import { taskChangeOf, taskLaunchOf } from './task-changes.ts';
+
+/** What one of Claude Code's messages says about workflows, subagents and background commands. */
+export function translateTask(message: unknown, state: SessionState): SessionEvent[] {
+  switch ((message as { type?: unknown } | null)?.type) {
+    case 'system':
+      return fromTaskMessage(message, state);
+    case 'user':
+      return fromToolResult(message, state);
+    case 'assistant':
+      return fromSubagent(message, state);
+    default:
+      return [];
+  }
+}
+
+function fromTaskMessage(raw: unknown, state: SessionState): SessionEvent[] {
+  const message = taskMessage.safeParse(raw).data;
+  if (!message) return [];
+  const item =
+    findTool(state, ({ id }) => id === message.tool_use_id) ??
+    findTool(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
+  if (!item) return [];
+  return isWorkflow(item) || message.task_type === 'local_workflow'
+    ? runEvents(item, runChangeOf(message, item))
+    : taskEvents(item, taskChangeOf(message, item));
+}
+
+function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
+  const parsed = launchResult.safeParse(raw).data;
+  const item = parsed && findTool(state, ({ id }) => id === parsed.message.content[0].tool_use_id);
+  if (!item) return [];
+  return isWorkflow(item)
+    ? runEvents(item, runLaunchOf(parsed.tool_use_result, item))
+    : taskEvents(item, taskLaunchOf(parsed.tool_use_result, item));
+}
+
+function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
+  const parsed = subagentMessage.safeParse(raw).data;
+  const item = parsed && findTool(state, ({ id }) => id === parsed.parent_tool_use_id);
+  if (!item?.task) return [];
+  return those(toolUse, parsed.message.content).flatMap(({ name, input }) => {
+    const call = toolCallOf(name, input);
+    return taskEvents(item, { kind: 'called', line: oneLine(`${call.name} ${call.subject}`) });
+  });
+}
+
+const isWorkflow = ({ run, call }: ToolItem): boolean => run !== undefined || call.name === 'Workflow';
+
+const findTool = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
+  items.findLast((item): item is ToolItem => item.kind === 'tool' && matches(item));
+
+const runEvents = ({ id }: ToolItem, change: RunChange | undefined): SessionEvent[] =>
+  change ? [{ type: 'run-changed', id, change }] : [];
+
+const taskEvents = ({ id }: ToolItem, change: TaskChange | undefined): SessionEvent[] =>
+  change ? [{ type: 'task-changed', id, change }] : [];

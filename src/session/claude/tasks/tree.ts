@@ -1,0 +1,116 @@
+import { z } from 'zod';
+import { agentAt, isUnfinished } from '../../../workflow/agents.ts';
+import type { Agent, AgentChange, AgentState, Phase, Run } from '../../../workflow/types.ts';
+import { lenient, type TaskMessage, those } from './messages.ts';
+
+// Null stays null, which removes the field. A wrong type becomes undefined, which leaves it alone.
+const text = lenient(z.string().nullable());
+const count = lenient(z.number().nullable());
+const flag = lenient(z.boolean().nullable());
+
+const phaseRow = z.object({ type: z.literal('workflow_phase'), index: z.number(), title: z.string() });
+const toolCallsRow = z.object({ index: z.number(), toolCalls: z.number() });
+const agentRow = z.object({
+  type: z.literal('workflow_agent'),
+  index: z.number(),
+  label: text,
+  state: text,
+  phaseIndex: count,
+  phaseTitle: text,
+  agentId: text,
+  model: text,
+  fallbackModel: text,
+  isolation: text,
+  remoteSessionId: text,
+  attempt: count,
+  lastAttemptReason: text,
+  cached: flag,
+  skipped: flag,
+  queuedAt: count,
+  startedAt: count,
+  durationMs: count,
+  tokens: count,
+  toolCalls: count,
+  lastToolName: text,
+  lastToolSummary: text,
+  promptPreview: text,
+  resultPreview: text,
+  error: text,
+  endedWithRun: text,
+});
+type AgentRow = z.infer<typeof agentRow>;
+
+export interface Tree {
+  readonly phases: readonly Phase[];
+  readonly agents: readonly AgentChange[];
+}
+
+/** What a message says of a run's phases and agents. What it leaves out stands, since a tree may be a reduced one. */
+export function readTree(message: TaskMessage, run: Run): Tree {
+  const rows = those(agentRow, message.workflow_progress);
+  const declared = those(
+    phaseRow,
+    message.workflow_progress?.filter((row) => (row as { type?: unknown } | null)?.type === 'workflow_phase'),
+  );
+  const phases = mergePhases([...rows.flatMap(namedPhase), ...run.phases, ...declared]);
+  const ticks = those(toolCallsRow, message.workflow_agent_tool_calls).filter(({ index }) =>
+    agentAt(run.agents, index),
+  );
+  return { phases, agents: [...ticks, ...rows.map((row) => changeOf(row, agentAt(run.agents, row.index), phases))] };
+}
+
+const namedPhase = ({ phaseIndex, phaseTitle }: AgentRow): Phase[] =>
+  typeof phaseIndex === 'number' && phaseTitle ? [{ index: phaseIndex, title: phaseTitle }] : [];
+
+function mergePhases(phases: readonly Phase[]): Phase[] {
+  const titles = new Map(phases.map(({ index, title }) => [index, title]));
+  return [...titles].map(([index, title]) => ({ index, title })).sort((a, b) => a.index - b.index);
+}
+
+function changeOf(row: AgentRow, known: Agent | undefined, phases: readonly Phase[]): AgentChange {
+  const state = stateOf(row, known);
+  // An agent that is tried again sheds the end of its last attempt.
+  const isUnderWay = state !== undefined && isUnfinished({ state });
+  return {
+    index: row.index,
+    label: row.label || undefined,
+    state,
+    phase:
+      phases.find(({ title }) => row.phaseIndex === undefined && title === row.phaseTitle)?.index ?? row.phaseIndex,
+    agentId: row.agentId,
+    model: row.fallbackModel ?? row.model,
+    isolation: row.remoteSessionId ? 'remote' : row.isolation,
+    attempt: row.attempt,
+    retryReason: row.lastAttemptReason,
+    cached: row.cached,
+    queuedAt: row.queuedAt,
+    // The first start is kept, so that a retry doesn't set the clock back.
+    startedAt: known?.startedAt ?? row.startedAt,
+    durationMs: isUnderWay ? null : row.durationMs,
+    tokens: row.tokens,
+    toolCalls: row.toolCalls,
+    lastTool: row.lastToolName,
+    lastToolSummary: row.lastToolSummary,
+    promptPreview: row.promptPreview,
+    resultPreview: row.resultPreview,
+    error: isUnderWay ? null : row.error,
+  };
+}
+
+function stateOf(row: AgentRow, known: Agent | undefined): AgentState | undefined {
+  switch (row.state) {
+    case 'start':
+      return (row.startedAt ?? known?.startedAt) === undefined ? 'queued' : 'running';
+    case 'progress':
+      return 'running';
+    case 'done':
+      return 'done';
+    case 'error':
+      // A reduced tree may leave out why an agent ended.
+      return typeof row.endedWithRun === 'string' || row.skipped || (known?.state === 'stopped' && !row.durationMs)
+        ? 'stopped'
+        : 'failed';
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Agent, AgentChange, Counts } from './types.ts';
+
+/** Merges by index. An agent that no change names stays the same object, so its row need not be drawn again. */
+export function mergeAgents(agents: readonly Agent[], changes: readonly AgentChange[]): readonly Agent[] {
+  if (changes.length === 0) return agents;
+  const merged = [...agents];
+  for (const change of changes) {
+    const position = positionOf(merged, change.index);
+    const known = agentAt(merged, change.index);
+    if (known) merged[position] = mergeAgent(known, change);
+    else merged.splice(position, 0, mergeAgent(newAgent(change.index), change));
+  }
+  return merged;
+}
+
+const newAgent = (index: number): Agent => ({ index, label: `agent ${index}`, state: 'queued' });
+
+function mergeAgent(agent: Agent, change: AgentChange): Agent {
+  const merged: Record<string, unknown> & Agent = { ...agent };
+  for (const [field, value] of Object.entries(change)) {
+    if (value === null) delete merged[field];
+    else if (value !== undefined) merged[field] = value;
+  }
+  return merged;
+}
+
+/** Only the part of a report that is news, so that stored and sent bytes grow with the changes. */
+export function newsOf(agents: readonly Agent[], reported: readonly AgentChange[]): AgentChange[] {
+  return reported.flatMap((report) => {
+    const known = agentAt(agents, report.index);
+    const news = Object.entries(report).filter(
+      ([field, value]) => value !== undefined && value !== (known?.[field as keyof Agent] ?? null),
+    );
+    return news.length > 0 ? [{ index: report.index, ...Object.fromEntries(news) }] : [];
+  });
+}
+
+export function agentAt(agents: readonly Agent[], index: number): Agent | undefined {
+  const agent = agents[positionOf(agents, index)];
+  return agent?.index === index ? agent : undefined;
+}
+
+/** Where the agent with this index stands, or would. */
+function positionOf(agents: readonly Agent[], index: number): number {
+  let [low, high] = [0, agents.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((agents[middle]?.index ?? index) < index) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function countAgents(agents: readonly Agent[]): Counts {
+  const counts = { queued: 0, running: 0, done: 0, failed: 0, stopped: 0 };
+  for (const { state } of agents) counts[state]++;
+  return counts;
+}
+
+/** An agent that was stopped did not finish. */
+export const finishedOf = (counts: Counts): number => counts.done + counts.failed;
+
+export const totalOf = (counts: Counts): number => Object.values(counts).reduce((sum, count) => sum + count);
+
+export const isUnfinished = ({ state }: Pick<Agent, 'state'>): boolean => state === 'queued' || state === 'running';

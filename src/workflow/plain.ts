@@ -1,0 +1,26 @@
+import { formatClock, oneLine } from '../text/format.ts';
+import { elapsed } from './clock.ts';
+import { groupsOf } from './groups.ts';
+import type { Agent, Run } from './types.ts';
+import { AGENT_MARKS, cellsOf, noteOf, progressText, tokensText } from './words.ts';
+
+/** The whole of a run as plain text, with every agent. */
+export function runText(run: Run, now: number): string {
+  const failures = run.counts.failed > 0 ? [`${run.counts.failed} failed`] : [];
+  const facts = [run.status, progressText(run.counts), tokensText(run.tokens), formatClock(elapsed(run, now))];
+  return [
+    `Workflow ${oneLine(run.name)}  ${[...facts, ...failures].join(' · ')}`,
+    ...groupsOf(run).flatMap(({ title, agents }) => [
+      ...(title === undefined ? [] : [`  ${oneLine(title)}`]),
+      ...agents.flatMap((agent) => agentLines(agent, run, now)),
+    ]),
+    ...(run.error ? [`  ${oneLine(run.error)}`] : []),
+  ].join('\n');
+}
+
+function agentLines(agent: Agent, run: Run, now: number): string[] {
+  const { label, ...cells } = cellsOf(agent, run, now);
+  const facts = [agent.state, ...Object.values(cells)].filter(Boolean).join(' · ');
+  const note = noteOf(agent);
+  return [`  ${AGENT_MARKS[agent.state]} ${label}  ${facts}`, ...(note ? [`    ${note}`] : [])];
+}

@@ -1,0 +1,56 @@
+import { formatClock, formatCount, oneLine, plural, shortModel } from '../text/format.ts';
+import { finishedOf, totalOf } from './agents.ts';
+import { agentElapsed } from './clock.ts';
+import type { Agent, AgentState, Counts, Run, RunStatus } from './types.ts';
+
+export const AGENT_MARKS: Readonly<Record<AgentState, string>> = {
+  queued: '○',
+  running: '◐',
+  done: '●',
+  failed: '✕',
+  stopped: '■',
+};
+
+export const RUN_MARKS: Readonly<Record<RunStatus, string>> = {
+  running: AGENT_MARKS.running,
+  paused: '‖',
+  completed: AGENT_MARKS.done,
+  failed: AGENT_MARKS.failed,
+  stopped: AGENT_MARKS.stopped,
+};
+
+export const progressText = (counts: Counts): string => `${finishedOf(counts)}/${totalOf(counts)}`;
+
+export const tokensText = (tokens: number): string => `${formatCount(tokens)} tokens`;
+
+/** What is shown of an agent, a text for each column, empty where nothing is known. */
+export interface Cells {
+  readonly label: string;
+  readonly model: string;
+  readonly tokens: string;
+  readonly tools: string;
+  readonly time: string;
+  readonly badges: string;
+}
+
+export function cellsOf(agent: Agent, run: Run, now: number): Cells {
+  const time = agentElapsed(agent, run, now);
+  return {
+    label: oneLine(agent.label),
+    model: oneLine(shortModel(agent.model ?? '')),
+    tokens: agent.tokens === undefined ? '' : formatCount(agent.tokens),
+    tools: agent.toolCalls === undefined ? '' : plural(agent.toolCalls, 'tool'),
+    time: time === undefined ? '' : formatClock(time),
+    badges: badgesOf(agent),
+  };
+}
+
+function badgesOf({ cached, attempt = 1, isolation }: Agent): string {
+  return oneLine([cached && 'cached', attempt > 1 && `retry ${attempt}`, isolation].filter(Boolean).join(' '));
+}
+
+/** An agent's second line: its error, or what it is doing. */
+export function noteOf({ state, error, lastTool, lastToolSummary = '' }: Agent): string | undefined {
+  if (state === 'failed') return error && oneLine(error);
+  return state === 'running' && lastTool ? oneLine(`${lastTool} ${lastToolSummary}`) : undefined;
+}
