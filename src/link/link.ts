@@ -22,5 +22,16 @@ export interface Link {
   onStatus(listener: (status: LinkStatus) => void): void;
   /** The server's clock. It never runs backwards. */
   now(): number;
+  /** Tries a link that is down or ended again at once, even one that waits for the user. */
+  retry(): void;
   close(): void;
 }
+
+/**
+ * Puts one of ssh's questions to the user: a password, a passphrase or whether to trust a host key. No answer gives
+ * up on the host. `signal` aborts when ssh no longer waits.
+ */
+export type AskUser = (
+  prompt: string,
+  options: { readonly secret: boolean; readonly signal: AbortSignal },
+) => Promise<string | undefined>;

@@ -1,0 +1,5 @@
+// This file sits one folder below the package, as the bundles do, so these paths hold from the source and from dist/.
+import { fileURLToPath } from 'node:url';
+
+export const SERVER_BUNDLE: string = fileURLToPath(new URL('../dist/server.js', import.meta.url));
+export const CLI_BUNDLE: string = fileURLToPath(new URL('../dist/cli.js', import.meta.url));

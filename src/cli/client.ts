@@ -1,0 +1,44 @@
+// What every command shares: its type, a link to the server, and finding a session.
+import type { CommandModule } from 'yargs';
+import { type Config, loadConfig } from '../config/config.ts';
+import { type Link, LOCAL_HOST } from '../link/link.ts';
+import { openLink, whenUp } from '../link/open.ts';
+import { SESSION_VARIABLE } from '../server/contract.ts';
+import type { Summary } from '../session/summary.ts';
+import { Refusal } from '../system/refusal.ts';
+
+export interface GlobalArguments {
+  readonly host?: string | undefined;
+  readonly json?: boolean | undefined;
+}
+
+export type CliCommand<Arguments = object> = CommandModule<GlobalArguments, GlobalArguments & Arguments>;
+
+/** For `.positional('session', SESSION)`. */
+export const SESSION = { type: 'string', demandOption: true, describe: 'Its name or id' } as const;
+
+/** Runs `use` with a link to the server that the command names, which is started if need be. */
+export async function withLink<T>(
+  { host = LOCAL_HOST }: GlobalArguments,
+  use: (link: Link, config: Config) => Promise<T>,
+): Promise<T> {
+  const config = await loadConfig(process.env);
+  const link = openLink(host, { config, env: process.env, persistent: false });
+  try {
+    await whenUp(link);
+    return await use(link, config);
+  } finally {
+    link.close();
+  }
+}
+
+export const withSession = <T>(
+  args: GlobalArguments & { readonly session: string },
+  use: (link: Link, summary: Summary) => Promise<T>,
+): Promise<T> => withLink(args, async (link) => use(link, await link.call('find', { name: args.session })));
+
+/** For what the server's own refusal of writes does not cover. */
+export function refuseInsideSession(action: string): void {
+  if (process.env[SESSION_VARIABLE])
+    throw new Refusal(`Can't ${action} from inside a Mullion session. Only the commands that read work here.`);
+}

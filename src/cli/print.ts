@@ -1,0 +1,25 @@
+// All that the commands write goes through here, so that no control code reaches the terminal.
+import { textWidth } from '../screen/measure.ts';
+import { printable, printableDeep } from '../text/printable.ts';
+import type { GlobalArguments } from './client.ts';
+
+export function print(text: string): void {
+  if (text !== '') process.stdout.write(`${printable(text)}\n`);
+}
+
+/** For the person at the terminal, and kept out of what a script reads. */
+export function tell(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}
+
+/** Prints `value` under `--json`, and `text` otherwise. */
+export function printResult({ json }: GlobalArguments, value: unknown, text = ''): void {
+  print(json ? JSON.stringify(printableDeep(value), null, 2) : text);
+}
+
+/** Left-aligned columns, two spaces apart. */
+export function table(rows: readonly (readonly string[])[]): string {
+  const widths = (rows[0] ?? []).map((_, column) => Math.max(...rows.map((row) => textWidth(row[column] ?? ''))));
+  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - textWidth(cell));
+  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}

@@ -1,0 +1,58 @@
+import { readFile } from 'node:fs/promises';
+import type { Effort, PermissionMode } from '../session/state.ts';
+import { type Environment, pathsFor } from '../system/paths.ts';
+import { Refusal } from '../system/refusal.ts';
+import { errorText } from '../text/format.ts';
+
+export interface HostConfig {
+  /** An SSH destination. */
+  readonly host: string;
+  /** What the host's shell runs in place of `mullion`. */
+  readonly command?: string;
+}
+
+/** By command id. An entry replaces that command's own keys, and an empty one unbinds it. */
+export type Bindings = Readonly<Record<string, readonly string[]>>;
+
+export interface Config {
+  readonly prefix: readonly string[];
+  /** Keys that follow the prefix. */
+  readonly keys: Bindings;
+  /** Keys that need no prefix. */
+  readonly directKeys: Bindings;
+  readonly hosts: readonly HostConfig[];
+  readonly notifications: {
+    readonly bell: boolean;
+    readonly terminal: boolean;
+    readonly title: boolean;
+    /** A shell command. What happened reaches it in variables, never in its text. */
+    readonly command?: string;
+  };
+  readonly mouse: boolean;
+  /** For new sessions. What is missing is left to Claude Code. */
+  readonly defaults: { readonly model?: string; readonly permissionMode?: PermissionMode; readonly effort?: Effort };
+  /** How long an idle session keeps its process. */
+  readonly sleepAfterMinutes: number;
+}
+
+export const DEFAULT_CONFIG: Config = {
+  prefix: ['ctrl+b', 'ctrl+space'],
+  keys: {},
+  directKeys: {},
+  hosts: [],
+  notifications: { bell: true, terminal: true, title: true },
+  mouse: true,
+  defaults: {},
+  sleepAfterMinutes: 10,
+};
+
+export async function loadConfig(env: Environment): Promise<Config> {
+  const file = pathsFor(env).configFile;
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== 'ENOENT') throw new Refusal(`Can't read ${file}: ${errorText(error)}`);
+  });
+  if (!bytes) return DEFAULT_CONFIG;
+  // Most users have no file, and start faster without the schema library.
+  const { parseConfig } = await import('./parse.ts');
+  return parseConfig(new TextDecoder().decode(bytes), file);
+}

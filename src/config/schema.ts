@@ -1,0 +1,71 @@
+// Each error text completes the sentence "expected …".
+import { z } from 'zod';
+import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
+import { isDestination } from '../system/destination.ts';
+import { type Config, DEFAULT_CONFIG } from './config.ts';
+import { keyName, typesText } from './key-name.ts';
+
+/** A week, which is also well inside what a timer can hold. */
+const MAX_SLEEP_MINUTES = 7 * 24 * 60;
+
+const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape, z.core.$strict> =>
+  z.strictObject(shape, {
+    error: ({ code }) =>
+      `${code === 'unrecognized_keys' ? 'one of' : 'an object with'} ${Object.keys(shape).join(', ')}`,
+  });
+const oneOrMore = <Entry>(entry: z.ZodType<Entry>, expected: string): z.ZodType<Entry[]> =>
+  z.preprocess((value) => (typeof value === 'string' ? [value] : value), z.array(entry, expected));
+const oneOf = <Word extends string>(words: readonly Word[]): z.ZodType<Word> =>
+  z.enum(words, `one of ${words.join(', ')}`);
+const text = (expected: string): z.ZodString => z.string(expected).trim().min(1, expected);
+const flag = z.boolean('true or false');
+
+const A_KEY = 'a key such as "x", "ctrl+a", "alt+left" or "f5"';
+const key = z.string(A_KEY).transform((spelling, context) => {
+  const name = keyName(spelling);
+  if (name === undefined) context.issues.push({ code: 'custom', message: A_KEY, input: spelling });
+  return name ?? z.NEVER;
+});
+const chord = key.refine((name) => !typesText(name), 'a key that types no text, such as "ctrl+a"');
+const keyList = (entry: z.ZodType<string>): z.ZodType<string[]> => oneOrMore(entry, 'a key or a list of keys');
+const bindings = (entry: z.ZodType<string>): z.ZodType<Record<string, string[]>> =>
+  z.record(z.string(), keyList(entry), 'an object from command ids to keys').default({});
+
+const A_DESTINATION = 'an SSH destination such as "box" or "me@box"';
+const host = z.preprocess(
+  (value) => (typeof value === 'string' ? { host: value } : value),
+  section({
+    host: z.string(A_DESTINATION).refine(isDestination, A_DESTINATION),
+    command: text('the command that runs mullion there').optional(),
+  }),
+);
+
+const MINUTES = `a number of minutes above 0 and up to ${MAX_SLEEP_MINUTES}`;
+
+export const configSchema: z.ZodType<Config> = section({
+  prefix: keyList(chord)
+    .refine((keys) => keys.length > 0, 'at least one key')
+    .default([...DEFAULT_CONFIG.prefix]),
+  keys: bindings(key),
+  directKeys: bindings(chord),
+  hosts: oneOrMore(host, 'a list of hosts')
+    .refine((hosts) => new Set(hosts.map((entry) => entry.host)).size === hosts.length, 'each host only once')
+    .default([]),
+  notifications: section({
+    bell: flag.default(DEFAULT_CONFIG.notifications.bell),
+    terminal: flag.default(DEFAULT_CONFIG.notifications.terminal),
+    title: flag.default(DEFAULT_CONFIG.notifications.title),
+    command: text('a shell command').optional(),
+  }).prefault({}),
+  mouse: flag.default(DEFAULT_CONFIG.mouse),
+  defaults: section({
+    model: text('a model such as "opus"').optional(),
+    permissionMode: oneOf(PERMISSION_MODES).optional(),
+    effort: oneOf(EFFORTS).optional(),
+  }).prefault({}),
+  sleepAfterMinutes: z
+    .number(MINUTES)
+    .positive(MINUTES)
+    .max(MAX_SLEEP_MINUTES, MINUTES)
+    .default(DEFAULT_CONFIG.sleepAfterMinutes),
+});

@@ -1,0 +1,69 @@
+// ssh runs the program in SSH_ASKPASS for each question. Mullion's hands the question to the UI over a private socket.
+
+import { once } from 'node:events';
+import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { connect, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { CLI_BUNDLE } from '../../bundles.ts';
+import type { Environment } from '../../system/paths.ts';
+import { printable } from '../../text/printable.ts';
+import type { AskUser } from '../link.ts';
+
+const HELPER = '#!/bin/sh\nexec "$MULLION_ASKPASS_NODE" "$MULLION_ASKPASS_CLI" askpass -- "$1"\n';
+/** ssh does not say whether an answer should be echoed, but only its host-key questions take a yes. */
+const TAKES_YES = /\(yes\/no[^)]*\)\S*\s*$|^Please type 'yes'/;
+
+export interface Askpass {
+  /** Added to ssh's environment. */
+  readonly env: Environment;
+  close(): Promise<void>;
+}
+
+export async function serveAskpass(ask: AskUser): Promise<Askpass> {
+  const folder = await mkdtemp(join(tmpdir(), 'mullion-'));
+  const [helper, address] = [join(folder, 'askpass'), join(folder, 'sock')];
+  await writeFile(helper, HELPER, { mode: 0o700 });
+  const helpers = new Set<Socket>();
+  const server = createServer((socket) => {
+    helpers.add(socket);
+    relay(socket, ask);
+  });
+  await once(server.listen(address), 'listening');
+  return {
+    env: {
+      SSH_ASKPASS: helper,
+      SSH_ASKPASS_REQUIRE: 'force',
+      MULLION_ASKPASS_NODE: process.execPath,
+      MULLION_ASKPASS_CLI: CLI_BUNDLE,
+      MULLION_ASKPASS_SOCKET: address,
+    },
+    close: () => {
+      server.close();
+      for (const socket of helpers) socket.destroy();
+      return rm(folder, { recursive: true, force: true });
+    },
+  };
+}
+
+function relay(socket: Socket, ask: AskUser): void {
+  const withdrawn = new AbortController();
+  socket.on('close', () => withdrawn.abort());
+  createInterface({ input: socket })
+    .on('error', () => socket.destroy())
+    .once('line', async (line) => {
+      const prompt = printable(decodeURIComponent(line));
+      const answer = await ask(prompt.trim(), { secret: !TAKES_YES.test(prompt), signal: withdrawn.signal });
+      socket.end(answer === undefined ? '' : `${answer}\n`);
+    });
+}
+
+/** The helper's side. It gives the line for ssh to read, or nothing if the user gave no answer. */
+export async function askThroughUi(prompt: string, env: Environment): Promise<string> {
+  // A notice such as "Confirm user presence" takes no answer.
+  if (env.SSH_ASKPASS_PROMPT === 'none') return '';
+  const socket = connect(env.MULLION_ASKPASS_SOCKET ?? '');
+  socket.write(`${encodeURIComponent(env.SSH_ASKPASS_PROMPT === 'confirm' ? `${prompt} (yes/no)` : prompt)}\n`);
+  return Buffer.concat(await socket.toArray()).toString();
+}

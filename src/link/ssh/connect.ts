@@ -1,0 +1,70 @@
+import { isatty } from 'node:tty';
+import { SESSION_VARIABLE } from '../../server/contract.ts';
+import { isDestination } from '../../system/destination.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type Channel, NeedsUser } from '../channel.ts';
+import { type Greeted, greet, requireProtocol } from '../greet.ts';
+import type { AskUser } from '../link.ts';
+import { serveAskpass } from './askpass.ts';
+import { launchSsh } from './process.ts';
+
+/** For a login, not counting the time that the user takes over a question. */
+const LOGIN_SECONDS = 20;
+const STDERR = 2;
+
+export interface SshTarget {
+  readonly host: string;
+  readonly command: string | undefined;
+  readonly env: Environment;
+  readonly start: boolean;
+  readonly ask: AskUser | undefined;
+  readonly signal: AbortSignal;
+}
+
+export async function connectOverSsh(target: SshTarget): Promise<Greeted> {
+  const { host, env, start } = target;
+  // The bridge announces its own environment, so a session could pass for its user by way of ssh.
+  if (env[SESSION_VARIABLE]) throw new NeedsUser("Other hosts can't be reached from inside a Mullion session.");
+  if (!isDestination(host))
+    throw new NeedsUser(`"${host}" is not an SSH destination. Expected an alias, user@host or ssh://user@host:port.`);
+  const greeted = await greet(await logIn(target));
+  return start ? requireProtocol(host, greeted) : greeted;
+}
+
+async function logIn({ host, command = 'mullion', env, start, ask, signal }: SshTarget): Promise<Channel> {
+  const login = new AbortController();
+  const cancel = (): void => login.abort(new NeedsUser(`The login to ${host} was cancelled.`));
+  let deadline: NodeJS.Timeout | undefined;
+  const startDeadline = (): void => {
+    const late = new Refusal(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
+    deadline = setTimeout(() => login.abort(late), LOGIN_SECONDS * 1000).unref();
+  };
+  signal.addEventListener('abort', cancel);
+
+  const askpass =
+    ask &&
+    (await serveAskpass(async (prompt, options) => {
+      clearTimeout(deadline);
+      const answer = await ask(prompt, options);
+      // Given no answer, ssh would try an empty password and ask again.
+      if (answer === undefined) cancel();
+      else startDeadline();
+      return answer;
+    }));
+  // On a terminal, ssh may be waiting for a password that Mullion knows nothing of.
+  if (askpass || !isatty(STDERR)) startDeadline();
+  try {
+    return await launchSsh({
+      host,
+      command: `${command} bridge${start ? '' : ' --no-start'}`,
+      env: { ...env, ...askpass?.env },
+      detached: askpass !== undefined,
+      signal: login.signal,
+    });
+  } finally {
+    clearTimeout(deadline);
+    signal.removeEventListener('abort', cancel);
+    await askpass?.close();
+  }
+}

@@ -1,0 +1,84 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Environment } from '../../system/paths.ts';
+import { errorText } from '../../text/format.ts';
+import { type Channel, NeedsUser } from '../channel.ts';
+import { PULSE, READY_MARKER } from './bridge.ts';
+import { explainFailure } from './failure.ts';
+
+const PATIENCE_SECONDS = 5;
+const KEPT_STDERR = 8192;
+/** A ControlPersist master keeps stderr open after ssh has ended, so its close is not waited for beyond this. */
+const STDERR_GRACE_MS = 200;
+
+/** Only what would break a byte stream, or open a port, overrides the user's own ssh config. */
+const OPTIONS = ['-T', '-o', 'RemoteCommand=none', '-o', 'ClearAllForwardings=yes'];
+
+export interface SshLaunch {
+  readonly host: string;
+  /** For the host's shell. */
+  readonly command: string;
+  readonly env: Environment;
+  /** Leaves ssh with no terminal to write on. */
+  readonly detached: boolean;
+  /** Gives up on the login, with the signal's reason as the error. */
+  readonly signal: AbortSignal;
+}
+
+/** Runs the user's ssh, and settles once the bridge at its far end is ready. */
+export async function launchSsh({ host, command, env, detached, signal }: SshLaunch): Promise<Channel> {
+  signal.throwIfAborted();
+  const ssh = spawn('ssh', [...OPTIONS, '--', host, command], { env, detached });
+  const channel = channelOf(ssh);
+  try {
+    await whenReady(ssh, host, signal);
+    return channel;
+  } catch (error) {
+    channel.destroy();
+    throw error;
+  }
+}
+
+function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: AbortSignal): Promise<void> {
+  return new Promise((resolve, reject) => {
+    let [stdout, stderr] = ['', ''];
+    ssh.stdout.on('data', function findMarker(chunk: Buffer) {
+      stdout = stdout.slice(-READY_MARKER.length) + chunk.toString('latin1');
+      if (!stdout.includes(READY_MARKER)) return;
+      ssh.stdout.off('data', findMarker);
+      resolve();
+    });
+    ssh.stderr.on('data', (chunk: Buffer) => {
+      stderr = (stderr + chunk.toString().replaceAll(PULSE, '')).slice(-KEPT_STDERR);
+    });
+    const explain = (): void => reject(explainFailure(host, ssh.exitCode, stderr));
+    ssh.on('error', (error) => reject(new NeedsUser(`Can't run ssh (${errorText(error)}). Is OpenSSH installed?`)));
+    ssh.once('close', explain);
+    ssh.once('exit', () => sleep(STDERR_GRACE_MS, undefined, { ref: false }).then(explain));
+    signal.addEventListener('abort', () => reject(signal.reason));
+  });
+}
+
+function channelOf(ssh: ChildProcessWithoutNullStreams): Channel {
+  let heard = 0;
+  for (const stream of [ssh.stdout, ssh.stderr])
+    stream.on('data', (chunk: Buffer) => {
+      heard += chunk.length;
+    });
+  // Left to end by itself where it can, because other logins may be sharing it as their ControlMaster.
+  const end = (): void => {
+    for (const stream of [ssh.stdin, ssh.stdout, ssh.stderr]) stream.destroy();
+    ssh.unref();
+  };
+  return {
+    input: ssh.stdout,
+    output: ssh.stdin,
+    bytesHeard: () => heard,
+    patienceSeconds: PATIENCE_SECONDS,
+    end,
+    destroy: () => {
+      ssh.kill();
+      end();
+    },
+  };
+}

@@ -1,0 +1,25 @@
+import { type Greeting, PROTOCOL } from '../server/contract.ts';
+import { VERSION } from '../system/version.ts';
+import { plural } from '../text/format.ts';
+import { LOCAL_HOST } from './link.ts';
+
+type Server = Pick<Greeting, 'protocol' | 'version' | 'working'>;
+
+export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+
+/** Whether Mullion has been upgraded since the server started. */
+export const isOutdated = ({ protocol, version }: Server): boolean =>
+  protocol === PROTOCOL ? compareVersions(version, VERSION) < 0 : protocol < PROTOCOL;
+
+/** How the server's version differs from this one, and what to do about it. */
+export function describeMismatch(host: string, server: Server): string {
+  const [theirs, ours] = [server, { version: VERSION, protocol: PROTOCOL }].map(
+    ({ version, protocol }) => `${version} (protocol ${protocol})`,
+  );
+  const isLocal = host === LOCAL_HOST;
+  const facts = `${isLocal ? 'The server' : host} runs Mullion ${theirs}, and this is ${ours}.`;
+  if (!isOutdated(server)) return `${facts} Upgrade Mullion here.`;
+  if (!isLocal) return `${facts} Upgrade Mullion there.`;
+  if (server.working === 0) return `${facts} The next command replaces it.`;
+  return `${facts} It has ${plural(server.working, 'session')} at work, so it stays until that is done or you run mullion kill-server.`;
+}
