@@ -78,7 +78,7 @@ class World {
   }
 
   async waitForStatus(name, status) {
-    let session;
+    let session = null;
     const hasStatus = async () => {
       session = await this.session(name);
       return session?.status === status;
