@@ -1,0 +1,75 @@
+import {
+  beginStep,
+  chooseRow,
+  finishTicking,
+  finishWriting,
+  menuRows,
+  type Outcome,
+  type Progress,
+  reopenStep,
+} from '../../question/progress.ts';
+import type { Answer, Choice, Question, Step } from '../../question/question.ts';
+import { TextField } from '../composer/field.ts';
+import type { GatePick } from './gate-pick.ts';
+
+/** One user's way through the steps of a question, with the texts written on the way. */
+export class Answering {
+  step: Step;
+  progress: Progress;
+  private readonly fields = new Map<Choice, TextField>();
+
+  constructor(
+    private readonly question: Question,
+    private readonly onAnswer: (answer: Answer) => void,
+    private readonly gate?: GatePick,
+  ) {
+    this.step = question.steps[0] ?? { title: question.summary, choices: [] };
+    this.progress = beginStep(this.step);
+  }
+
+  /** The text being written. It is kept when the user looks at the rows again. */
+  get field(): TextField | undefined {
+    const { writing } = this.progress;
+    if (writing && !this.fields.has(writing)) this.fields.set(writing, new TextField(writing.input?.initial));
+    return writing && this.fields.get(writing);
+  }
+
+  moveTo(row: number): void {
+    this.progress = { ...this.progress, cursor: Math.max(0, Math.min(row, menuRows(this.step).length - 1)) };
+  }
+
+  press(): void {
+    const row = menuRows(this.step)[this.progress.cursor];
+    if (row?.kind === 'typed') this.gate?.point(row.typed);
+    else if (row?.kind === 'done') this.settle(finishTicking(this.progress));
+    else if (row && this.gate) this.gate.press(row.choice);
+    else if (row) this.settle(chooseRow(this.step, this.progress, row.choice));
+  }
+
+  enter(): void {
+    const { writing, ticked, cursor } = this.progress;
+    if (writing) this.settle(finishWriting(this.progress, writing, this.field?.text ?? ''));
+    else if (ticked.length > 0 && !this.step.choices[cursor]?.input) this.settle(finishTicking(this.progress));
+    else this.press();
+  }
+
+  stopWriting(): void {
+    this.progress = { ...this.progress, writing: undefined };
+  }
+
+  goBack(): void {
+    const step = this.question.steps[this.progress.answers.length - 1];
+    if (step) [this.step, this.progress] = [step, reopenStep(step, this.progress)];
+  }
+
+  private settle(outcome: Outcome): void {
+    if ('progress' in outcome) {
+      this.progress = outcome.progress;
+      return;
+    }
+    const answers = [...this.progress.answers, outcome.answer];
+    const next = this.question.steps[answers.length];
+    if (next) [this.step, this.progress] = [next, beginStep(next, answers)];
+    else this.onAnswer(answers);
+  }
+}

@@ -1,0 +1,68 @@
+import type { Progress } from '../../question/progress.ts';
+import type { Step, TypedRow } from '../../question/question.ts';
+import type { Footer } from './layout.ts';
+
+const NOTICE = { color: 'yellow' } as const;
+
+const footer = (...wordings: string[]): Footer => ({ wordings });
+const notice = (...wordings: string[]): Footer => ({ wordings, style: NOTICE });
+
+export function questionFooter(step: Step, { writing, answers }: Progress, hasKeyboard: boolean): Footer {
+  if (!hasKeyboard) return footer('Press Tab to answer, or click a row', 'Tab to answer');
+  if (writing) return footer('Enter answers · Esc returns to the rows', 'Enter answers · Esc back');
+  const back = answers.length > 0 ? ' · ← goes back' : '';
+  if (step.multiple)
+    return footer(`Space or a row's key ticks · Enter answers${back} · Esc leaves`, 'Space ticks · Enter answers');
+  return footer(
+    `↑↓ move · Enter or a row's key answers${back} · Esc leaves`,
+    'Enter or a key answers · Esc leaves',
+    'Enter answers',
+  );
+}
+
+/** Where the user stands with a gate. Each answer is named as it would be sent. */
+export interface GateStanding {
+  readonly picked?: string;
+  readonly held?: string;
+  readonly dropped?: string;
+  /** A row was pressed that only typing can answer. */
+  readonly pointed?: TypedRow;
+  readonly isBusy?: boolean;
+  readonly hasComposer?: boolean;
+}
+
+export function gateFooter(standing: GateStanding, hasKeyboard: boolean): Footer {
+  const { picked, held, dropped, pointed } = standing;
+  if (pointed) return pointerFooter(pointed, standing);
+  if (held !== undefined)
+    return notice(
+      `"${held}" is sent when Claude finishes · press its row to take it back`,
+      `"${held}" is sent when Claude finishes`,
+      'Sent when Claude finishes',
+    );
+  if (picked !== undefined) return pickFooter(picked, standing);
+  const next = hasKeyboard ? 'Enter picks' : 'Tab to pick';
+  if (dropped !== undefined)
+    return notice(
+      `"${dropped}" was not sent, because the question changed · ${next}`,
+      `"${dropped}" was not sent · ${next}`,
+      `"${dropped}" not sent`,
+    );
+  return hasKeyboard
+    ? footer("↑↓ move · Enter or a row's key picks · Esc leaves", 'Enter or a key picks · Esc leaves', next)
+    : footer('Click a row or press Tab to pick, or type an answer', 'Click, press Tab or type an answer', next);
+}
+
+function pickFooter(picked: string, { isBusy, hasComposer }: GateStanding): Footer {
+  const verb = isBusy ? 'queues' : 'sends';
+  return footer(
+    `"${picked}" is ${hasComposer ? 'in the composer' : 'picked'} · Enter or a second click ${verb} it`,
+    `Enter or a click ${verb} "${picked}"`,
+    `Enter ${verb} it`,
+  );
+}
+
+const pointerFooter = ({ label }: TypedRow, { hasComposer }: GateStanding): Footer =>
+  hasComposer
+    ? notice(`${label}: type it in the composer below, then press Enter`, 'Type it in the composer below')
+    : notice(`${label}: go to the session and type it in its composer`, "Type it in the session's composer");

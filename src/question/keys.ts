@@ -1,0 +1,32 @@
+import type { Choice } from './question.ts';
+
+/** After this long a key starts a new name, so that `1`, a pause and `2` is not `12`. */
+export const SPELLING_PAUSE_MS = 1000;
+
+/** The characters typed so far towards a row's name. */
+export interface Spelling {
+  readonly text: string;
+  readonly at: number;
+}
+
+export interface KeyMatch {
+  readonly spelling: Spelling;
+  /** The row that the characters name, if they name one yet. */
+  readonly index?: number;
+  /** No other row's key starts with them. */
+  readonly isFinal: boolean;
+}
+
+/** Follows a key of several characters. A word is followed too, or the `s` of `yes` would press the row `s`. */
+export function matchKey(choices: readonly Choice[], before: Spelling | undefined, key: Spelling): KeyMatch {
+  const longer = before && key.at - before.at < SPELLING_PAUSE_MS ? before.text + key.text : key.text;
+  const goesOn = choices.some((choice) => choice.key.startsWith(longer) || choice.word?.startsWith(longer));
+  const text = goesOn ? longer : key.text;
+  const byKey = choices.findIndex((choice) => choice.key === text);
+  const index = byKey === -1 ? choices.findIndex((choice) => choice.word === text) : byKey;
+  return {
+    spelling: { text, at: key.at },
+    index: index === -1 ? undefined : index,
+    isFinal: !choices.some((choice) => choice.key !== text && choice.key.startsWith(text)),
+  };
+}
