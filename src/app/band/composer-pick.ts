@@ -1,6 +1,5 @@
 import { type Drawn, offeredKey, type Selection } from '../../gate/machine.ts';
 import type { Choice, Question, TypedRow } from '../../question/question.ts';
-import { isInTurn } from '../../session/summary.ts';
 import type { Pane } from '../ui.ts';
 import type { GateStanding } from './footer.ts';
 import { GatePick } from './gate-pick.ts';
@@ -28,7 +27,7 @@ export class ComposerPick extends GatePick {
 
   override get standing(): GateStanding {
     const { state } = this.pane.session;
-    const isBusy = state !== undefined && isInTurn(state);
+    const isBusy = state?.turn !== undefined;
     return { ...super.standing, dropped: this.drawn?.dropped, isBusy, hasComposer: true };
   }
 
