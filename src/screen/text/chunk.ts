@@ -1,8 +1,8 @@
+import { spansWidth } from '../measure.ts';
 import type { Row } from '../rows.ts';
 import { loadedLanguages } from './highlight.ts';
 import { Recent } from './recent.ts';
 import type { SourcedSpan } from './spans.ts';
-import { spansWidth } from './spans.ts';
 import { fitPrefix } from './wrap.ts';
 
 /** A stretch of text that is laid out as one, and only when someone looks at it. Its ends don't depend on the width. */

@@ -9,6 +9,13 @@ export interface Change {
   readonly lines: readonly string[];
 }
 
+interface Edit {
+  readonly before: string;
+  readonly after: string;
+}
+
+const compared = new WeakMap<Edit, readonly Change[]>();
+
 /** Past this the changed stretch is shown as removed and added whole, which is as true though longer. */
 const DIFF_MILLISECONDS = 40;
 
@@ -27,7 +34,13 @@ export const changeChunks = (changes: readonly Change[]): Chunk[] =>
   changes.flatMap(({ kind, lines }) => plainChunks(lines.join('\n'), LOOKS[kind]));
 
 /** Every line of both texts, in order. */
-export function compare(before: string, after: string): Change[] {
+export function changesOf(edit: Edit): readonly Change[] {
+  const changes = compared.get(edit) ?? compare(edit);
+  compared.set(edit, changes);
+  return changes;
+}
+
+function compare({ before, after }: Edit): Change[] {
   const bothEndLines = [before, after].every((text) => text === '' || text.endsWith('\n'));
   const linesOf = (text: string): string[] => (text ? (bothEndLines ? text.slice(0, -1) : text).split('\n') : []);
   const [old, fresh] = [linesOf(before), linesOf(after)];

@@ -12,7 +12,9 @@ const SCOPES: readonly (readonly [Style, readonly string[]])[] = [
   [{ dim: true }, ['comment', 'quote']],
   [{}, ['subst']],
 ];
-const STYLES = new Map(SCOPES.flatMap(([style, scopes]) => scopes.map((scope) => [`hljs-${scope}`, style] as const)));
+const STYLES = new Map<string, Style>(
+  SCOPES.flatMap(([style, scopes]) => scopes.map((scope) => [`hljs-${scope}`, style] as const)),
+);
 
 const ENTITIES: Readonly<Record<string, string>> = { amp: '&', lt: '<', gt: '>', quot: '"', '#x27': "'" };
 

@@ -12,9 +12,6 @@ export const decoration = (text: string, style?: Style): Span => ({ text, style,
 
 export const spansText = (spans: readonly Span[]): string => spans.map((span) => span.text).join('');
 
-export const spansWidth = (spans: readonly Span[]): number =>
-  spans.reduce((width, span) => width + textWidth(span.text), 0);
-
 /** The spans for the characters `from` up to `to` of their joined text. */
 export function sliceSpans(spans: readonly SourcedSpan[], from: number, to: number): SourcedSpan[] {
   const slice: SourcedSpan[] = [];

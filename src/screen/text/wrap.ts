@@ -1,6 +1,6 @@
-import { graphemes, textWidth } from '../measure.ts';
+import { graphemes, spansWidth, textWidth } from '../measure.ts';
 import type { Row, Span, Style } from '../rows.ts';
-import { type SourcedSpan, sliceSpans, spansText, spansWidth, splitLines } from './spans.ts';
+import { type SourcedSpan, sliceSpans, spansText, splitLines } from './spans.ts';
 
 /** What stands at the start of each row. It is left out of a copy, unless it has a `source`. */
 export interface Prefixes {

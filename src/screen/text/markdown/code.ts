@@ -10,7 +10,7 @@ const PREFIXES = { first: GUTTER, rest: GUTTER, wrapped: [decoration('▏ ↪ ',
 /** One for each block that may be streaming on a screen. */
 const settledLines = new Recent<string, readonly Row[]>(8);
 
-const languageOf = (info: string): string => info.split(/[\s,:{]/, 1)[0] ?? '';
+export const languageOf = (info: string): string => info.split(/[\s,:{]/, 1)[0] ?? '';
 
 export const codeLabel = (info: string, width: number): Row[] =>
   info ? wrapSpans([decoration(info, { dim: true, italic: true })], width, PREFIXES) : [];

@@ -1,6 +1,7 @@
 import type { Tokens } from 'marked';
+import { spansWidth } from '../../measure.ts';
 import { BLANK_ROW, type Row, type Span } from '../../rows.ts';
-import { DIM, decoration, spansWidth } from '../spans.ts';
+import { DIM, decoration } from '../spans.ts';
 import { wrapSpans, wrapText } from '../wrap.ts';
 import { inlineSpans } from './inline.ts';
 

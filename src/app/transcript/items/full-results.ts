@@ -1,0 +1,48 @@
+import { textRow } from '../../../screen/rows.ts';
+import type { Chunk } from '../../../screen/text/chunk.ts';
+import { DIM } from '../../../screen/text/spans.ts';
+import type { ToolItem, ToolResult } from '../../../session/items.ts';
+import type { Pane } from '../../ui.ts';
+import { actionChunk } from './pieces.ts';
+
+type Fetch = 'loading' | 'failed' | ToolResult;
+
+const LOADING = [textRow('  Loading the rest…', DIM)];
+
+/** The whole of each long result, fetched when the user reaches the end of its start and dropped with its page. */
+export class FullResults {
+  private readonly fetches = new WeakMap<ToolResult, Fetch>();
+
+  constructor(private readonly pane: Pane) {}
+
+  /** It changes whenever `complete` would give something new. */
+  progress({ result }: ToolItem): Fetch | undefined {
+    return result && this.fetches.get(result);
+  }
+
+  /** The item with its whole result if that is here, or else with what to draw under the start of it. */
+  complete(item: ToolItem): { item: ToolItem; trailer?: Chunk } {
+    const { id, result } = item;
+    const progress = this.progress(item);
+    if (result?.fullLength === undefined) return { item };
+    if (typeof progress === 'object') return { item: { ...item, result: progress } };
+    const fetch = (): void => this.pane.ui.attempt(this.fetch(id, result));
+    if (progress === 'failed')
+      return { item, trailer: actionChunk({ text: 'The rest did not load · ', style: DIM }, 'try again', fetch) };
+    const rows: Chunk['rows'] = () => {
+      if (!this.fetches.has(result)) fetch();
+      return LOADING;
+    };
+    return { item, trailer: { text: '', rows } };
+  }
+
+  private async fetch(id: string, result: ToolResult): Promise<void> {
+    this.fetches.set(result, 'loading');
+    try {
+      this.fetches.set(result, { ...result, text: await this.pane.session.call('fullResult', { id }) });
+    } catch (error) {
+      this.fetches.set(result, 'failed');
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,66 @@
+import type { Chunk } from '../../../screen/text/chunk.ts';
+import { detailRows } from '../../../screen/text/detail.ts';
+import { plainChunks } from '../../../screen/text/plain.ts';
+import { DIM, decoration } from '../../../screen/text/spans.ts';
+import type { MessageItem } from '../../../session/items.ts';
+import type { Message, Origin } from '../../../session/message.ts';
+import { oneLine } from '../../../text/format.ts';
+import type { Pane } from '../../ui.ts';
+import { actionChunk, type Fold, foldChunk, indented, lineChunk, markedChunks, previewChunk } from './pieces.ts';
+
+const PROMPT = decoration('❯ ', { color: 'blue', bold: true });
+const BOLD = { style: { bold: true } };
+/** A pasted log or a command's output is cut to this until it is opened. */
+const PREVIEW_ROWS = 20;
+
+export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold: Fold): Chunk[] {
+  const { message, note, unsent } = item;
+  const resend = (): void => ui.attempt(session.call('resend', { id: item.id }));
+  const noteDetail = { kind: 'text', text: note?.text ?? '' } as const;
+  const readNote = (): void => ui.read(note?.label ?? '', (width) => detailRows(noteDetail, width));
+  return [
+    ...messageChunks(message, fold),
+    ...(note ? [actionChunk({ text: '+ ', style: DIM }, note.label, readNote)] : []),
+    ...(unsent ? [actionChunk({ text: '! Not sent · ', style: { color: 'yellow' } }, 'send again', resend)] : []),
+  ];
+}
+
+export const messageChunks = (message: Message, fold: Fold): Chunk[] => [
+  ...bodyChunks(message, fold),
+  ...(message.images ?? []).map((name) => lineChunk([{ text: `[image: ${name}]`, style: DIM }])),
+];
+
+function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
+  switch (origin.kind) {
+    case 'shell':
+      return shellChunks(origin, fold);
+    case 'gate':
+      return [
+        ...markedChunks(decoration('? ', DIM), origin.question, { style: DIM }),
+        ...openableChunks(origin.label, text, fold),
+      ];
+    case 'request':
+      return openableChunks(origin.label, text, fold);
+    default:
+      return capped(markedChunks(PROMPT, text, BOLD), fold);
+  }
+}
+
+/** What the user chose, which opens to the words that Claude was sent for it. */
+function openableChunks(label: string, text: string, fold: Fold): Chunk[] {
+  if (label === text) return markedChunks(PROMPT, text, BOLD);
+  const head = foldChunk([PROMPT, { text: oneLine(label), ...BOLD }], fold);
+  return fold.isOpen ? [head, ...indented(plainChunks(text, { style: DIM }))] : [head];
+}
+
+function shellChunks({ command, output, exitCode }: Extract<Origin, { kind: 'shell' }>, fold: Fold): Chunk[] {
+  const ending = exitCode === null ? '✕ Stopped' : `✕ Exit code ${exitCode}`;
+  return [
+    ...markedChunks(decoration('! ', { color: 'magenta', bold: true }), command, BOLD),
+    ...(output.trim() ? capped(indented(plainChunks(output.trimEnd())), fold) : []),
+    ...(exitCode === 0 ? [] : [lineChunk([{ text: ending, style: { color: 'red' } }])]),
+  ];
+}
+
+const capped = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
+  isOpen ? chunks : [previewChunk(chunks, PREVIEW_ROWS, toggle)];

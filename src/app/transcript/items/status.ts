@@ -1,0 +1,31 @@
+import { BLANK_ROW, type Row } from '../../../screen/rows.ts';
+import { Recent } from '../../../screen/text/recent.ts';
+import { DIM, decoration } from '../../../screen/text/spans.ts';
+import { wrapSpans, wrapText } from '../../../screen/text/wrap.ts';
+import type { SessionState } from '../../../session/state.ts';
+import { formatClock } from '../../../text/format.ts';
+import type { Pane } from '../../ui.ts';
+
+const drawn = new Recent<string, readonly Row[]>(32);
+
+/** What a turn is doing while nothing else shows it, or what to press in an empty session. */
+export function statusRows(pane: Pane, state: SessionState, width: number): readonly Row[] | undefined {
+  const activity = activityOf(pane, state);
+  if (activity) return drawn.get(`${width} ${activity}`, () => wrapSpans([decoration(`◐ ${activity}`, DIM)], width));
+  if (state.page > 0 || state.items.length > 0 || state.queue.length > 0 || state.turn) return undefined;
+  const keys = `/ for commands · @ for files · ! for a shell command · ${pane.ui.hint('help')} for keys`;
+  return drawn.get(`${width} ${keys}`, () => [
+    ...wrapText('Type a message and press Enter.', width),
+    BLANK_ROW,
+    ...wrapText(keys, width, DIM),
+  ]);
+}
+
+function activityOf({ ui, session }: Pane, state: SessionState): string | undefined {
+  const { turn, activity, stream, questions, items, queue } = state;
+  if (activity) return activity;
+  if (stream || questions.length > 0) return undefined;
+  if (!turn) return queue.length > 0 ? 'Starting' : undefined;
+  if (items.some((item) => item.kind === 'tool' && !item.result)) return undefined;
+  return `Working ${formatClock(ui.clock(session) - turn.startedAt)} · Esc interrupts`;
+}

@@ -1,0 +1,26 @@
+import type { Detail } from '../question/question.ts';
+import type { Item } from './items.ts';
+import type { Message } from './message.ts';
+
+export const LONGEST_QUERY = 500;
+
+/** A query is plain text, in any case. The pattern is global, so use it with `search` or `matchAll`. */
+export const patternFor = (query: string): RegExp => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+
+/** The first of an item's texts that holds the pattern, folded away or not. */
+export const matchingText = (item: Item, pattern: RegExp): string | undefined =>
+  itemTexts(item).find((text) => text.search(pattern) !== -1);
+
+function itemTexts(item: Item): readonly string[] {
+  if (item.kind === 'message') return item.unsent === false ? [] : messageTexts(item.message);
+  if (item.kind !== 'tool') return [item.text];
+  return [item.call.name, item.call.subject, ...item.call.details.flatMap(detailTexts), item.result?.text ?? ''];
+}
+
+function messageTexts({ origin, text }: Message): readonly string[] {
+  if (origin.kind === 'shell') return [origin.command, origin.output];
+  return origin.kind === 'gate' ? [origin.question, origin.label, text] : [text];
+}
+
+const detailTexts = (detail: Detail): readonly string[] =>
+  detail.kind === 'diff' ? [detail.before, detail.after] : [detail.text];

@@ -1,0 +1,75 @@
+import { expect, test, vi } from 'vitest';
+import { copyAction } from '../../../src/app/transcript/copy/keys.ts';
+import { copyCodeBlock, copyReply } from '../../../src/app/transcript/copy/replies.ts';
+import { claudeSays, userSays } from '../../support/session.ts';
+import { openPane, toolEvents, turns } from './fake-pane.ts';
+
+test('a drag copies the source, with no wrap break or indent', async () => {
+  const pane = openPane(userSays('one two 日本語 three\tfour five six'), { width: 14 });
+  pane.mouse('press', pane.find('two'));
+  pane.mouse('drag', { ...pane.find('six'), x: 99 });
+  expect(pane.draw().rows[0].spans.at(-1).style.inverse).toBe(true);
+  expect(pane.mouse('release')).toBe(true);
+  await pane.settle();
+  expect(pane.copied).toEqual(['two 日本語 three\tfour five six']);
+});
+
+test('a click is left to the row, and copies nothing', () => {
+  const pane = openPane(turns(1));
+  pane.mouse('press');
+  expect(pane.mouse('release')).toBe(false);
+});
+
+test('a drag that rests past the edge keeps scrolling', async () => {
+  const pane = openPane(turns(4));
+  pane.mouse('press', { ...pane.find('Answer 4'), x: 20 });
+  pane.mouse('drag', { x: 5, y: -1 });
+  await vi.waitFor(() => expect(pane.lines()[0]).toBe('❯ Question 1.'), 10_000);
+  pane.mouse('release');
+  await pane.settle();
+  expect(pane.copied[0]).toMatch(/^Question 1\..*Answer 4\.$/s);
+});
+
+test.each([
+  [['0', 'w', 'v', 'e', 'e', 'y'], 'two three'],
+  [['ctrl+a', 'ctrl+space', 'alt+f', 'alt+w'], 'one'],
+  [['$', 'b', 'space', 'l', 'enter'], 'fo'],
+  [['V', 'k', 'k', 'enter'], 'Go\n\none two three four'],
+])('copy mode: %j', async (keys, text) => {
+  const pane = openPane([...userSays('Go'), ...claudeSays('one two three four')]);
+  pane.transcript.enterCopyMode();
+  pane.press(...keys);
+  await pane.settle();
+  expect(pane.copied).toEqual([text]);
+  expect(pane.transcript.handle({ type: 'key', name: 'a', text: 'a' })).toBe(false);
+});
+
+test('a selection reaches over pages that were never in view', async () => {
+  const pane = openPane(turns(400));
+  pane.transcript.enterCopyMode();
+  pane.press('V', 'g');
+  await pane.settle();
+  pane.press('y');
+  await pane.settle();
+  expect(pane.copied[0].match(/Answer/g)).toHaveLength(400);
+});
+
+test('Tab and Enter press what the mouse could', () => {
+  const pane = openPane([...toolEvents('t', { name: 'Read', subject: 'a' }, { text: 'x\ninside' }), ...turns(8)]);
+  pane.transcript.enterCopyMode();
+  pane.press('shift+tab', 'enter');
+  expect(pane.screen()).toContain('│ inside');
+});
+
+test('where vi and emacs keys clash, the editor decides', () => {
+  expect(copyAction('ctrl+f', { EDITOR: '/usr/bin/nvim' })).toBe('page-down');
+  expect(copyAction('ctrl+f', {})).toBe('cursor-right');
+});
+
+test('copies the last reply and its code as Markdown', async () => {
+  const reply = '**Run**\n\n```sh\nnpm test\n```';
+  const pane = openPane([...turns(1), ...userSays('How?'), ...claudeSays(reply), { type: 'page-turned' }]);
+  await copyReply(pane);
+  await copyCodeBlock(pane);
+  expect(pane.copied).toEqual([reply, 'npm test']);
+});

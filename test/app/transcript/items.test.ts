@@ -1,0 +1,87 @@
+import { expect, test } from 'vitest';
+import { expectSnapshot } from '../../support/component.tsx';
+import { claudeSays, userSays } from '../../support/session.ts';
+import { numbered, openPane, toolEvents } from './fake-pane.ts';
+
+const message = (id, origin, more = {}) => ({
+  type: 'message-accepted',
+  message: { id, text: id, origin, literal: false, ...more },
+});
+const started = (id, origin, more) => [message(id, origin, more), { type: 'message-started', id }];
+const USER = { kind: 'user' };
+const edit = { kind: 'diff', path: 'pay.ts', before: 'a\nb\nc\nd\ne', after: 'a\nb\nc\nD\ne' };
+
+const DAY = [
+  ...started('Fix the refund', USER, { images: ['error.png'] }),
+  { type: 'message-noted', id: 'Fix the refund', note: { label: 'Thread instructions', text: 'Delegate.' } },
+  { type: 'said', kind: 'thinking', text: 'It may charge twice.' },
+  ...toolEvents('read', { name: 'Read', subject: 'pay.ts' }, { text: 'one\ntwo' }),
+  ...toolEvents(
+    'test',
+    { name: 'Bash', subject: 'npm test', details: [{ kind: 'code', text: 'npm test' }] },
+    { outcome: 'failed', text: 'Exit code 1' },
+  ),
+  ...toolEvents('edit', { name: 'Edit', subject: 'pay.ts', details: [edit] }, { text: 'Updated' }),
+  { type: 'noticed', tone: 'warning', text: 'A hook blocked the commit' },
+  ...claudeSays('Fixed.'),
+  ...started('shell', { kind: 'shell', command: 'git status', output: 'not a repository\n', exitCode: 128 }),
+  ...started('y', { kind: 'gate', question: 'Ship it?', label: 'Yes, ship' }),
+  message('Lost words', USER),
+  { type: 'process-ended', failure: 'Claude Code exited' },
+  ...started('Call Workflow again', { kind: 'request', label: 'Resume review' }),
+  ...toolEvents('build', { name: 'Bash', subject: 'npm run build' }),
+  message('And the docs', USER),
+];
+
+test('draws each kind of item, folded and open', async () => {
+  const pane = openPane(DAY, { width: 50, height: 60 });
+  await expectSnapshot('transcript/folded', pane.screen().trimEnd());
+  pane.transcript.toggleAll();
+  await expectSnapshot('transcript/open', pane.screen().trimEnd());
+});
+
+test('an empty session says what to press, and a silent turn that it is working', () => {
+  const pane = openPane([]);
+  expect(pane.screen()).toContain('press Enter');
+  pane.receive(message('Hi', USER));
+  expect(pane.screen()).not.toContain('Queued');
+  pane.receive({ type: 'message-started', id: 'Hi' });
+  expect(pane.screen()).toContain('Working 0:09');
+  pane.receive({ type: 'activity', activity: 'Compacting' });
+  expect(pane.screen()).toContain('◐ Compacting');
+});
+
+test('taking back a queued message keeps the draft', async () => {
+  const pane = openPane([...userSays('Go'), message('Later', USER)]);
+  pane.composer.text = 'draft';
+  pane.click('take back');
+  await pane.settle();
+  expect(pane.calls).toEqual([['takeBack', { id: 'Later' }]]);
+  expect(pane.composer.text).toBe('Later\ndraft');
+});
+
+test('a long result opens downwards, and its rest is fetched on reaching it', async () => {
+  const lines = numbered(100, 'line');
+  const result = { text: lines.slice(0, 30).join('\n'), fullLength: 900 };
+  const methods = { fullResult: () => lines.join('\n') };
+  const pane = openPane(toolEvents('t', { name: 'Bash', subject: 'seq' }, result), { methods });
+  pane.click('Bash');
+  expect(await pane.settle()).toMatch(/^● Bash seq.*\n {2}│ line 1\n/);
+  expect(pane.calls).toEqual([]);
+  pane.press('ctrl+end');
+  expect(await pane.settle()).toMatch(/line 100$/);
+});
+
+test('a huge diff shows only its start until it is opened', () => {
+  const details = [{ kind: 'diff', path: 'big', before: '', after: numbered(10_000, 'line').join('\n') }];
+  const pane = openPane(toolEvents('t', { name: 'Write', subject: 'big', details }, { text: 'ok' }), { height: 20 });
+  expect(pane.screen()).toMatch(/\+10000 -0.*\+ line 12\n {2}… show all/s);
+  pane.click('show all');
+  expect(pane.screen()).toContain('+ line 17');
+});
+
+test('a fault in drawing one item costs that item alone', () => {
+  const broken = toolEvents('t', { name: 'Bash', subject: 'x', details: null });
+  const pane = openPane([...userSays('Before'), ...broken, ...claudeSays('After')], { width: 200 });
+  expect(pane.screen()).toMatch(/❯ Before\n\n✕ This could not be drawn: .*\n\nAfter/);
+});
