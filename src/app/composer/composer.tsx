@@ -1,33 +1,221 @@
-import { randomUUID } from 'node:crypto';
-import type { TypedInput } from '../../screen/input/events.ts';
+import { type Content, fromImage, fromText, imagesOf, NO_CONTENT, toText, withImages } from '../../editor/content.ts';
+import { type Editor, insert, replaceAll } from '../../editor/editor.ts';
+import { verticalOf } from '../../editor/keys.ts';
+import type { KeyInput, MouseInput, TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
+import { homeOf } from '../../system/paths.ts';
+import { errorText, oneLine } from '../../text/format.ts';
 import type { Pane, PanePart } from '../ui.ts';
+import { Autosave } from './autosave.ts';
+import { clipboardImage } from './clipboard-image.ts';
+import { Completion } from './completion.ts';
+import { DraftStore } from './draft-store.ts';
+import { Drafts } from './drafts.ts';
+import { editExternally } from './external-editor.ts';
 import { TextField } from './field.ts';
+import { History } from './history.ts';
+import { attachDropped } from './images.ts';
+import { Outbox } from './outbox.ts';
+import { Shell } from './shell.ts';
+import { hintText, placeholderText, sendingText } from './status.ts';
+import { Suggestions, slashCommand } from './suggestions.ts';
+import { drawComposer } from './view.tsx';
 
+/** Where the user writes to a session. */
 export class Composer implements PanePart {
   private readonly field = new TextField('', { multiline: true });
+  private readonly drafts = new Drafts(this.field);
+  private readonly history: History;
+  private readonly completion: Completion;
+  private readonly outbox: Outbox;
+  private readonly shell: Shell;
+  private readonly autosave: Autosave;
+  private refusal: string | undefined;
+  private isAfterCtrlX = false;
+  private fieldTop = 0;
 
-  constructor(private readonly pane: Pane) {}
+  constructor(private readonly pane: Pane) {
+    const { ui, session } = pane;
+    const store = new DraftStore(ui.hosts.local, session.key);
+    this.history = new History(pane, this.drafts);
+    this.completion = new Completion(ui, this.field, new Suggestions(pane), () => this.edited());
+    this.shell = new Shell(session);
+    this.outbox = new Outbox(pane, {
+      onChange: () => this.autosave.now(),
+      onRefused: (content, reason) => this.putBack(content, `Not sent: ${reason}`),
+    });
+    const loaded = store.load().then(({ drafts, outbox }) => {
+      this.drafts.restore(drafts);
+      for (const { id, content } of outbox) this.outbox.send(content, id);
+    });
+    this.autosave = new Autosave(ui, loaded, () =>
+      store.save({ drafts: this.drafts.all, outbox: this.outbox.pending }),
+    );
+    ui.attempt(Promise.all([loaded, this.history.load()]));
+  }
 
   get text(): string {
     return this.field.text;
   }
 
-  setText(text: string): void {
-    this.field.set(text);
+  get isCompleting(): boolean {
+    return this.completion.isOpen;
   }
 
-  async flush(): Promise<void> {}
+  /** What `offer` put in the composer, while it is unedited. */
+  get offered(): string | undefined {
+    return this.drafts.offer?.source === 'band' ? this.text : undefined;
+  }
 
-  draw(size: Size, _focused: boolean): View {
-    return this.field.draw(size, { prompt: '❯ ' });
+  /** A draft that was there is set aside, and comes back once this text is sent or deleted. */
+  setText(text: string): void {
+    this.offer(text);
+    this.drafts.edited();
+    this.autosave.soon();
+  }
+
+  /** Shows a text in place of the draft, which stays what is saved. */
+  offer(text: string): void {
+    this.drafts.show({ source: 'band', content: fromText(text) });
+    this.completion.close();
+  }
+
+  withdrawOffer(): void {
+    this.drafts.withdraw('band');
+  }
+
+  /** Settles once the draft and the unacknowledged messages are stored. */
+  flush(): Promise<void> {
+    return this.autosave.flush();
+  }
+
+  draw(size: Size, focused: boolean): View {
+    const { field, completion, outbox, shell } = this;
+    const isActive = focused && !this.pane.band.hasKeyboard;
+    const placeholder = isActive ? placeholderText(outbox.queued !== undefined) : undefined;
+    const { rows, cursor, fieldTop } = drawComposer(this.pane, size, {
+      field,
+      look: { prompt: '❯ ', promptStyle: isActive ? { bold: true } : { dim: true }, placeholder },
+      completion: isActive ? completion : undefined,
+      status: {
+        refusal: this.refusal,
+        running: shell.running && oneLine(shell.running),
+        sending: sendingText(this.pane.session.link, outbox.slow),
+        hint: completion.problem ?? hintText(field.editor.text, this.drafts),
+      },
+    });
+    this.fieldTop = fieldTop;
+    return { rows, cursor: isActive ? cursor : undefined };
   }
 
   handle(input: TypedInput): boolean {
-    if (this.field.handle(input)) return true;
-    if (input.type !== 'key' || input.name !== 'enter' || !this.text.trim()) return false;
-    this.pane.ui.attempt(this.pane.session.call('send', { id: randomUUID(), text: this.text }));
-    this.setText('');
+    const { isAfterCtrlX } = this;
+    const name = input.type === 'key' ? input.name : undefined;
+    this.isAfterCtrlX = name === 'ctrl+x';
+    this.refusal = undefined;
+    if (this.isAfterCtrlX) return true;
+    if (isAfterCtrlX && name === 'ctrl+e') return this.start(this.openEditor());
+    if (input.type === 'key' && this.completion.handle(input)) return true;
+    const before = this.field.editor;
+    if (!this.field.handle(input)) return input.type === 'key' && this.press(input);
+    if (input.type === 'paste' && !before.text.startsWith('!')) this.start(this.attach(input.text, before.caret));
+    if (this.field.editor.text === before.text && this.field.editor.chips === before.chips) this.moved();
+    else this.edited();
     return true;
+  }
+
+  mouse({ action, x, y }: MouseInput): boolean {
+    if (action !== 'press' || y < this.fieldTop) return false;
+    this.pane.band.release();
+    this.field.click({ x, y: y - this.fieldTop });
+    this.moved();
+    return true;
+  }
+
+  /** Changes the draft in the user's own editor. */
+  async openEditor(): Promise<void> {
+    const before = this.field.editor;
+    const text = await this.pane.ui.handOver(() => editExternally(toText(before), process.env));
+    if (text === toText(before)) return;
+    // A refused message can come back meanwhile, and then the field no longer holds what was edited.
+    if (this.field.editor !== before) this.drafts.stash();
+    this.change(replaceAll(this.field.editor, withImages(text, imagesOf(before))));
+  }
+
+  async pasteImage(): Promise<void> {
+    const image = await clipboardImage(process.env, process.platform);
+    this.change(insert(this.field.editor, fromImage(image)));
+  }
+
+  searchHistory(): Promise<void> {
+    this.completion.close();
+    return this.history.search();
+  }
+
+  private press(key: KeyInput): boolean {
+    const isEmpty = this.field.editor.text === '';
+    const direction = verticalOf(key);
+    const queued = direction === 'up' && isEmpty ? this.outbox.queued : undefined;
+    if (queued) return this.start(this.outbox.takeBack(queued).then(() => this.putBack(queued.content)));
+    if (key.name === 'escape' && this.shell.running) return this.start(this.shell.stop());
+    if (direction) this.completion.close();
+    if (direction) return this.history.step(direction);
+    if (key.name === 'enter' && !isEmpty) this.submit();
+    else if (key.name === 'ctrl+c' && !isEmpty) this.change(replaceAll(this.field.editor, NO_CONTENT));
+    else if (key.name === 'ctrl+s') this.drafts.stash();
+    else return false;
+    this.moved();
+    return true;
+  }
+
+  private submit(): void {
+    const { ui, transcript } = this.pane;
+    const { text, chips } = this.field.editor;
+    const content = { text, chips };
+    const whole = toText(content);
+    if (whole.trim() === '' || whole.trim() === '!') return;
+    this.drafts.finish();
+    // What a chip holds is out of sight, so it never makes the message a command.
+    const own = text.startsWith('/') ? slashCommand(ui.commands, whole) : undefined;
+    if (own) this.orPutBack(content, async () => own.command.run(ui, own.argument));
+    else if (text.startsWith('!')) this.orPutBack(content, () => this.shell.run(whole.slice(1).trim()));
+    else this.outbox.send(content);
+    if (!own) transcript.toBottom();
+    ui.attempt(this.history.add(content));
+  }
+
+  private async attach(paste: string, from: number): Promise<void> {
+    this.field.editor = attachDropped(this.field.editor, from, paste, homeOf(process.env));
+  }
+
+  private start(work: Promise<unknown>): true {
+    this.pane.ui.attempt(work);
+    return true;
+  }
+
+  private orPutBack(content: Content, run: () => Promise<void>): void {
+    this.start(run().catch((error) => this.putBack(content, errorText(error))));
+  }
+
+  private putBack(content: Content, refusal?: string): void {
+    this.drafts.putBack(content);
+    this.refusal = refusal;
+    this.moved();
+  }
+
+  private change(editor: Editor): void {
+    this.field.editor = editor;
+    this.edited();
+  }
+
+  private edited(): void {
+    this.drafts.edited();
+    this.completion.update();
+    this.autosave.soon();
+  }
+
+  private moved(): void {
+    this.completion.close();
+    this.autosave.soon();
   }
 }

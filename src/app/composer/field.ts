@@ -20,7 +20,7 @@ interface Drawn {
   readonly indent: number;
   readonly width: number;
   readonly layout: Layout;
-  readonly view: View;
+  readonly view: Required<View>;
 }
 
 const DIM: Style = { dim: true };
@@ -62,7 +62,7 @@ export class TextField {
   }
 
   /** Grows to `size.height` and then scrolls. The view is the same object until something in it changes. */
-  draw(size: Size, look: FieldLook = {}): View {
+  draw(size: Size, look: FieldLook = {}): Required<View> {
     const { editor } = this;
     const key = JSON.stringify([size.width, size.height, look]);
     if (this.drawn?.editor === editor && this.drawn.key === key) return this.drawn.view;

@@ -1,0 +1,77 @@
+import { randomUUID } from 'node:crypto';
+import { type Content, fromText, imagesOf, toText } from '../../editor/content.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { errorText } from '../../text/format.ts';
+import type { Pane } from '../ui.ts';
+
+/** The server takes an id once, so the same message can be sent again after any break. */
+export interface Outgoing {
+  readonly id: string;
+  readonly content: Content;
+}
+
+export interface OutboxListener {
+  onChange(): void;
+  onRefused(content: Content, reason: string): void;
+}
+
+/** A healthy link answers well within this, so that nothing flickers. */
+const SLOW_MS = 500;
+
+/** The messages that have left the composer and that the session's server has not yet acknowledged. */
+export class Outbox {
+  pending: readonly Outgoing[] = [];
+  private readonly slowIds = new Set<string>();
+  /** The session's queue holds text alone, and taking a message back should bring its chips too. */
+  private accepted: readonly Outgoing[] = [];
+
+  constructor(
+    private readonly pane: Pick<Pane, 'ui' | 'session'>,
+    private readonly listener: OutboxListener,
+  ) {}
+
+  get slow(): Outgoing[] {
+    return this.pending.filter(({ id }) => this.slowIds.has(id));
+  }
+
+  send(content: Content, id: string = randomUUID()): void {
+    const outgoing = { id, content };
+    this.pending = [...this.pending, outgoing];
+    this.listener.onChange();
+    this.pane.ui.attempt(this.deliver(outgoing));
+  }
+
+  /** The newest of the user's own messages that Claude has not started on. */
+  get queued(): Outgoing | undefined {
+    const message = this.pane.session.state?.queue.findLast(({ origin }) => origin.kind === 'user');
+    if (!message) return undefined;
+    return this.accepted.find(({ id }) => id === message.id) ?? { id: message.id, content: fromText(message.text) };
+  }
+
+  async takeBack({ id }: Outgoing): Promise<void> {
+    const { taken } = await this.pane.session.call('takeBack', { id });
+    if (!taken) throw new Refusal('Claude has already started on that message.');
+  }
+
+  private async deliver(outgoing: Outgoing): Promise<void> {
+    const { ui, session } = this.pane;
+    const { id, content } = outgoing;
+    const timer = setTimeout(() => {
+      this.slowIds.add(id);
+      ui.redraw();
+    }, SLOW_MS).unref();
+    try {
+      await session.call('send', { id, text: toText(content), images: imagesOf(content) });
+      const queued = new Set(session.state?.queue.map((message) => message.id));
+      this.accepted = [...this.accepted.filter((earlier) => queued.has(earlier.id)), outgoing];
+    } catch (error) {
+      // A link that has ended gave no answer, so the message may have arrived: it waits for the next start.
+      if (session.link.status.state !== 'up') return;
+      this.listener.onRefused(content, errorText(error));
+    }
+    clearTimeout(timer);
+    this.slowIds.delete(id);
+    this.pending = this.pending.filter((other) => other !== outgoing);
+    this.listener.onChange();
+  }
+}

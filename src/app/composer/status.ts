@@ -1,0 +1,21 @@
+import { toLabels } from '../../editor/content.ts';
+import type { Link } from '../../link/link.ts';
+import { oneLine, plural } from '../../text/format.ts';
+import type { Drafts } from './drafts.ts';
+import type { Outgoing } from './outbox.ts';
+
+export function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
+  const [first] = slow;
+  if (!first) return undefined;
+  const what = slow.length > 1 ? plural(slow.length, 'message') : oneLine(toLabels(first.content));
+  return link.status.state === 'up' ? `Sending: ${what}` : `Kept until ${link.host || 'the server'} is back: ${what}`;
+}
+
+export function hintText(text: string, drafts: Drafts): string | undefined {
+  if (text.startsWith('!')) return "Runs in the session's folder. Claude sees the output.";
+  if (!drafts.hasAside || drafts.offer) return undefined;
+  return text === '' ? 'Draft set aside. Ctrl+S brings it back.' : 'Your draft comes back after this message.';
+}
+
+export const placeholderText = (hasQueued: boolean): string =>
+  hasQueued ? '↑ takes back the queued message' : '/ commands  @ files  ! shell';
