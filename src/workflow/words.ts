@@ -37,7 +37,7 @@ export function cellsOf(agent: Agent, run: Run, now: number): Cells {
   const time = agentElapsed(agent, run, now);
   return {
     label: oneLine(agent.label),
-    model: oneLine(shortModel(agent.model ?? '')),
+    model: modelText(agent.model),
     tokens: agent.tokens === undefined ? '' : formatCount(agent.tokens),
     tools: agent.toolCalls === undefined ? '' : plural(agent.toolCalls, 'tool'),
     time: time === undefined ? '' : formatClock(time),
@@ -45,8 +45,12 @@ export function cellsOf(agent: Agent, run: Run, now: number): Cells {
   };
 }
 
-function badgesOf({ cached, attempt = 1, isolation }: Agent): string {
-  return oneLine([cached && 'cached', attempt > 1 && `retry ${attempt}`, isolation].filter(Boolean).join(' '));
+export const modelText = (model = ''): string => oneLine(shortModel(model));
+
+export function badgesOf({ cached, attempt = 1, isolation }: Agent): string {
+  return [cached && 'cached', attempt > 1 && `retry ${attempt}`, isolation && oneLine(isolation)]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** An agent's second line: its error, or what it is doing. */

@@ -46,7 +46,7 @@ function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
 function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = subagentMessage.safeParse(raw).data;
   const item = parsed && findTool(state, ({ id }) => id === parsed.parent_tool_use_id);
-  if (!item?.task) return [];
+  if (!parsed || !item?.task) return [];
   return those(toolUse, parsed.message.content).flatMap(({ name, input }) => {
     const call = toolCallOf(name, input);
     return taskEvents(item, { kind: 'called', line: oneLine(`${call.name} ${call.subject}`) });

@@ -1,0 +1,63 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import { oneLine } from '../../text/format.ts';
+import { hasEnded } from '../../workflow/fold.ts';
+import { cardOutline } from '../../workflow/outline.ts';
+import { canResume } from '../../workflow/resume.ts';
+import type { Run } from '../../workflow/types.ts';
+import { Clickable } from '../clickable.tsx';
+import { Spans } from '../rows.tsx';
+import { Button } from './button.tsx';
+import { Header, Rail } from './header.tsx';
+import { dim, RED } from './look.ts';
+import { Tree, type TreeProps } from './tree.tsx';
+
+export interface CardProps extends Pick<TreeProps, 'run' | 'now' | 'width' | 'onOpen'>, SteerProps {
+  readonly collapsed: boolean;
+  /** The script's own rows follow the card. */
+  readonly showsScript: boolean;
+  /** The keys that open the run. */
+  readonly openHint: string;
+  readonly onCollapse?: () => void;
+  readonly onScript?: () => void;
+}
+
+export function Card(props: CardProps): ReactElement {
+  const { run, now, width, collapsed, onOpen } = props;
+  return (
+    <Box flexDirection="column">
+      <Clickable flexDirection="column" onClick={props.onCollapse}>
+        <Header run={run} now={now} width={width} mark={dim(disclosure(!collapsed))} />
+        <Rail run={run} width={width} />
+      </Clickable>
+      {!collapsed && (
+        <>
+          <Tree run={run} lines={cardOutline(run)} now={now} width={width} onOpen={onOpen} />
+          {run.error && (
+            <Clickable onClick={() => onOpen?.()}>
+              <Spans spans={[{ text: `  ${oneLine(run.error.split('\n')[0] ?? '')}`, style: RED }]} />
+            </Clickable>
+          )}
+          <Box overflow="hidden">
+            {run.script && <Button label={`${disclosure(props.showsScript)}Script`} onClick={props.onScript} />}
+            <Button label="Open" hint={props.openHint} onClick={() => onOpen?.()} />
+            <Steer {...props} />
+          </Box>
+        </>
+      )}
+    </Box>
+  );
+}
+
+const disclosure = (isOpen: boolean): string => (isOpen ? '▾ ' : '▸ ');
+
+export interface SteerProps {
+  readonly run: Run;
+  readonly onStop?: () => void;
+  readonly onResume?: () => void;
+}
+
+export function Steer({ run, onStop, onResume }: SteerProps): ReactElement | null {
+  if (!hasEnded(run.status)) return <Button label="Stop" onClick={onStop} />;
+  return canResume(run) ? <Button label="Resume" onClick={onResume} /> : null;
+}

@@ -1,0 +1,57 @@
+import type { ReactElement } from 'react';
+import { spansWidth, truncate } from '../../screen/measure.ts';
+import type { Span } from '../../screen/rows.ts';
+import { formatClock, oneLine } from '../../text/format.ts';
+import { finishedOf } from '../../workflow/agents.ts';
+import { elapsed } from '../../workflow/clock.ts';
+import type { Run, RunStatus } from '../../workflow/types.ts';
+import { progressText, tokensText } from '../../workflow/words.ts';
+import { Spans } from '../rows.tsx';
+import { BOLD, dim, dotted, failureBadge, RED, RUN_STYLES } from './look.ts';
+
+const LEAST_NAME = 12;
+const LONGEST_RAIL = 60;
+
+const STATUS_WORDS: Readonly<Record<RunStatus, string>> = {
+  running: '',
+  paused: 'paused',
+  completed: 'completed',
+  failed: 'script failed',
+  stopped: 'stopped',
+};
+
+interface HeaderProps {
+  readonly run: Run;
+  readonly now: number;
+  readonly width: number;
+  readonly mark: Span;
+}
+
+/** Where it is narrow the tokens go first, then the clock, and the failures and the status stay. */
+export function Header({ run, now, width, mark }: HeaderProps): ReactElement {
+  const name = oneLine(run.name);
+  const progress = { text: progressText(run.counts) };
+  const [tokens, clock] = [dim(tokensText(run.tokens)), dim(formatClock(elapsed(run, now)))];
+  const ending = [failureBadge(run.counts.failed), { text: STATUS_WORDS[run.status], style: RUN_STYLES[run.status] }];
+  const roomLeftBy = (facts: readonly Span[]): number => width - spansWidth([mark, ...facts]) - 2;
+  const facts =
+    [dotted([progress, tokens, clock, ...ending]), dotted([progress, clock, ...ending])].find(
+      (fuller) => roomLeftBy(fuller) >= Math.min(name.length, LEAST_NAME),
+    ) ?? dotted([progress, ...ending]);
+  const title = truncate(name, Math.max(roomLeftBy(facts), LEAST_NAME / 2));
+  return <Spans spans={[mark, { text: `${title}  `, style: BOLD }, ...facts]} />;
+}
+
+export const Rail = ({ run, width }: Pick<HeaderProps, 'run' | 'width'>): ReactElement => (
+  <Spans spans={[{ text: '  ' }, ...railSpans(run, Math.max(0, Math.min(width - 2, LONGEST_RAIL)))]} />
+);
+
+/** It ends green, or red if anything failed. A stopped run's is broken, so that it reads as neither without colour. */
+export function railSpans({ status, counts, agents }: Run, cells: number): readonly Span[] {
+  const share = status === 'completed' ? 1 : finishedOf(counts) / Math.max(1, agents.length);
+  const filled = Math.floor(share * cells);
+  const [full, empty] = status === 'stopped' ? ['╍', '╌'] : ['━', '─'];
+  const style = status === 'completed' && counts.failed > 0 ? RED : RUN_STYLES[status];
+  const rest = empty.repeat(cells - filled);
+  return [{ text: full.repeat(filled), style }, status === 'failed' ? { text: rest, style } : dim(rest)];
+}

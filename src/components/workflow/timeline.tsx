@@ -1,0 +1,51 @@
+import { Box } from 'ink';
+import type { ReactElement } from 'react';
+import type { Span, Style } from '../../screen/rows.ts';
+import { formatClock, oneLine } from '../../text/format.ts';
+import { elapsed } from '../../workflow/clock.ts';
+import type { Line } from '../../workflow/outline.ts';
+import { agentStretch, barOf, groupStretch, type Stretch } from '../../workflow/timeline.ts';
+import { Spans } from '../rows.tsx';
+import { labelWidth, widest } from './columns.ts';
+import { AGENT_STYLES, BOLD, cell, dim } from './look.ts';
+import { agentLead, Lines, otherSpans, TREE_INDENT, type TreeProps } from './tree.tsx';
+
+const MOST_LABEL_SHARE = 0.3;
+
+/** Where the time went: under an axis, a bar for each phase and agent, with dots for the time that it was queued. */
+export function Timeline(props: TreeProps): ReactElement {
+  const { run, now, width, selected } = props;
+  const total = elapsed(run, now);
+  const [start, end] = [formatClock(0), formatClock(total)];
+  const longest = Math.max(labelWidth(run.agents), widest(run.phases.map(({ title }) => title)));
+  const labels = Math.max(1, Math.min(longest, Math.floor(width * MOST_LABEL_SHARE)));
+  const lead = TREE_INDENT + labels + end.length + 4;
+  const cells = Math.max(0, width - lead - 1);
+
+  const track = (stretch: Stretch, mark: string, style?: Style): Span[] => {
+    const { before, waiting, working } = barOf(stretch, total, cells);
+    const time = stretch.to > stretch.from ? formatClock(stretch.to - stretch.from) : '';
+    return [
+      dim(`${time.padStart(end.length + 2)}  ${' '.repeat(before)}${'·'.repeat(waiting)}`),
+      { text: mark.repeat(working), style },
+    ];
+  };
+
+  const spansOf = (line: Line): readonly Span[] => {
+    if (line.kind === 'agent') {
+      const bar = track(agentStretch(line.agent, run, now), '━', AGENT_STYLES[line.agent.state]);
+      return [...agentLead(line.agent, labels, selected), ...bar];
+    }
+    const stretch = line.kind === 'phase' && groupStretch(line.group.agents, run, now);
+    if (!stretch) return otherSpans(line);
+    const heading = cell(oneLine(line.group.title ?? 'All'), labels + 2);
+    return [{ text: `  ${heading}`, style: BOLD }, ...track(stretch, '─')];
+  };
+
+  return (
+    <Box flexDirection="column">
+      <Spans spans={[dim(`${' '.repeat(lead)}${start} ${end.padStart(cells - start.length - 1)}`)]} />
+      <Lines {...props} spansOf={spansOf} />
+    </Box>
+  );
+}

@@ -1,0 +1,68 @@
+import { countAgents, totalOf } from './agents.ts';
+import { agentElapsed } from './clock.ts';
+import { type Group, groupsOf } from './groups.ts';
+import type { Agent, AgentState, Counts, Run } from './types.ts';
+import { noteOf } from './words.ts';
+
+/** One line of a run's tree. */
+export type Line =
+  /** `folded` counts its agents that have no line of their own. */
+  | { readonly kind: 'phase'; readonly group: Group; readonly folded: Counts }
+  | { readonly kind: 'agent'; readonly agent: Agent }
+  | { readonly kind: 'note'; readonly agent: Agent; readonly text: string }
+  | { readonly kind: 'more'; readonly phases: number };
+
+/** A card shows every agent of a run up to this size. */
+const SMALL_RUN = 12;
+const MOST_RUNNING = 8;
+const MOST_FAILED = 3;
+/** With more running than this, what each is doing would push the header off a small screen. */
+const MOST_NOTED = 4;
+const MOST_PHASES = 8;
+
+/** A bounded number of lines whatever the size of the run: running and failed agents show, and the rest are counted. */
+export function cardOutline(run: Run): readonly Line[] {
+  if (run.agents.length <= SMALL_RUN) return briefOutline(run, new Set(run.agents), () => true);
+  const first = (count: number, wanted: AgentState): Agent[] =>
+    run.agents.filter(({ state }) => state === wanted).slice(0, count);
+  const shown = new Set([...first(MOST_FAILED, 'failed'), ...first(MOST_RUNNING, 'running')]);
+  return briefOutline(run, shown, ({ state }) => state === 'failed' || run.counts.running <= MOST_NOTED);
+}
+
+/** The phases, with as many of the slowest agents as make up `height` lines. */
+export function slowestOutline(run: Run, now: number, height: number): readonly Line[] {
+  const time = (agent: Agent): number => agentElapsed(agent, run, now) ?? 0;
+  const room = Math.max(0, height - Math.min(run.phases.length, MOST_PHASES) - 1);
+  const slowest = run.agents.toSorted((a, b) => time(b) - time(a)).slice(0, room);
+  return briefOutline(run, new Set(slowest), () => false).slice(0, height);
+}
+
+/** Every phase, and every agent that is in the given state, or in any. */
+export function fullOutline(run: Run, only: AgentState | undefined, withNotes: boolean): readonly Line[] {
+  const isShown = ({ state }: Agent): boolean => only === undefined || state === only;
+  return groupsOf(run).flatMap((group) => groupLines(group, isShown, () => withNotes));
+}
+
+type Test = (agent: Agent) => boolean;
+
+function briefOutline(run: Run, shown: ReadonlySet<Agent>, isNoted: Test): readonly Line[] {
+  const groups = groupsOf(run);
+  const isShown: Test = (agent) => shown.has(agent);
+  const reached = groups.findLastIndex(({ agents }) => agents.length > 0);
+  const from = Math.max(0, Math.min(reached + 2, groups.length) - MOST_PHASES);
+  const kept = groups.filter((group, at) => (at >= from && at < from + MOST_PHASES) || group.agents.some(isShown));
+  const lines = kept.flatMap((group) => groupLines(group, isShown, isNoted));
+  return kept.length < groups.length ? [...lines, { kind: 'more', phases: groups.length - kept.length }] : lines;
+}
+
+function groupLines(group: Group, isShown: Test, isNoted: Test): Line[] {
+  const folded = countAgents(group.agents.filter((agent) => !isShown(agent)));
+  const needsHeading = group.title !== undefined || totalOf(folded) > 0;
+  const lines: Line[] = needsHeading ? [{ kind: 'phase', group, folded }] : [];
+  for (const agent of group.agents.filter(isShown)) {
+    lines.push({ kind: 'agent', agent });
+    const text = isNoted(agent) && noteOf(agent);
+    if (text) lines.push({ kind: 'note', agent, text });
+  }
+  return lines;
+}

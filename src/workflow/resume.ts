@@ -1,0 +1,14 @@
+import { hasEnded } from './fold.ts';
+import type { Run } from './types.ts';
+
+/** A run can be launched again when it ended with work left undone and Claude Code said what to name. */
+export function canResume({ status, counts, runId, scriptPath }: Run): boolean {
+  const leftWork = status !== 'completed' || counts.failed > 0;
+  return hasEnded(status) && leftWork && runId !== undefined && scriptPath !== undefined;
+}
+
+/** Only Claude can launch a run, so a resume is a message to it. */
+export function resumeRequest({ scriptPath, runId, args }: Run): string {
+  const input = JSON.stringify({ scriptPath, resumeFromRunId: runId, args });
+  return `Resume the workflow. Call the Workflow tool once, with exactly this input:\n${input}`;
+}
