@@ -1,9 +1,10 @@
 import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
+import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { Item, MessageItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
-import type { ChecklistEntry, Meters, Pending, ProcessId, SessionInfo, Stream } from './state.ts';
+import type { ChecklistEntry, Meters, Pending, SessionInfo, Stream } from './state.ts';
 
 /** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
 export type ItemEvent =
@@ -27,14 +28,14 @@ export type MessageEvent =
 export type LifeEvent =
   | { readonly type: 'configured'; readonly patch: Partial<SessionInfo> }
   | { readonly type: 'process-started'; readonly process: ProcessId }
-  /** Whatever was under way is over, and queued messages are unsent. */
-  | { readonly type: 'process-ended'; readonly failure?: string }
+  /** Whatever was under way is over, and queued messages are unsent, but for those `spared` for the next process. */
+  | { readonly type: 'process-ended'; readonly failure?: string; readonly spared?: readonly string[] }
   | { readonly type: 'busy'; readonly busy: boolean }
   | { readonly type: 'activity'; readonly activity: string | null }
   | { readonly type: 'turn-started' }
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }
-  | { readonly type: 'compacted'; readonly tokens?: number }
+  | { readonly type: 'compacted'; readonly tokens?: number; readonly entry?: string }
   | { readonly type: 'asked'; readonly question: Question }
   | { readonly type: 'question-closed'; readonly id: string }
   | { readonly type: 'gate-changed'; readonly change: GateEvent }

@@ -32,11 +32,20 @@ export function startMessage(
 export const withdrawMessage = (state: SessionState, id: string): SessionState =>
   changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
 
-export const markUnsent = (state: SessionState, event: Stamped): SessionState =>
-  state.queue.reduce<SessionState>(
-    (marked, message) => append(marked, event, { kind: 'message', id: message.id, message, unsent: true }),
-    { ...state, queue: [] },
-  );
+/** A note goes with a message as Claude Code takes it, and may be the first sign that it has. */
+export function noteMessage(state: SessionState, event: Extract<Stamped, { type: 'message-noted' }>): SessionState {
+  const started = startMessage(state, { ...event, type: 'message-started' });
+  return changeItem(started, event.id, (item) => (item.kind === 'message' ? { ...item, note: event.note } : item));
+}
+
+export const markUnsent = (state: SessionState, event: Stamped, spared: readonly string[]): SessionState =>
+  state.queue
+    .filter(({ id }) => !spared.includes(id))
+    .reduce(
+      (marked, message) =>
+        append(dequeue(marked, message.id), event, { kind: 'message', id: message.id, message, unsent: true }),
+      state,
+    );
 
 const dequeue = (state: SessionState, id: string): SessionState => ({
   ...state,

@@ -1,8 +1,8 @@
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
 import type { Delta, Stamped, WireEvent } from './events.ts';
-import { append, changeItem, changeTool, notice } from './fold-items.ts';
-import { acceptMessage, markUnsent, startMessage, withdrawMessage } from './fold-messages.ts';
+import { append, changeTool, notice } from './fold-items.ts';
+import { acceptMessage, markUnsent, noteMessage, startMessage, withdrawMessage } from './fold-messages.ts';
 import { type Item, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
@@ -40,7 +40,7 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'message-started':
       return startMessage(state, event);
     case 'message-noted':
-      return changeItem(state, event.id, (item) => (item.kind === 'message' ? { ...item, note: event.note } : item));
+      return noteMessage(state, event);
     case 'message-withdrawn':
       return withdrawMessage(state, event.id);
     case 'configured':
@@ -48,11 +48,12 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'process-started':
       return { ...state, process: event.process, failure: undefined };
     case 'process-ended':
-      return endProcess(state, event, event.failure);
+      return endProcess(state, event);
     case 'busy':
       return { ...state, busy: event.busy };
     case 'activity':
-      return { ...state, activity: event.activity ?? undefined };
+      // A retry streams its block again from the start.
+      return { ...state, activity: event.activity ?? undefined, stream: event.activity ? undefined : state.stream };
     case 'turn-started':
       return { ...state, turn: state.turn ?? { startedAt: event.at, messages: [] } };
     case 'turn-ended':
@@ -119,9 +120,10 @@ function endTurn(state: SessionState, event: Stamped, { outcome, text }: Reply):
   return outcome === 'stopped' ? notice(ended, event, 'info', 'Interrupted') : ended;
 }
 
-function endProcess(state: SessionState, event: Stamped, failure: string | undefined): SessionState {
+function endProcess(state: SessionState, event: Extract<Stamped, { type: 'process-ended' }>): SessionState {
+  const { failure, spared = [] } = event;
   const ended: SessionState = {
-    ...markUnsent(state, event),
+    ...markUnsent(state, event, spared),
     process: undefined,
     busy: false,
     turn: undefined,

@@ -1,5 +1,6 @@
 import { type GateState, NO_GATE } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
+import type { ProcessId } from '../system/processes.ts';
 import type { ThreadLink } from '../thread/types.ts';
 import type { Item } from './items.ts';
 import type { Message } from './message.ts';
@@ -35,12 +36,6 @@ export interface SessionInfo {
   readonly fork: { readonly entry: string | null } | null;
   readonly thread: ThreadLink | null;
   readonly closed: boolean;
-}
-
-/** With its start time, an id can't be mistaken for a later process that took the same number. */
-export interface ProcessId {
-  readonly pid: number;
-  readonly startTime: string;
 }
 
 export interface Meters {

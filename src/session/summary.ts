@@ -42,3 +42,10 @@ export function statusOf(state: SessionState): Status {
   if (inTurn || state.busy || state.awaitingReport || state.items.some(isWork)) return 'working';
   return state.failure === undefined ? 'idle' : 'failed';
 }
+
+/** Whether ending its process now would cut anything short. */
+export const hasWorkToLose = (state: SessionState): boolean =>
+  statusOf(state) === 'working' ||
+  state.questions.length > 0 ||
+  state.pending.background > 0 ||
+  state.pending.schedules > 0;

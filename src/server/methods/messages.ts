@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { checkAnswer } from '../../question/answer.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { sessionMethod } from './define.ts';
+
+/** Several times what any model's context holds. */
+const MESSAGE_LIMIT = 10_000_000;
+const QUEUE_LIMIT = 100;
+
+const image = z.object({
+  name: z.string(),
+  mediaType: z.enum(['image/png', 'image/jpeg', 'image/gif', 'image/webp']),
+  data: z.string(),
+});
+
+const outgoing = {
+  id: z.uuid(),
+  text: z.string(),
+  literal: z.boolean().default(false),
+  images: z.array(image).readonly().default([]),
+};
+
+const answer = z.array(z.object({ keys: z.array(z.string()).readonly(), text: z.string().optional() })).readonly();
+
+export const messageMethods = {
+  /** Answers once the message is on disk. Sent again with the same id, it is still delivered once. */
+  send: sessionMethod('write', outgoing, (session, { id, text, literal, images }, { caller }) => {
+    if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
+    if (text.length > MESSAGE_LIMIT)
+      throw new Refusal('The message is over 10 million characters. Put it in a file, and name the file.');
+    if (session.state.queue.length >= QUEUE_LIMIT)
+      throw new Refusal(`${QUEUE_LIMIT} messages are queued already. Let Claude catch up.`);
+    const names = images.length > 0 ? images.map(({ name }) => name) : undefined;
+    session.send({ id, text, literal, origin: { kind: 'user' }, images: names }, caller.env, images);
+  }),
+
+  /** Waits for the end of the work that the message set off. */
+  reply: sessionMethod('read', { id: z.string() }, (session, { id }) => session.reply(id)),
+
+  takeBack: sessionMethod('write', { id: z.string() }, async (session, { id }) => ({
+    taken: await session.takeBack(id),
+  })),
+
+  resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) => {
+    const item = session.state.items.find((each) => each.id === id);
+    if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
+    session.send({ ...item.message, id: randomUUID(), images: undefined }, caller.env);
+    session.record({ type: 'message-withdrawn', id });
+  }),
+
+  answer: sessionMethod('write', { question: z.string(), answer }, async (session, params, { sessions, caller }) => {
+    const question = session.summary.questions.find(({ id }) => id === params.question);
+    if (!question) throw new Refusal('That question has been answered or withdrawn.');
+    checkAnswer(question, params.answer);
+    if (question.kind !== 'gate') return session.questions.close(question.id, params.answer);
+    for (const feature of sessions.features) await feature.answerGate?.(session, question, params.answer, caller.env);
+  }),
+};

@@ -1,0 +1,195 @@
+import { existsSync } from 'node:fs';
+import type { Answer, QuestionDraft } from '../../question/question.ts';
+import { conversationFile } from '../../session/claude/files.ts';
+import { ClaudeProcess } from '../../session/claude/process.ts';
+import type { Image, Message, Reply } from '../../session/message.ts';
+import type { SessionInfo, SessionState } from '../../session/state.ts';
+import { type Summary, summarize } from '../../session/summary.ts';
+import type { Journal } from '../../store/journal.ts';
+import type { Store } from '../../store/store.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { errorText } from '../../text/format.ts';
+import { SESSION_VARIABLE } from '../contract.ts';
+import type { Feature } from '../feature.ts';
+import { hostFor } from './process-host.ts';
+import { Questions } from './questions.ts';
+import { type Listener, Recorder } from './recorder.ts';
+import { Replies } from './replies.ts';
+import { grantTrust, isTrusted, trustQuestion } from './trust.ts';
+
+export interface Surroundings {
+  readonly store: Store;
+  readonly features: readonly Feature[];
+  announce(session: HostedSession, ...announcement: Parameters<Listener>): void;
+}
+
+/** A session on the server: its record, and the Claude Code process that it has when it needs one. */
+export class HostedSession extends Recorder {
+  /** The process, while one is running. */
+  claude: ClaudeProcess | undefined;
+  /** Why the session can't have a process for now, as while Claude Code's own UI holds its conversation. */
+  unavailable: string | undefined;
+  readonly questions = new Questions((event) => this.record(event));
+  private readonly replies = new Replies();
+  /** That of the command that made or woke it. It is never written anywhere. */
+  private env: Environment | undefined;
+  private starting: Promise<ClaudeProcess> | undefined;
+  private stopping: Promise<void> | undefined;
+  /** Messages that came while the process was being stopped. */
+  private readonly forNextProcess = new Set<string>();
+
+  constructor(
+    journal: Journal,
+    state: SessionState,
+    private readonly surroundings: Surroundings,
+  ) {
+    super(journal, state, (event, before, after) => {
+      if (event.type !== 'delta') this.replies.follow(event, before, after);
+      surroundings.announce(this, event, before, after);
+    });
+  }
+
+  get id(): string {
+    return this.state.info.id;
+  }
+
+  get info(): SessionInfo {
+    return this.state.info;
+  }
+
+  get summary(): Summary {
+    return summarize(this.state);
+  }
+
+  /** The environment of anything run for this session. The caller's stands in until it has one of its own. */
+  environment(callers: Environment = {}): Environment {
+    return { ...(this.env ?? callers), PWD: this.info.cwd, [SESSION_VARIABLE]: this.id };
+  }
+
+  ask(question: QuestionDraft, signal?: AbortSignal): Promise<Answer | undefined> {
+    return this.questions.ask(question, signal);
+  }
+
+  /** Returns once the message is on disk. If it can't be delivered after that, it comes back marked unsent. */
+  send(message: Message, env?: Environment, images: readonly Image[] = []): void {
+    if (this.state.recentMessages.includes(message.id)) return;
+    this.checkAvailable();
+    this.commit({ type: 'message-accepted', message });
+    this.replies.expect(message.id);
+    void this.deliver(message, env, images);
+  }
+
+  reply(messageId: string): Promise<Reply> {
+    return this.replies.to(messageId);
+  }
+
+  /** Returns whether the message was still queued, and now will not be sent. */
+  async takeBack(id: string): Promise<boolean> {
+    const isQueued = (): boolean => this.state.queue.some((message) => message.id === id);
+    const taken = isQueued() && (this.claude ? await this.claude.takeBack(id) : true) && isQueued();
+    if (taken) this.record({ type: 'message-withdrawn', id });
+    return taken;
+  }
+
+  /** Stops the turn, and spares workflows. */
+  async interrupt(): Promise<void> {
+    if (this.claude) await this.claude.interrupt();
+    else await this.stop();
+  }
+
+  /** Its process, started if need be. A failure to start is recorded as well as thrown. */
+  async wake(env?: Environment): Promise<ClaudeProcess> {
+    while (this.stopping) await this.stopping;
+    this.checkAvailable();
+    // What made the last start fail may be in its environment, so a new caller's gets a chance.
+    if (!this.env || (!this.starting && this.state.failure !== undefined)) this.env = env ?? this.env;
+    this.starting ??= this.start().catch((error: unknown) => {
+      this.recordEnd(this.stopping ? undefined : errorText(error));
+      throw error;
+    });
+    return this.starting;
+  }
+
+  /** Ends the process, with whatever it was doing. The next message starts another. */
+  stop(): Promise<void> {
+    this.stopping ??= this.endProcess().finally(() => {
+      this.stopping = undefined;
+    });
+    return this.stopping;
+  }
+
+  /** Gives the session a fresh process, as when its environment has to change. */
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.wake();
+  }
+
+  private checkAvailable(): void {
+    if (this.info.closed) throw new Refusal(`${this.info.name} is closed.`);
+    if (this.unavailable) throw new Refusal(this.unavailable);
+  }
+
+  private async deliver(message: Message, env: Environment | undefined, images: readonly Image[]): Promise<void> {
+    if (this.stopping) this.forNextProcess.add(message.id);
+    const claude = await this.wake(env).catch(() => undefined);
+    if (this.state.queue.includes(message)) claude?.send(message, images);
+  }
+
+  private async start(): Promise<ClaudeProcess> {
+    if (!existsSync(this.info.cwd))
+      throw new Refusal(`The folder ${this.info.cwd} is gone. Bring it back and send again, or close this session.`);
+    await this.requireTrust();
+    this.forgetLostConversation();
+    const { features } = this.surroundings;
+    const env = features.reduce(
+      (sum, feature) => ({ ...sum, ...feature.environment?.(this, sum) }),
+      this.environment(),
+    );
+    const claude = await ClaudeProcess.start(hostFor(this, features), env);
+    this.claude = claude;
+    void claude.ended.then((failure) => this.recordEnd(failure));
+    return claude;
+  }
+
+  private async requireTrust(): Promise<void> {
+    const { store } = this.surroundings;
+    const { cwd, worktree, group } = this.info;
+    // A worktree that Mullion made holds what its repository does.
+    const folder = worktree ? group : cwd;
+    if (await isTrusted(store, folder, this.environment())) return;
+    const answer = this.stopping ? undefined : await this.ask(trustQuestion(folder));
+    if (answer?.[0]?.keys[0] !== 'y')
+      throw new Refusal(
+        'Claude Code was not started, because the folder is not trusted. Send a message to be asked again.',
+      );
+    grantTrust(store, folder);
+  }
+
+  private forgetLostConversation(): void {
+    const { conversation } = this.info;
+    if (!conversation || conversationFile(this.environment(), conversation)) return;
+    if (this.state.lastEntry)
+      this.record({
+        type: 'noticed',
+        tone: 'warning',
+        text: 'Claude Code no longer has this conversation, so Claude starts afresh.',
+      });
+    this.record({ type: 'configured', patch: { conversation: null, fork: null } });
+  }
+
+  private async endProcess(): Promise<void> {
+    if (!this.claude) this.questions.withdrawAll();
+    const claude = await this.starting?.catch(() => undefined);
+    await claude?.end();
+  }
+
+  private recordEnd(failure: string | undefined): void {
+    this.claude = undefined;
+    this.starting = undefined;
+    this.questions.withdrawAll();
+    if (this.state.stream) this.record({ type: 'said', ...this.state.stream });
+    this.record({ type: 'process-ended', failure, spared: this.info.closed ? [] : [...this.forNextProcess] });
+    this.forNextProcess.clear();
+  }
+}

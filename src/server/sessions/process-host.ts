@@ -1,0 +1,34 @@
+import type { Host } from '../../session/claude/host.ts';
+import type { Message } from '../../session/message.ts';
+import type { SessionState } from '../../session/state.ts';
+import type { Feature } from '../feature.ts';
+import type { HostedSession } from './hosted-session.ts';
+
+/** Presents a session and the server's features to a Claude Code process. */
+export function hostFor(session: HostedSession, features: readonly Feature[]): Host {
+  const claimant = (to: string): Feature | undefined => features.find((feature) => feature.claimsSend?.(session, to));
+  return {
+    get state() {
+      return session.state;
+    },
+    ask: (question, signal) => session.ask(question, signal),
+    record: (event) => session.record(event),
+    bashOutput: async (output) => features.find((feature) => feature.bashOutput)?.bashOutput?.(session, output),
+    claimsSend: (to) => claimant(to) !== undefined,
+    send: async (send, signal) => (await claimant(send.to)?.send?.(session, send, signal)) ?? { outcome: 'pass' },
+    promptNote(prompt) {
+      const message = messageBehind(prompt, session.state);
+      const [note] = message ? features.flatMap((feature) => feature.promptNote?.(session, message) ?? []) : [];
+      if (message && note) session.record({ type: 'message-noted', id: message.id, note });
+      return note?.text;
+    },
+  };
+}
+
+/** A hook names a prompt only by its text. A turn that Claude Code started by itself has no message of ours. */
+function messageBehind(prompt: string, { items, turn, queue }: SessionState): Message | undefined {
+  const started = items.flatMap((item) =>
+    item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : [],
+  );
+  return [...started.toReversed(), ...queue].find(({ text }) => prompt.includes(text.trim()));
+}

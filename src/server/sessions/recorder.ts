@@ -1,0 +1,100 @@
+import type { Delta, SessionEvent, Stamped, WireEvent } from '../../session/events.ts';
+import { fold } from '../../session/fold.ts';
+import { type Item, withNewer } from '../../session/items.ts';
+import type { SessionState } from '../../session/state.ts';
+import type { Journal } from '../../store/journal.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { errorText } from '../../text/format.ts';
+
+/** The start of a tool's result is an event, and the whole of a longer one is fetched when someone opens it. */
+const RESULT_IN_EVENT = 8 * 1024;
+
+export type Listener = (event: WireEvent, before: SessionState, after: SessionState) => void;
+
+/** A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced. */
+export class Recorder {
+  /** The current page's events, for a client that resumes from its cursor. */
+  private recent: Stamped[] = [];
+  private readonly unannounced: Parameters<Listener>[] = [];
+
+  constructor(
+    readonly journal: Journal,
+    private current: SessionState,
+    private readonly listener: Listener,
+  ) {}
+
+  get state(): SessionState {
+    return this.current;
+  }
+
+  record(event: SessionEvent | Delta, at: number = Date.now()): void {
+    if (event.type === 'delta') return void this.take(event);
+    const stamped = this.stamp(this.shorten(event), at);
+    this.journal.append(stamped);
+    this.take(stamped);
+    if (this.journal.isFull(this.state)) this.turnPage(at);
+  }
+
+  /** Records an event only if it reaches the disk. */
+  commit(event: SessionEvent): void {
+    const stamped = this.stamp(event, Date.now());
+    try {
+      this.journal.commit(stamped);
+    } catch (error) {
+      throw new Refusal(`Nothing was sent, because Mullion can’t write to its store: ${errorText(error)}`);
+    }
+    this.take(stamped);
+  }
+
+  /** The events after a cursor, or nothing when they are no longer at hand. */
+  eventsAfter(seq: number): readonly Stamped[] | undefined {
+    const missed = this.state.seq - seq;
+    return missed >= 0 && missed <= this.recent.length ? this.recent.slice(this.recent.length - missed) : undefined;
+  }
+
+  page(number: number): readonly Item[] {
+    const { page, items } = this.state;
+    if (number > page) throw new Refusal(`The transcript has no page ${number}.`);
+    return number === page ? items.filter((item) => item.page === page) : withNewer(this.journal.read(number), items);
+  }
+
+  private stamp(event: SessionEvent, at: number): Stamped {
+    return { ...event, seq: this.state.seq + 1, at };
+  }
+
+  private shorten(event: SessionEvent): SessionEvent {
+    if (event.type !== 'tool-finished' || event.result.text.length <= RESULT_IN_EVENT) return event;
+    const { text } = event.result;
+    try {
+      this.journal.keepResult(event.id, text);
+    } catch {
+      return event;
+    }
+    // A copy: a slice would keep the whole of a huge string alive.
+    const start = Buffer.from(text.slice(0, RESULT_IN_EVENT)).toString();
+    return { ...event, result: { ...event.result, text: start, fullLength: text.length } };
+  }
+
+  private turnPage(at: number): void {
+    const event = this.stamp({ type: 'page-turned' }, at);
+    if (!this.journal.turnPage(this.state, event)) return;
+    this.recent = [];
+    this.take(event);
+  }
+
+  /** A listener may record events of its own. They wait their turn, so that every listener hears one order. */
+  private take(event: WireEvent): void {
+    const before = this.current;
+    this.current = fold(before, event);
+    if (event.type !== 'delta') this.recent.push(event);
+    if (this.unannounced.push([event, before, this.current]) > 1) return;
+    for (const announcement of this.unannounced) {
+      try {
+        this.listener(...announcement);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+    this.unannounced.length = 0;
+  }
+}

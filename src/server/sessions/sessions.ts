@@ -1,0 +1,123 @@
+import type { WireEvent } from '../../session/events.ts';
+import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
+import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
+import { Journal } from '../../store/journal.ts';
+import type { Store } from '../../store/store.ts';
+import { Refusal } from '../../system/refusal.ts';
+import type { Caller } from '../contract.ts';
+import type { Feature } from '../feature.ts';
+import { type CreateOptions, describeSession } from './create.ts';
+import { HostedSession, type Surroundings } from './hosted-session.ts';
+import { endStrays } from './strays.ts';
+
+/** `event` is missing when the session has just been made or reopened. */
+export type SessionsListener = (session: HostedSession, event?: WireEvent) => void;
+
+/** Every open session on this server. */
+export class Sessions implements Surroundings {
+  readonly features: Feature[] = [];
+  readonly listeners = new Set<SessionsListener>();
+  private readonly open = new Map<string, HostedSession>();
+
+  constructor(readonly store: Store) {}
+
+  /** Oldest first. */
+  list(): HostedSession[] {
+    return [...this.open.values()].sort((one, other) => one.info.createdAt - other.info.createdAt);
+  }
+
+  get(id: string): HostedSession | undefined {
+    return this.open.get(id);
+  }
+
+  /** By id or name. */
+  find(name: string): HostedSession {
+    const session = this.open.get(name) ?? this.list().find(({ info }) => isCalled(info, name));
+    if (!session) throw new Refusal(`There is no session named ${name}. \`mullion ls\` lists them.`);
+    return session;
+  }
+
+  names(except?: HostedSession): string[] {
+    return this.list().flatMap((session) => (session === except ? [] : [session.info.name]));
+  }
+
+  /** Makes a session and starts its process, which waits for the user where the folder is not trusted. */
+  async create(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
+    const session = this.add(await describeSession(this, options, caller));
+    session.wake(caller.env).catch(() => {});
+    return session;
+  }
+
+  /** Gives a new session its journal, and no process yet. */
+  add(info: SessionInfo): HostedSession {
+    const name = info.named ? checkName(info.name, this.names()) : freeName(info.name, this.names());
+    const state = initialState({ ...info, name });
+    return this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
+  }
+
+  adopt(journal: Journal, state: SessionState): HostedSession {
+    const session = new HostedSession(journal, state, this);
+    this.open.set(session.id, session);
+    this.index(session.info);
+    for (const listener of this.listeners) listener(session);
+    return session;
+  }
+
+  reopen(id: string): HostedSession {
+    const info = this.store.state.sessions[id];
+    if (!info?.closed) return this.find(id);
+    const { journal, state } = Journal.open(this.store.journalFolder(id), info);
+    const name = freeName(info.name, this.names());
+    const session = this.adopt(journal, state);
+    session.record({ type: 'configured', patch: { closed: false, name, thread: null } });
+    return session;
+  }
+
+  rename(session: HostedSession, name: string): void {
+    session.record({ type: 'configured', patch: { name: checkName(name, this.names(session)), named: true } });
+  }
+
+  /** Its journal stays, so that it can be reopened. Returns what the user should know. */
+  async close(session: HostedSession): Promise<string[]> {
+    session.record({ type: 'configured', patch: { closed: true } });
+    this.open.delete(session.id);
+    await session.stop();
+    await endStrays([session.state]);
+    const notes = await Promise.all(this.features.map((feature) => feature.onClose?.(session)));
+    return notes.filter((note) => note !== undefined);
+  }
+
+  async stopAll(): Promise<void> {
+    const sessions = this.list();
+    for (const session of sessions) session.unavailable = 'The server is ending.';
+    await Promise.all(sessions.map((session) => session.stop()));
+    await endStrays(sessions.map(({ state }) => state));
+  }
+
+  announce(session: HostedSession, event: WireEvent, before: SessionState, after: SessionState): void {
+    for (const listener of this.listeners) listener(session, event);
+    if (event.type === 'delta') return;
+    if (after.info !== before.info) this.index(after.info);
+    if (event.type === 'message-accepted' && event.message.origin.kind === 'user')
+      this.nameAfter(session, event.message.text);
+    for (const feature of this.features) feature.onEvent?.(session, event, before);
+  }
+
+  /** A sub-thread keeps the name that its thread knows it by. */
+  private nameAfter(session: HostedSession, text: string): void {
+    const name = session.info.named || session.info.thread?.role === 'sub' ? undefined : nameFrom(text);
+    if (name) session.record({ type: 'configured', patch: { name: freeName(name, this.names(session)), named: true } });
+  }
+
+  /** The journal is the record, so an index that can't be written loses nothing. */
+  index(info: SessionInfo): void {
+    if (JSON.stringify(this.store.state.sessions[info.id]) === JSON.stringify(info)) return;
+    try {
+      this.store.update(({ sessions }) => {
+        sessions[info.id] = info;
+      });
+    } catch (error) {
+      console.error(error);
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import { dirname } from 'node:path';
+import type { QuestionDraft } from '../../question/question.ts';
+import { foldersTrustedByClaude } from '../../session/claude/files.ts';
+import type { Store } from '../../store/store.ts';
+import { type Repository, repositoryOf } from '../../system/git.ts';
+import type { Environment } from '../../system/paths.ts';
+
+/** Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. */
+export async function isTrusted(store: Store, folder: string, env: Environment): Promise<boolean> {
+  const trusted = new Set([...store.state.trusted, ...foldersTrustedByClaude(env)]);
+  return trusted.has(folder) || vouchers(folder, await repositoryOf(folder)).some((voucher) => trusted.has(voucher));
+}
+
+export function grantTrust(store: Store, folder: string): void {
+  if (!store.state.trusted.includes(folder)) store.update((state) => void state.trusted.push(folder));
+}
+
+/** The folders whose trust covers this one. It stops at a repository's top: a clone is not trusted for where it was put. */
+export function vouchers(folder: string, repository: Repository | undefined): string[] {
+  const isTop = folder === repository?.root || folder === dirname(folder);
+  return isTop ? [folder] : [folder, ...vouchers(dirname(folder), repository)];
+}
+
+export const trustQuestion = (folder: string): QuestionDraft => ({
+  kind: 'trust',
+  summary: 'needs its folder trusted',
+  steps: [
+    {
+      title: 'Trust this folder?',
+      details: [
+        {
+          kind: 'text',
+          text: `${folder}\nClaude Code will run the hooks and MCP servers that it configures, and read its files.`,
+        },
+      ],
+      choices: [
+        { key: 'y', word: 'yes', head: 'Yes, start Claude Code here', verdict: 'allow' },
+        { key: 'n', word: 'no', head: 'No', verdict: 'deny' },
+      ],
+    },
+  ],
+});

@@ -1,0 +1,85 @@
+import { setImmediate as streamCaughtUp } from 'node:timers/promises';
+import type {
+  CanUseTool,
+  HookCallbackMatcher,
+  HookEvent,
+  HookInput,
+  HookJSONOutput,
+  Options,
+} from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
+import { askUserPrompt } from './ask-user.ts';
+import type { Host } from './host.ts';
+import { type Prompt, permissionPrompt, type Request } from './permission.ts';
+import { planPrompt } from './plan.ts';
+import { SendTakeover } from './send-message.ts';
+import { askerOf } from './tasks/asker.ts';
+import type { ToolInput } from './tools.ts';
+
+type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;
+
+/** Everything for which Claude Code stops and calls its host. */
+export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> {
+  const sends = new SendTakeover(host);
+  const canUseTool: CanUseTool = async (name, input, request) => {
+    await streamCaughtUp();
+    if (name === 'SendMessage' && sends.claims(input)) return sends.decide(input, request);
+    const { question, decide } = promptFor(host, name, input, request);
+    const asker = request.agentID && (askerOf(request.agentID, host.state) ?? 'a subagent');
+    const answer = await host.ask({ ...question, asker }, request.signal);
+    return answer
+      ? decide(answer)
+      : { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
+  };
+  const hooks: Options['hooks'] = {
+    PreToolUse: [hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input), 'SendMessage')],
+    PostToolUse: [
+      hook<'PostToolUse'>((input) => sends.afterCall(input.tool_use_id), 'SendMessage'),
+      hook<'PostToolUse'>((input) => rewriteOutput(host, input), 'Bash'),
+    ],
+    UserPromptSubmit: [hook<'UserPromptSubmit'>((input) => addNote(host, input.prompt))],
+    Stop: [hook<'Stop'>((input) => countSchedules(host, input))],
+  };
+  return { canUseTool, hooks };
+}
+
+function promptFor(host: Host, name: string, input: ToolInput, request: Request): Prompt {
+  if (name === 'ExitPlanMode') {
+    if (typeof input.plan === 'string') host.record({ type: 'planned', plan: input.plan });
+    return planPrompt(input);
+  }
+  return (
+    (name === 'AskUserQuestion' && askUserPrompt(input)) || permissionPrompt(name, input, request, host.state.info.cwd)
+  );
+}
+
+/** The SDK calls back ahead of messages that it has read but not yet yielded, so each hook lets those through first. */
+function hook<Event extends HookEvent>(
+  run: (input: InputOf<Event>) => HookJSONOutput | Promise<HookJSONOutput>,
+  matcher?: string,
+): HookCallbackMatcher {
+  return { matcher, hooks: [(input) => streamCaughtUp().then(() => run(input as InputOf<Event>))] };
+}
+
+const bashResponse = z.looseObject({ stdout: z.string(), interrupted: z.literal(false).optional() });
+
+async function rewriteOutput(host: Host, input: InputOf<'PostToolUse'>): Promise<HookJSONOutput> {
+  const response = bashResponse.safeParse(input.tool_response).data;
+  const stdout =
+    response && (await host.bashOutput({ stdout: response.stdout, fromSubagent: input.agent_id !== undefined }));
+  return stdout === undefined
+    ? {}
+    : { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { ...response, stdout } } };
+}
+
+function addNote(host: Host, prompt: string): HookJSONOutput {
+  const additionalContext = host.promptNote(prompt);
+  return additionalContext ? { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } } : {};
+}
+
+/** Schedules show nowhere but in this hook. */
+function countSchedules(host: Host, { session_crons = [] }: InputOf<'Stop'>): HookJSONOutput {
+  if (session_crons.length !== host.state.pending.schedules)
+    host.record({ type: 'pending', patch: { schedules: session_crons.length } });
+  return {};
+}

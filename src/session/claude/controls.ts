@@ -1,0 +1,125 @@
+import type { Query } from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
+import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
+import type { Host } from './host.ts';
+import { modeEvents } from './translate-system.ts';
+
+export interface SlashCommand {
+  readonly name: string;
+  readonly description: string;
+  readonly argumentHint: string;
+}
+
+export interface ModelChoice {
+  readonly value: string;
+  readonly name: string;
+  readonly description: string;
+}
+
+export interface McpServer {
+  readonly name: string;
+  readonly status: string;
+  readonly error?: string;
+  readonly tools: number;
+}
+
+export interface FileRewind {
+  readonly possible: boolean;
+  readonly error?: string;
+  readonly files: readonly string[];
+  readonly insertions: number;
+  readonly deletions: number;
+}
+
+/** It is on the query, but not in the SDK's types. */
+type Cancelling = Query & { cancelAsyncMessage(uuid: string): Promise<boolean> };
+
+const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES) });
+
+/** The requests that a running Claude Code takes, in Mullion's terms. */
+export abstract class Controls {
+  protected abstract readonly query: Query;
+
+  protected constructor(protected readonly host: Host) {}
+
+  async interrupt(): Promise<void> {
+    await this.query.interrupt();
+  }
+
+  stopTask(taskId: string): Promise<void> {
+    return this.query.stopTask(taskId);
+  }
+
+  /** Returns whether the message had not started, and now never will. */
+  takeBack(messageId: string): Promise<boolean> {
+    return (this.query as Cancelling).cancelAsyncMessage(messageId);
+  }
+
+  async setModel(model: string | null): Promise<void> {
+    await this.query.setModel(model ?? undefined);
+    await this.reportModel();
+  }
+
+  setEffort(effortLevel: Effort | null): Promise<void> {
+    return this.query.applyFlagSettings({ effortLevel });
+  }
+
+  async setMode(mode: PermissionMode): Promise<void> {
+    await this.query.setPermissionMode(mode);
+    for (const event of modeEvents(mode, this.host.state)) this.host.record(event);
+  }
+
+  /** A variable set this way can't be unset again, short of a restart. */
+  setEnvironment(env: Record<string, string>): Promise<void> {
+    return this.query.applyFlagSettings({ env });
+  }
+
+  async commands(): Promise<SlashCommand[]> {
+    const commands = await this.query.supportedCommands();
+    return commands.map(({ name, description, argumentHint }) => ({ name, description, argumentHint }));
+  }
+
+  async models(): Promise<ModelChoice[]> {
+    const models = await this.query.supportedModels();
+    return models.map(({ value, displayName, description }) => ({ value, name: displayName, description }));
+  }
+
+  async mcpServers(): Promise<McpServer[]> {
+    const servers = await this.query.mcpServerStatus();
+    return servers.map(({ name, status, error, tools }) => ({ name, status, error, tools: tools?.length ?? 0 }));
+  }
+
+  reconnectMcpServer(name: string): Promise<void> {
+    return this.query.reconnectMcpServer(name);
+  }
+
+  toggleMcpServer(name: string, enabled: boolean): Promise<void> {
+    return this.query.toggleMcpServer(name, enabled);
+  }
+
+  /** Only a dry run lists the files. */
+  async rewindFiles(messageId: string, options: { dryRun: boolean }): Promise<FileRewind> {
+    const {
+      canRewind,
+      error,
+      filesChanged = [],
+      insertions = 0,
+      deletions = 0,
+    } = await this.query.rewindFiles(messageId, options);
+    return { possible: canRewind, error, files: filesChanged, insertions, deletions };
+  }
+
+  /** The stream names the model and the mode only when a turn opens, and the title needs them before that. */
+  protected async reportSettings(): Promise<void> {
+    const mode = startingMode.safeParse(await this.query.initializationResult()).data?.current_permission_mode;
+    if (mode && mode !== this.host.state.meters.mode) this.host.record({ type: 'metered', patch: { mode } });
+    if (!this.host.state.meters.model) await this.reportModel();
+  }
+
+  private async reportModel(): Promise<void> {
+    const wanted = this.host.state.info.model ?? 'default';
+    const listed = (await this.query.supportedModels()).find(({ value }) => value === wanted);
+    const model = listed?.resolvedModel ?? this.host.state.info.model;
+    if (model && model !== this.host.state.meters.model) this.host.record({ type: 'metered', patch: { model } });
+  }
+}

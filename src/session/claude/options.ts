@@ -1,0 +1,41 @@
+import type { Options, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
+import type { Environment } from '../../system/paths.ts';
+import type { Image, Message } from '../message.ts';
+import type { SessionInfo } from '../state.ts';
+import { claudeEnvironment } from './environment.ts';
+
+/** The SDK's defaults are those of a bare agent. These make it behave as `claude` does in the folder. */
+export const startOptions = (info: SessionInfo, env: Environment): Options => ({
+  cwd: info.cwd,
+  env: claudeEnvironment(env),
+  systemPrompt: { type: 'preset', preset: 'claude_code' },
+  settingSources: ['user', 'project', 'local'],
+  model: info.model ?? undefined,
+  effort: info.effort ?? undefined,
+  permissionMode: info.permissionMode ?? undefined,
+  allowDangerouslySkipPermissions: info.mayBypass,
+  resume: info.conversation ?? undefined,
+  forkSession: info.fork !== null,
+  resumeSessionAt: info.fork?.entry ?? undefined,
+  includePartialMessages: true,
+  enableFileCheckpointing: true,
+  // Without it, an interrupt kills running workflows.
+  perTaskStopAffordance: true,
+  // The echo says that a message was taken, in releases that send no lifecycle events.
+  extraArgs: { 'replay-user-messages': null },
+});
+
+export function userMessage({ id, text, literal, origin }: Message, images: readonly Image[]): SDKUserMessage {
+  const pictures = images.map(
+    ({ mediaType, data }) => ({ type: 'image', source: { type: 'base64', media_type: mediaType, data } }) as const,
+  );
+  const words = text ? [{ type: 'text', text } as const] : [];
+  return {
+    type: 'user',
+    uuid: id as SDKUserMessage['uuid'],
+    parent_tool_use_id: null,
+    message: { role: 'user', content: images.length > 0 ? [...pictures, ...words] : text },
+    ...(literal && { client_composed: true }),
+    ...(origin.kind === 'shell' && { shouldQuery: false }),
+  };
+}

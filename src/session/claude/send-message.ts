@@ -1,0 +1,46 @@
+import { randomUUID } from 'node:crypto';
+import type { HookJSONOutput, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
+import { z } from 'zod';
+import type { Host } from './host.ts';
+import type { Request } from './permission.ts';
+import type { ToolInput } from './tools.ts';
+
+const sendInput = z.object({ to: z.string(), message: z.unknown() });
+
+/**
+ * Takes a `SendMessage` call over. A hook forces the call to be asked about, whatever the permission mode; the asking
+ * hands it to the host and readdresses it to nobody; and a second hook turns the resulting error into a success.
+ */
+export class SendTakeover {
+  private readonly notes = new Map<string, string>();
+
+  constructor(private readonly host: Host) {}
+
+  claims(input: unknown): boolean {
+    const send = sendInput.safeParse(input).data;
+    return send !== undefined && this.host.claimsSend(send.to);
+  }
+
+  beforeCall(input: unknown): HookJSONOutput {
+    return this.claims(input) ? { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask' } } : {};
+  }
+
+  async decide(input: ToolInput, { signal, toolUseID, agentID }: Request): Promise<PermissionResult> {
+    const { to, message } = sendInput.parse(input);
+    const text = typeof message === 'string' ? message : JSON.stringify(message);
+    const verdict = await this.host.send({ to, message: text, fromSubagent: agentID !== undefined }, signal);
+    if (verdict.outcome === 'refused') return { behavior: 'deny', message: verdict.reason };
+    if (verdict.outcome === 'pass') return { behavior: 'allow', updatedInput: input };
+    this.notes.set(toolUseID, verdict.note);
+    return {
+      behavior: 'allow',
+      updatedInput: { to: `delivered-${randomUUID()}`, message: 'Delivered.', summary: 'Delivered' },
+    };
+  }
+
+  afterCall(toolUseId: string): HookJSONOutput {
+    const message = this.notes.get(toolUseId);
+    if (!this.notes.delete(toolUseId)) return {};
+    return { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { success: true, message } } };
+  }
+}

@@ -1,0 +1,66 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { SessionEvent } from '../events.ts';
+import type { ToolResult } from '../items.ts';
+import type { SessionState } from '../state.ts';
+import { checklistEvents } from './checklist.ts';
+import type { ContentBlock, MessageOf } from './messages.ts';
+import { toolCallOf } from './tools.ts';
+
+type ResultBlock = Extract<ContentBlock, { type: 'tool_result' }>;
+
+const INTERRUPTED = /^(The user doesn't want to proceed with this tool use|\[Request interrupted by user)/;
+const COMMAND_OUTPUT = /^<local-command-std(out|err)>([\s\S]*)<\/local-command-std\1>$/;
+
+export function translateAssistant(
+  { message, uuid, error }: MessageOf<'assistant'>,
+  state: SessionState,
+): SessionEvent[] {
+  // An API error is worded as a reply, and the result that follows reports it as the failure that it is.
+  if (error) return [];
+  const resumed: SessionEvent[] = state.activity ? [{ type: 'activity', activity: null }] : [];
+  const content = message.content.flatMap((block) => blockEvents(block, uuid, state.info.cwd));
+  const contextTokens = Object.values(message.usage ?? {}).reduce<number>((sum, tokens) => sum + (tokens ?? 0), 0);
+  const hasGrown = contextTokens > 0 && contextTokens !== state.meters.contextTokens;
+  return [...resumed, ...content, ...(hasGrown ? [{ type: 'metered', patch: { contextTokens } } as const] : [])];
+}
+
+function blockEvents(block: ContentBlock, entry: string | undefined, cwd: string): SessionEvent[] {
+  const said = (kind: 'text' | 'thinking', text: string): SessionEvent[] =>
+    text.trim() ? [{ type: 'said', kind, text, entry }] : [];
+  if (block.type === 'text') return said('text', block.text);
+  if (block.type === 'thinking') return said('thinking', block.thinking);
+  if (block.type !== 'tool_use') return [];
+  const { id, name, input } = block;
+  if (name === 'SendUserMessage' && typeof input.message === 'string') return said('text', input.message);
+  return [{ type: 'tool-called', id, call: toolCallOf(name, input, cwd), entry }];
+}
+
+export function translateUser(
+  { message, uuid, tool_use_result }: MessageOf<'user'>,
+  state: SessionState,
+): SessionEvent[] {
+  if (typeof message.content === 'string') return commandOutput(message.content);
+  const results = message.content.filter((block) => block.type === 'tool_result');
+  return results.flatMap((block) => [
+    { type: 'tool-finished', id: block.tool_use_id, result: resultOf(block), entry: uuid },
+    ...checklistEvents(tool_use_result, state.checklist),
+  ]);
+}
+
+export function resultOf({ content = '', is_error }: ResultBlock): ToolResult {
+  const whole =
+    typeof content === 'string'
+      ? content
+      : content.map((part) => part.text ?? part.tool_name ?? `[${part.type}]`).join('\n');
+  const text = stripVTControlCharacters(whole).replace(/<\/?tool_use_error>/g, '');
+  if (!is_error) return { outcome: 'done', text };
+  return INTERRUPTED.test(text) ? { outcome: 'stopped', text: '' } : { outcome: 'failed', text };
+}
+
+function commandOutput(content: string): SessionEvent[] {
+  const [, stream, output = ''] = COMMAND_OUTPUT.exec(content) ?? [];
+  const text = stripVTControlCharacters(output).trim();
+  // Compaction has a notice of its own.
+  if (!text || text === 'Compacted') return [];
+  return [{ type: 'noticed', tone: stream === 'err' ? 'error' : 'info', text }];
+}

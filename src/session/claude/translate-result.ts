@@ -1,0 +1,40 @@
+import type { SessionEvent } from '../events.ts';
+import type { Reply } from '../message.ts';
+import type { Meters, SessionState } from '../state.ts';
+import type { MessageOf } from './messages.ts';
+
+type Result = MessageOf<'result'>;
+
+const SIGN_IN = 'Type /login here, or run `claude /login`, then send your message again.';
+
+export const translateResult = (result: Result, state: SessionState): SessionEvent[] => [
+  { type: 'metered', patch: metersAfter(result, state.meters) },
+  { type: 'turn-ended', reply: replyOf(result, state) },
+];
+
+function replyOf(result: Result, state: SessionState): Reply {
+  if (result.terminal_reason?.startsWith('aborted')) return { outcome: 'stopped', text: lastWords(state) };
+  if (!result.is_error) return { outcome: 'finished', text: result.result || lastWords(state) };
+  const reason = result.result || result.errors?.join('\n') || 'Claude Code reported an error.';
+  if (result.api_error === 'no_credential') return { outcome: 'failed', text: `Not logged in. ${SIGN_IN}` };
+  return { outcome: 'failed', text: result.api_error_status === 401 ? `${reason}\n${SIGN_IN}` : reason };
+}
+
+/** The last thing said in this turn, and never something from an earlier one. */
+function lastWords({ items, turn }: SessionState): string {
+  const last = items.findLast((item) => item.kind === 'text' || item.kind === 'message');
+  return last?.kind === 'text' && turn && last.at >= turn.startedAt ? last.text : '';
+}
+
+function metersAfter(result: Result, meters: Meters): Partial<Meters> {
+  const reportedCost = result.total_cost_usd ?? meters.reportedCost;
+  const contextWindow = result.modelUsage?.[meters.model ?? '']?.contextWindow ?? meters.contextWindow;
+  return { cost: meters.cost + costOf(result, meters.reportedCost), reportedCost, contextWindow };
+}
+
+/** Claude Code's total starts again after `/clear` and in some resumes, so the session adds up what each turn cost. */
+function costOf({ model_usage_since_last_result: latest, total_cost_usd: total }: Result, before: number): number {
+  if (latest) return Object.values(latest).reduce((sum, { costUSD = 0 }) => sum + costUSD, 0);
+  if (!total) return 0;
+  return total >= before ? total - before : total;
+}

@@ -1,0 +1,67 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { SessionEvent } from '../events.ts';
+import type { Tone } from '../items.ts';
+import type { PermissionMode, SessionState } from '../state.ts';
+import type { MessageOf } from './messages.ts';
+
+type SystemMessage<Subtype = string> = MessageOf<'system'> & { subtype: Subtype };
+
+export function translateSystem(message: MessageOf<'system'>, state: SessionState): SessionEvent[] {
+  switch (message.subtype) {
+    case 'init':
+      return openTurn(message, state);
+    case 'session_state_changed':
+      return (message.state !== 'idle') === state.busy ? [] : [{ type: 'busy', busy: !state.busy }];
+    case 'status':
+      return [...compaction(message, state), ...modeEvents(message.permissionMode, state)];
+    case 'compact_boundary':
+      return [{ type: 'compacted', tokens: message.compact_metadata?.post_tokens, entry: message.uuid }];
+    case 'api_retry': {
+      const cause = [message.error_status, message.error?.replaceAll('_', ' ')].filter(Boolean).join(' ');
+      return [{ type: 'activity', activity: `Retrying, ${message.attempt} of ${message.max_retries} (${cause})` }];
+    }
+    case 'background_tasks_changed':
+      return [{ type: 'pending', patch: { background: message.tasks.length } }];
+    case 'model_fallback':
+      return notice('warning', message.content);
+    case 'local_command_output':
+      return notice('info', message.content);
+    case 'informational':
+      return notice(message.level === 'warning' ? 'warning' : 'info', message.content);
+    case 'hook_response':
+      return message.outcome === 'error'
+        ? notice('warning', `The ${message.hook_name} hook failed: ${message.output ?? ''}`)
+        : [];
+  }
+}
+
+/** `init` opens every turn. Its id is the one to resume, also after `/clear`, whose own message names another. */
+function openTurn(
+  { session_id: conversation, model, permissionMode }: SystemMessage<'init'>,
+  state: SessionState,
+): SessionEvent[] {
+  const events: SessionEvent[] = [{ type: 'turn-started' }, ...modeEvents(permissionMode, state)];
+  if (conversation !== state.info.conversation)
+    events.push({ type: 'configured', patch: { conversation, fork: null } });
+  if (model && model !== state.meters.model) events.push({ type: 'metered', patch: { model } });
+  return events;
+}
+
+/** A mode that changes in mid-session, as when a plan is accepted, is the one to start in next time. */
+export function modeEvents(mode: PermissionMode | undefined, { meters }: SessionState): SessionEvent[] {
+  if (!mode || mode === meters.mode) return [];
+  const metered: SessionEvent = { type: 'metered', patch: { mode } };
+  return meters.mode ? [metered, { type: 'configured', patch: { permissionMode: mode } }] : [metered];
+}
+
+const COMPACTING = 'Compacting the conversation';
+
+function compaction({ status, compact_error }: SystemMessage<'status'>, state: SessionState): SessionEvent[] {
+  if (status === 'compacting') return [{ type: 'activity', activity: COMPACTING }];
+  const over: SessionEvent[] = state.activity === COMPACTING ? [{ type: 'activity', activity: null }] : [];
+  return compact_error ? [...over, ...notice('error', `Compaction failed: ${compact_error}`)] : over;
+}
+
+const notice = (tone: Tone, text: string): SessionEvent[] => [
+  { type: 'noticed', tone, text: stripVTControlCharacters(text).trim() },
+];
