@@ -1,0 +1,78 @@
+import { accessSync, constants, existsSync } from 'node:fs';
+import manifest from '../../../package.json' with { type: 'json' };
+import { type Config, DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
+import { NoServer } from '../../link/channel.ts';
+import { LOCAL_HOST } from '../../link/link.ts';
+import { openLink, whenUp } from '../../link/open.ts';
+import { compareVersions, describeMismatch, isOutdated } from '../../link/versions.ts';
+import { PROTOCOL } from '../../server/contract.ts';
+import { type Environment, pathsFor } from '../../system/paths.ts';
+import { errorText, plural } from '../../text/format.ts';
+import { type Finding, ok, problem, type Verdict, warning } from './finding.ts';
+
+type Check = readonly [name: string, run: () => Verdict | Promise<Verdict>];
+
+/** Changes nothing and starts no server. With a host, only that one is tried. */
+export async function examine(env: Environment, onlyHost: string | undefined): Promise<Finding[]> {
+  const config = await loadConfig(env).catch(() => DEFAULT_CONFIG);
+  const hosts = onlyHost ? [onlyHost] : config.hosts.map(({ host }) => host);
+  const checks: Check[] = [
+    ['Node', checkNode],
+    ['Config', () => checkConfig(env)],
+    ['Store', () => checkStore(pathsFor(env).state)],
+    ['Server', () => checkServer(LOCAL_HOST, config, env)],
+    ['Terminal', () => checkTerminal(env)],
+    ...hosts.map((host): Check => [`Host ${host}`, () => checkServer(host, config, env)]),
+  ];
+  const findings: Finding[] = [];
+  // In turn, because ssh may ask for a password.
+  for (const [check, run] of checks) {
+    const verdict = await Promise.resolve()
+      .then(run)
+      .catch((error) => problem(errorText(error)));
+    findings.push({ check, ...verdict });
+  }
+  return findings;
+}
+
+function checkNode(): Verdict {
+  const [found, oldest] = [process.versions.node, manifest.engines.node.replace('>=', '')];
+  return compareVersions(found, oldest) >= 0 ? ok(found) : problem(`${found} is too old. Install ${oldest} or later.`);
+}
+
+async function checkConfig(env: Environment): Promise<Verdict> {
+  const { configFile } = pathsFor(env);
+  await loadConfig(env);
+  return ok(existsSync(configFile) ? configFile : `The defaults, as there is no ${configFile}`);
+}
+
+function checkStore(state: string): Verdict {
+  if (!existsSync(state)) return ok(`${state}, to be made on first use`);
+  accessSync(state, constants.R_OK | constants.W_OK | constants.X_OK);
+  return ok(state);
+}
+
+async function checkServer(host: string, config: Config, env: Environment): Promise<Verdict> {
+  const link = openLink(host, { config, env, persistent: false, start: false });
+  try {
+    const greeting = await whenUp(link);
+    if (greeting.protocol !== PROTOCOL) return problem(describeMismatch(host, greeting));
+    if (isOutdated(greeting)) return warning(describeMismatch(host, greeting));
+    const text = `Mullion ${greeting.version}, process ${greeting.pid}, ${plural(greeting.working, 'session')} at work`;
+    return greeting.notices.length > 0 ? warning([text, ...greeting.notices].join('\n')) : ok(text);
+  } catch (error) {
+    if (error instanceof NoServer) return ok('No server is running. The first command that needs one starts it.');
+    throw error;
+  } finally {
+    link.close();
+  }
+}
+
+function checkTerminal(env: Environment): Verdict {
+  const { isTTY, columns, rows } = process.stdout;
+  if (!isTTY) return ok('Not checked, as the output is not a terminal');
+  if (!env.TERM || env.TERM === 'dumb')
+    return problem(`TERM is ${env.TERM || 'not set'}. The UI needs one like xterm.`);
+  const text = `${env.TERM}, ${columns}×${rows}${env.TMUX ? ', inside tmux' : ''}`;
+  return columns >= 80 && rows >= 24 ? ok(text) : warning(`${text}. The UI is whole from 80×24.`);
+}

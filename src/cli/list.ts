@@ -1,0 +1,47 @@
+import { whenUp } from '../link/open.ts';
+import type { Summary } from '../session/summary.ts';
+import { oneLine, tildePath } from '../text/format.ts';
+import { type CliCommand, withLink } from './client.ts';
+import { printResult, table } from './print.ts';
+
+const NOTE_LENGTH = 60;
+
+export const listCommand: CliCommand = {
+  command: 'ls',
+  describe: 'List the sessions',
+  handler: (args) =>
+    withLink(args, async (link) => {
+      const { home } = await whenUp(link);
+      const sessions = await link.call('list', {});
+      printResult(args, sessions.map(sessionJson), sessionTable(sessions, home));
+    }),
+};
+
+/** A session as scripts see it. These names are promised to them, unlike those of `Summary`. */
+export function sessionJson({ info, status, failure, questions }: Summary): object {
+  const { id, name, cwd, thread, model, effort, permissionMode, conversation, createdAt } = info;
+  return {
+    ...{ id, name, cwd, status },
+    thread: thread?.role === 'sub' ? thread.thread : null,
+    isThread: thread?.role === 'thread',
+    branch: info.worktree?.branch ?? null,
+    ...{ model, effort, permissionMode, conversation, createdAt, failure, questions },
+  };
+}
+
+function sessionTable(sessions: readonly Summary[], home: string): string {
+  if (sessions.length === 0) return 'No sessions. Start one with mullion or mullion new.';
+  const rows = sessions.map((summary) => {
+    const { id, name, cwd } = summary.info;
+    return [name, summary.status, tildePath(cwd, home), id, oneLine(noteOf(summary, sessions), NOTE_LENGTH)];
+  });
+  return table([['NAME', 'STATUS', 'FOLDER', 'ID'], ...rows]);
+}
+
+function noteOf({ info: { thread }, status, failure, questions, pills }: Summary, all: readonly Summary[]): string {
+  if (status === 'waiting') return questions[0]?.summary ?? '';
+  if (status === 'failed') return failure ?? '';
+  if (pills.length > 0) return pills.map(({ name, finished, total }) => `${name} ${finished}/${total}`).join(', ');
+  if (thread?.role === 'sub') return `under ${all.find(({ info }) => info.id === thread.thread)?.info.name}`;
+  return thread ? 'thread' : '';
+}

@@ -1,0 +1,56 @@
+import type { InferredOptionTypes } from 'yargs';
+import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
+import { Refusal } from '../system/refusal.ts';
+import { type CliCommand, withLink } from './client.ts';
+import { sessionJson } from './list.ts';
+import { messageFrom } from './message.ts';
+import { printResult } from './print.ts';
+
+const VALUE = { type: 'string', requiresArg: true } as const;
+const OPTIONS = {
+  name: { ...VALUE, describe: 'Otherwise its first message names it' },
+  cwd: { ...VALUE, default: '.', describe: 'The folder to work in' },
+  model: { ...VALUE, describe: 'Such as opus or haiku' },
+  effort: { ...VALUE, choices: EFFORTS },
+  'permission-mode': { ...VALUE, choices: PERMISSION_MODES },
+  worktree: { type: 'boolean', describe: 'Work in a new git worktree and branch' },
+  resume: { ...VALUE, conflicts: 'continue', describe: 'Go on with this Claude Code conversation' },
+  continue: { type: 'boolean', describe: "Go on with the folder's latest conversation" },
+  under: { ...VALUE, describe: 'Make it a sub-thread of this thread' },
+  trust: { type: 'boolean', describe: 'Trust the folder, which lets its settings and hooks run' },
+} as const;
+
+type Arguments = InferredOptionTypes<typeof OPTIONS> & { prompt: string[] | undefined };
+
+/** `claudeArgs` is what followed `--`. It has been parsed as the last words of the prompt. */
+export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments> => ({
+  command: 'new [prompt..]',
+  describe: 'Start a session and print its id',
+  builder: (yargs) =>
+    yargs
+      .positional('prompt', { type: 'string', array: true, describe: 'A first message, or - to read it from stdin' })
+      .options(OPTIONS)
+      .epilogue('What follows -- goes to Claude Code.'),
+  handler: async (args) => {
+    if (claudeArgs[0]?.startsWith('-') === false)
+      throw new Refusal(`What follows -- goes to Claude Code as options, and "${claudeArgs[0]}" is not one.`);
+    const prompt = args.prompt?.slice(0, args.prompt.length - claudeArgs.length) ?? [];
+    const message = prompt.length > 0 ? await messageFrom(prompt.join(' ')) : undefined;
+
+    await withLink(args, async (link, { defaults }) => {
+      const { cwd, name, worktree, resume, under } = args;
+      const created = await link.call('create', {
+        ...{ cwd, name, worktree, resume, under },
+        continue: args.continue,
+        model: args.model ?? defaults.model,
+        effort: args.effort ?? defaults.effort,
+        permissionMode: args.permissionMode ?? defaults.permissionMode,
+        args: [...claudeArgs],
+        trust: args.trust ? 'grant' : 'require',
+      });
+      const { id } = created.info;
+      if (message) await link.call('send', { session: id, ...message });
+      printResult(args, sessionJson(args.json ? await link.call('find', { name: id }) : created), id);
+    });
+  },
+});

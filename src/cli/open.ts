@@ -1,0 +1,39 @@
+import { statSync } from 'node:fs';
+import { loadConfig } from '../config/config.ts';
+import { LOCAL_HOST } from '../link/link.ts';
+import { Refusal } from '../system/refusal.ts';
+import { type CliCommand, type GlobalArguments, refuseInsideSession } from './client.ts';
+
+type Opening = { readonly folder: string } | { readonly sessions: string[] };
+
+export const openCommand: CliCommand<{ folder: string }> = {
+  command: '$0 [folder]',
+  describe: 'Open the UI, with a session in the folder if it has none',
+  builder: (yargs) => yargs.positional('folder', { type: 'string', default: '.', describe: 'Where to work' }),
+  handler: (args) => {
+    const { host, folder } = args;
+    // A mistyped command lands here too.
+    if (!host && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
+      throw new Refusal(`"${folder}" is neither a command nor a folder. See mullion --help.`);
+    return openUi(args, { folder });
+  },
+};
+
+export const attachCommand: CliCommand<{ sessions: string[] | undefined }> = {
+  command: 'attach [sessions..]',
+  describe: 'Open the UI with these sessions tiled',
+  builder: (yargs) =>
+    yargs.positional('sessions', { type: 'string', array: true, describe: 'Names or ids. The first gets the focus' }),
+  handler: (args) => openUi(args, { sessions: args.sessions ?? [] }),
+};
+
+async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Opening): Promise<void> {
+  refuseInsideSession('open the UI');
+  if (!process.stdin.isTTY || !process.stdout.isTTY)
+    throw new Refusal('The UI needs a terminal; over SSH, use ssh -t. For commands that do not, see mullion --help.');
+  const [config, { runApp }] = await Promise.all([
+    loadConfig(process.env),
+    import('../app/main.ts').catch((error) => Promise.reject(error)),
+  ]);
+  await runApp({ config, env: process.env, host, open });
+}
