@@ -24,6 +24,7 @@ export class Viewport {
   constructor(private readonly sheet: Sheet) {}
 
   resize(width: number, height: number): void {
+    if (this.isFollowing && (width !== this.sheet.width || height !== this.height)) this.top = undefined;
     if (width !== this.sheet.width) this.rewrap(width);
     this.height = height;
     this.settle();
@@ -104,7 +105,7 @@ export class Viewport {
   }
 
   private rewrap(width: number): void {
-    const top = this.isFollowing ? undefined : this.top;
+    const { top } = this;
     if (top) this.depth ??= this.depthsIn(top)[top.row];
     this.sheet.width = width;
     const { depth } = this;

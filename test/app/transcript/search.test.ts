@@ -17,7 +17,6 @@ test('steps through matches on any page, fetching only theirs', async () => {
   const pane = openPane(turns(405));
   await search(pane, 'SWER 35');
   expect(cursorLine(pane)).toBe('Answer 359.');
-  expect(marked(pane, 'yellow').length).toBeGreaterThan(0);
   for (let step = 0; step < 10; step++) {
     pane.press('n');
     await pane.settle();
@@ -29,6 +28,7 @@ test('steps through matches on any page, fetching only theirs', async () => {
   pane.press('N');
   await pane.settle();
   expect(cursorLine(pane)).toBe('Answer 350.');
+  expect(marked(pane, 'yellow').map(({ text }) => text)).toEqual(['swer 35']);
 });
 
 test('opens the folded item that holds a match', async () => {

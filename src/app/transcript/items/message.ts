@@ -41,7 +41,14 @@ function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
       ];
     case 'request':
       return openableChunks(origin.label, text, fold);
-    default:
+    case 'thread':
+      return [
+        ...markedChunks(decoration('◆ ', { color: 'magenta' }), `From the thread ${origin.name}`, { style: DIM }),
+        ...capped(markedChunks(PROMPT, origin.body, BOLD), fold),
+      ];
+    case 'report':
+      return openableChunks('Report from the sub-threads', text, fold);
+    case 'user':
       return capped(markedChunks(PROMPT, text, BOLD), fold);
   }
 }

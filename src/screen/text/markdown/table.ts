@@ -1,6 +1,6 @@
 import type { Tokens } from 'marked';
 import { spansWidth } from '../../measure.ts';
-import { BLANK_ROW, type Row, type Span } from '../../rows.ts';
+import { BLANK_ROW, type Row, type Span, type Style } from '../../rows.ts';
 import { DIM, decoration } from '../spans.ts';
 import { wrapSpans, wrapText } from '../wrap.ts';
 import { inlineSpans } from './inline.ts';
@@ -14,8 +14,8 @@ const NARROWEST_COLUMN = 10;
 /** In columns where they fit, and otherwise as one record after another. */
 export function tableRows(table: Tokens.Table, width: number): Row[] {
   if (dropsCells(table)) return wrapText(table.raw.trimEnd(), width);
-  const header = table.header.map((cell) => inlineSpans(cell.tokens, { bold: true }));
-  const body = table.rows.map((cells) => cells.map((cell) => inlineSpans(cell.tokens)));
+  const header = table.header.map((cell) => cellSpans(cell, { bold: true }));
+  const body = table.rows.map((cells) => cells.map((cell) => cellSpans(cell)));
   const natural = header.map((_, column) =>
     Math.max(1, ...[header, ...body].map((cells) => spansWidth(cells[column] ?? []))),
   );
@@ -25,6 +25,9 @@ export function tableRows(table: Tokens.Table, width: number): Row[] {
   const lay = (cells: readonly Cell[]): Row[] => gridRows(cells, widths, table.align);
   return [...lay(header), rule, ...body.flatMap(lay)];
 }
+
+const cellSpans = ({ tokens }: Tokens.TableCell, style?: Style): Cell =>
+  inlineSpans(tokens, style).map((span) => ({ ...span, text: span.text.replaceAll('\t', ' ') }));
 
 /** marked leaves out the cells that a row has beyond its header's. */
 const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
