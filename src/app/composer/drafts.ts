@@ -54,9 +54,12 @@ export class Drafts {
   /** Sets the text aside until the next message has gone, or brings it back into an empty field. */
   stash(): void {
     this.offer = undefined;
-    if (this.field.editor.text === '') return this.finish();
-    this.aside.push(this.field.editor);
-    this.open(EMPTY_EDITOR);
+    if (this.field.editor.text === '') {
+      this.finish();
+    } else {
+      this.aside.push(this.field.editor);
+      this.open(EMPTY_EDITOR);
+    }
   }
 
   /** Puts a message that did not go in front of whatever has been written since. */

@@ -1,0 +1,50 @@
+import { join } from 'node:path';
+import { execa } from 'execa';
+import type { Environment } from '../../system/paths.ts';
+import { namesIn } from './names-beside.ts';
+
+/** Past this, a path is still found by naming its folder. */
+const MOST_PATHS = 250_000;
+const TIME_LIMIT_MS = 3000;
+const SKIPPED_FOLDER = /^(?:\..*|node_modules|__pycache__)\/$/;
+// A repository's own config could name a program for git to run, and the folder may not be trusted yet.
+const LIST_FILES = ['-c', 'core.fsmonitor=false', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+
+/** The files and folders under a folder, less what git ignores. It never fails: what can't be read is left out. */
+export async function listProject(cwd: string, env: Environment): Promise<string[]> {
+  const { stdout } = await execa('git', LIST_FILES, {
+    cwd,
+    env,
+    extendEnv: false,
+    timeout: TIME_LIMIT_MS,
+    reject: false,
+  });
+  const files = (stdout ?? '').split('\0', MOST_PATHS).slice(0, -1);
+  return files.length > 0 ? withFolders(files) : walk(cwd);
+}
+
+function withFolders(files: readonly string[]): string[] {
+  const folders = new Set<string>();
+  for (const file of files) {
+    let folder = parentOf(file);
+    for (; folder !== '' && !folders.has(folder); folder = parentOf(folder)) folders.add(folder);
+  }
+  return [...folders, ...files];
+}
+
+const parentOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+
+/** Breadth first, so that a limit cuts off only the deepest paths. */
+async function walk(cwd: string): Promise<string[]> {
+  const deadline = Date.now() + TIME_LIMIT_MS;
+  const paths: string[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    if (paths.length >= MOST_PATHS || Date.now() > deadline) break;
+    for (const name of await namesIn(join(cwd, folder))) {
+      paths.push(folder + name);
+      if (name.endsWith('/') && !SKIPPED_FOLDER.test(name)) folders.push(folder + name);
+    }
+  }
+  return paths.slice(0, MOST_PATHS);
+}
