@@ -1,21 +1,132 @@
-import type { TypedInput } from '../../screen/input/events.ts';
-import type { Size, View } from '../../screen/rows.ts';
+import { type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
+import { verdictAnswer } from '../../question/answer.ts';
+import type { Answer, Question } from '../../question/question.ts';
+import type { MouseInput, TypedInput } from '../../screen/input/events.ts';
+import { type Row, type Size, textRow, type View } from '../../screen/rows.ts';
+import { DIM } from '../../screen/text/spans.ts';
+import { isThread } from '../../thread/membership.ts';
+import { CLICK_GUARD_MS, QuestionView } from '../band/question-view.tsx';
+import type { Session } from '../model/session.ts';
 import type { Pane, PanePart } from '../ui.ts';
+import { subThreadsOf } from './family.ts';
 
+interface Waiting {
+  readonly session: Session;
+  readonly question: Question;
+}
+
+const MOST_ROWS = 4;
+
+/** The sub-threads that wait for the user, over their thread's composer: a row for each, or one question opened whole. */
 export class Strip implements PanePart {
-  hasKeyboard = false;
+  /** The open question, which has the keyboard. It goes when the question does, so no key can answer the next one. */
+  private opened: QuestionView | undefined;
+  private shown = { signature: '', since: 0 };
+  private pressedOn: string | undefined;
 
-  constructor(readonly pane: Pane) {}
+  constructor(private readonly pane: Pane) {}
 
-  takeKeyboard(): void {}
-
-  release(): void {}
-
-  draw(_size: Size, _focused: boolean): View {
-    return { rows: [] };
+  get hasKeyboard(): boolean {
+    return this.follow(this.waiting()) !== undefined;
   }
 
-  handle(_input: TypedInput): boolean {
-    return false;
+  takeKeyboard(): void {
+    this.open(this.waiting()[0]);
+  }
+
+  release(): void {
+    this.opened = undefined;
+  }
+
+  draw(size: Size, focused: boolean): View {
+    if (!focused) this.release();
+    const waiting = this.waiting();
+    const opened = this.follow(waiting);
+    this.noteLayout(waiting, size);
+    return opened ? opened.draw(size, true, waiting.length - 1) : { rows: this.rows(waiting, size) };
+  }
+
+  handle(input: TypedInput): boolean {
+    const key = input.type === 'key' ? input.name : undefined;
+    const waiting = this.waiting();
+    const opened = this.follow(waiting);
+    if (opened?.handle(input)) return true;
+    if (key === 'tab' && (opened || this.isNextForTab(waiting)))
+      this.open(waiting[waiting.findIndex(({ question }) => question.id === opened?.question.id) + 1]);
+    else this.release();
+    return opened ? key === 'escape' || key === 'tab' : this.opened !== undefined;
+  }
+
+  /** A click counts only if the rows had stood still for a while when the button went down, and have not moved since. */
+  mouse({ action }: MouseInput): boolean {
+    const { signature, since } = this.shown;
+    if (action === 'wheel-up' || action === 'wheel-down') this.opened?.wheel(action === 'wheel-up' ? -1 : 1);
+    if (action === 'press') this.pressedOn = Date.now() - since >= CLICK_GUARD_MS ? signature : undefined;
+    return action === 'release' && this.pressedOn !== signature;
+  }
+
+  private waiting(): readonly Waiting[] {
+    const { ui, session: thread } = this.pane;
+    if (!isThread(thread.summary.info)) return [];
+    return subThreadsOf(ui, thread)
+      .flatMap((session) => {
+        const { status, questions } = session.summary;
+        return status === 'waiting' && questions[0] ? [{ session, question: questions[0] }] : [];
+      })
+      .sort((one, other) => one.question.askedAt - other.question.askedAt);
+  }
+
+  private follow(waiting: readonly Waiting[]): QuestionView | undefined {
+    const id = this.opened?.question.id;
+    if (id && (this.pane.band.hasKeyboard || !waiting.some(({ question }) => question.id === id))) this.release();
+    return this.opened;
+  }
+
+  private isNextForTab(waiting: readonly Waiting[]): boolean {
+    const { session, composer } = this.pane;
+    return waiting.length > 0 && session.summary.questions.length === 0 && !composer.isCompleting;
+  }
+
+  /** The thread's own question counts too, since the strip stands on its band. */
+  private noteLayout(waiting: readonly Waiting[], { width }: Size): void {
+    const listed = this.opened ? this.opened.question.id : waiting.map(({ question }) => question.id);
+    const signature = JSON.stringify([listed, width, this.pane.session.summary.questions[0]?.id]);
+    if (signature !== this.shown.signature) this.shown = { signature, since: Date.now() };
+  }
+
+  private rows(waiting: readonly Waiting[], { width, height }: Size): readonly Row[] {
+    const room = Math.max(0, Math.min(height, MOST_ROWS));
+    const overflows = waiting.length > room && room > 1;
+    const listed = waiting.slice(0, overflows ? room - 1 : room);
+    const rows = listed.flatMap((each) => this.row(each, width));
+    return overflows
+      ? [...rows, textRow(`  and ${waiting.length - listed.length} more · Tab goes through them`, DIM)]
+      : rows;
+  }
+
+  private row(waiting: Waiting, width: number): readonly Row[] {
+    const { session, question } = waiting;
+    const onAction = (action: WaitingAction): void => {
+      const answer = action !== 'open' && verdictAnswer(question, action);
+      if (answer) this.answer(waiting, answer);
+      else this.open(waiting);
+    };
+    const row = <WaitingRow name={session.name} question={question} width={width} onAction={onAction} />;
+    return this.pane.ui.parts.draw(`waiting ${session.key}`, row, width);
+  }
+
+  private open(waiting: Waiting | undefined): void {
+    this.release();
+    if (!waiting) return;
+    const { session, question } = waiting;
+    const asker = question.asker ? `${session.name} › ${question.asker}` : session.name;
+    this.pane.band.release();
+    this.opened = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
+  }
+
+  private answer({ session, question }: Waiting, answer: Answer): void {
+    this.release();
+    this.shown = { ...this.shown, since: Date.now() };
+    this.pane.ui.attempt(session.call('answer', { question: question.id, answer }));
   }
 }

@@ -1,0 +1,44 @@
+import { Box, Text } from 'ink';
+import type { ReactElement } from 'react';
+import type { Verdict } from '../../question/answer.ts';
+import type { Question } from '../../question/question.ts';
+import { textWidth } from '../../screen/measure.ts';
+import { oneLine } from '../../text/format.ts';
+import { summarySaysAll } from '../../thread/glance.ts';
+import { Clickable } from '../clickable.tsx';
+
+export type WaitingAction = Verdict | 'open';
+
+export interface WaitingRowProps {
+  readonly name: string;
+  readonly question: Question;
+  readonly width: number;
+  readonly onAction: (action: WaitingAction) => void;
+}
+
+const VERDICTS: readonly WaitingAction[] = ['allow', 'deny'];
+const GAP = 2;
+const MARK = '! ';
+const FRAME_WIDTH = VERDICTS.reduce((sum, verdict) => sum + GAP + verdict.length, MARK.length);
+
+/** One sub-thread that waits for the user. It can be answered in a click only when the row shows all that is asked. */
+export function WaitingRow({ name, question, width, onAction }: WaitingRowProps): ReactElement {
+  const rest = `${question.asker ? ` › ${question.asker}` : ''} ${question.summary}`;
+  const isWhole = summarySaysAll(question) && FRAME_WIDTH + textWidth(name + rest) <= width;
+  return (
+    <Box height={1}>
+      <Clickable flexGrow={1} onClick={() => onAction('open')}>
+        <Text wrap="truncate-end">
+          <Text color="yellow">{MARK}</Text>
+          <Text bold>{name}</Text>
+          {isWhole ? rest : ` ${oneLine(rest)}`}
+        </Text>
+      </Clickable>
+      {(isWhole ? VERDICTS : (['open'] as const)).map((action) => (
+        <Clickable key={action} marginLeft={GAP} flexShrink={0} onClick={() => onAction(action)}>
+          <Text underline>{action}</Text>
+        </Clickable>
+      ))}
+    </Box>
+  );
+}
