@@ -29,7 +29,8 @@ const option = z.object({
 const typedRow = z.object({ label: z.string(), description: z.string(), detail: optional });
 
 const wireGate = z.object({
-  gate: z.string(),
+  // The engine's plugin keeps a gate without its name.
+  gate: z.string().default('menu'),
   question: z.string(),
   statement: optional,
   options: z.array(option).refine((options) => new Set(options.map(({ key }) => key)).size === options.length),

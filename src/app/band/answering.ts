@@ -30,7 +30,8 @@ export class Answering {
   /** The text being written. It is kept when the user looks at the rows again. */
   get field(): TextField | undefined {
     const { writing } = this.progress;
-    if (writing && !this.fields.has(writing)) this.fields.set(writing, new TextField(writing.input?.initial));
+    if (writing && !this.fields.has(writing))
+      this.fields.set(writing, new TextField(writing.input?.initial, { multiline: true }));
     return writing && this.fields.get(writing);
   }
 
