@@ -9,6 +9,7 @@ import type { Command } from './commands/command.ts';
 import type { Composer } from './composer/composer.tsx';
 import type { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
+import type { Strip } from './thread/strip.tsx';
 import type { Transcript } from './transcript/transcript.ts';
 
 /**
@@ -88,14 +89,15 @@ export interface Pane {
   readonly session: Session;
   readonly transcript: Transcript;
   readonly band: Band;
+  readonly strip: Strip;
   readonly composer: Composer;
 }
 
-/** One of the three parts of a pane. Its constructor gets the pane before the other two exist. */
+/** One of the parts of a pane. Its constructor gets the pane before the others exist. */
 export interface PanePart {
   /** `size` is the most that it may take. */
   draw(size: Size, focused: boolean): View;
-  /** Offered to the band, the transcript and the composer in turn, until one returns true. */
+  /** Offered to the band, the strip, the transcript and the composer in turn, until one returns true. */
   handle(input: TypedInput): boolean;
   /** With the point relative to the part. Unless it returns true, a release on a row's target clicks that target. */
   mouse?(input: MouseInput): boolean;

@@ -11,6 +11,8 @@ import type { HostedSession } from './sessions/hosted-session.ts';
 export interface Feature {
   /** For each stored session, once all are loaded and before any client is served. `stored` is its state as found. */
   onLoad?(session: HostedSession, stored: SessionState): void;
+  /** For a session that has just been made, before it has a process. */
+  onCreate?(session: HostedSession): void;
   /** After each event is folded in. Events recorded from here reach every feature after this one has. */
   onEvent?(session: HostedSession, event: Stamped, before: SessionState): void;
   /** After the session's processes have gone. Returns what the user should know. */

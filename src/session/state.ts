@@ -1,7 +1,7 @@
 import { type GateState, NO_GATE } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
-import type { ThreadLink } from '../thread/types.ts';
+import type { Briefing, ThreadLink } from '../thread/types.ts';
 import type { Item } from './items.ts';
 import type { Message } from './message.ts';
 
@@ -35,6 +35,8 @@ export interface SessionInfo {
   /** Until its first turn, a fork borrows `conversation` up to this entry, or to the end where that is null. */
   readonly fork: { readonly entry: string | null } | null;
   readonly thread: ThreadLink | null;
+  /** What Claude was last told about its sub-threads. */
+  readonly briefing?: Briefing | null;
   readonly closed: boolean;
 }
 

@@ -46,6 +46,7 @@ export class HostedSession extends Recorder {
   ) {
     super(journal, state, (event, before, after) => {
       if (event.type !== 'delta') this.replies.follow(event, before, after);
+      if (after.info.thread?.role !== before.info.thread?.role) this.claude?.guardInbox().catch(() => {});
       surroundings.announce(this, event, before, after);
     });
   }
@@ -142,10 +143,8 @@ export class HostedSession extends Recorder {
     await this.requireTrust();
     this.forgetLostConversation();
     const { features } = this.surroundings;
-    const env = features.reduce(
-      (sum, feature) => ({ ...sum, ...feature.environment?.(this, sum) }),
-      this.environment(),
-    );
+    const base = this.environment();
+    const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
     const claude = await ClaudeProcess.start(hostFor(this, features), env);
     this.claude = claude;
     void claude.ended.then((failure) => this.recordEnd(failure));

@@ -15,7 +15,11 @@ export function hostFor(session: HostedSession, features: readonly Feature[]): H
     record: (event) => session.record(event),
     bashOutput: async (output) => features.find((feature) => feature.bashOutput)?.bashOutput?.(session, output),
     claimsSend: (to) => claimant(to) !== undefined,
-    send: async (send, signal) => (await claimant(send.to)?.send?.(session, send, signal)) ?? { outcome: 'pass' },
+    send: async (send, signal) =>
+      (await claimant(send.to)?.send?.(session, send, signal)) ?? {
+        outcome: 'refused',
+        reason: `${send.to} can’t be reached.`,
+      },
     promptNote(prompt) {
       const message = messageBehind(prompt, session.state);
       const [note] = message ? features.flatMap((feature) => feature.promptNote?.(session, message) ?? []) : [];

@@ -9,6 +9,9 @@ import { errorText } from '../../text/format.ts';
 /** The start of a tool's result is an event, and the whole of a longer one is fetched when someone opens it. */
 const RESULT_IN_EVENT = 8 * 1024;
 
+/** A run or a task ends in several events, and a page that turned between them would leave its item behind. */
+const MAY_END_PAGE: readonly SessionEvent['type'][] = ['said', 'tool-called', 'turn-ended'];
+
 export type Listener = (event: WireEvent, before: SessionState, after: SessionState) => void;
 
 /** A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced. */
@@ -32,7 +35,7 @@ export class Recorder {
     const stamped = this.stamp(this.shorten(event), at);
     this.journal.append(stamped);
     this.take(stamped);
-    if (this.journal.isFull(this.state)) this.turnPage(at);
+    if (MAY_END_PAGE.includes(event.type) && this.journal.isFull(this.state)) this.turnPage(at);
   }
 
   /** Records an event only if it reaches the disk. */

@@ -52,7 +52,9 @@ export class Sessions implements Surroundings {
   add(info: SessionInfo): HostedSession {
     const name = info.named ? checkName(info.name, this.names()) : freeName(info.name, this.names());
     const state = initialState({ ...info, name });
-    return this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
+    const session = this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
+    for (const feature of this.features) feature.onCreate?.(session);
+    return session;
   }
 
   adopt(journal: Journal, state: SessionState): HostedSession {

@@ -1,4 +1,4 @@
-import { setImmediate as streamCaughtUp } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as streamCaughtUp } from 'node:timers/promises';
 import type {
   CanUseTool,
   HookCallbackMatcher,
@@ -23,16 +23,16 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> 
   const sends = new SendTakeover(host);
   const canUseTool: CanUseTool = async (name, input, request) => {
     await streamCaughtUp();
-    if (name === 'SendMessage' && sends.claims(input)) return sends.decide(input, request);
+    if (name === 'SendMessage' && sends.claims(input, request.agentID)) return sends.decide(input, request);
     const { question, decide } = promptFor(host, name, input, request);
-    const asker = request.agentID && (askerOf(request.agentID, host.state) ?? 'a subagent');
+    const asker = request.agentID && (await nameAsker(host, request.agentID));
     const answer = await host.ask({ ...question, asker }, request.signal);
     return answer
       ? decide(answer)
       : { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
   };
   const hooks: Options['hooks'] = {
-    PreToolUse: [hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input), 'SendMessage')],
+    PreToolUse: [hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input, input.agent_id), 'SendMessage')],
     PostToolUse: [
       hook<'PostToolUse'>((input) => sends.afterCall(input.tool_use_id), 'SendMessage'),
       hook<'PostToolUse'>((input) => rewriteOutput(host, input), 'Bash'),
@@ -41,6 +41,15 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> 
     Stop: [hook<'Stop'>((input) => countSchedules(host, input))],
   };
   return { canUseTool, hooks };
+}
+
+const ASKER_TRIES = 20;
+const ASKER_PAUSE_MS = 25;
+
+/** Trees are sent in batches, so an agent can ask a moment before the tree that names it. */
+async function nameAsker(host: Host, agentId: string): Promise<string> {
+  for (let tries = 0; tries < ASKER_TRIES && !askerOf(agentId, host.state); tries++) await sleep(ASKER_PAUSE_MS);
+  return askerOf(agentId, host.state) ?? 'an agent';
 }
 
 function promptFor(host: Host, name: string, input: ToolInput, request: Request): Prompt {

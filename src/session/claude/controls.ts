@@ -69,6 +69,12 @@ export abstract class Controls {
     for (const event of modeEvents(mode, this.host.state)) this.host.record(event);
   }
 
+  /** `SendMessage` has too many forms of address to catch at the sender, so a sub-thread refuses what its thread did not ask to send. */
+  guardInbox(): Promise<void> {
+    const isSubThread = this.host.state.info.thread?.role === 'sub';
+    return this.query.applyFlagSettings({ crossSessionInbound: isSubThread ? 'refuse' : null });
+  }
+
   /** A variable set this way can't be unset again, short of a restart. */
   setEnvironment(env: Record<string, string>): Promise<void> {
     return this.query.applyFlagSettings({ env });

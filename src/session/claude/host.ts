@@ -16,10 +16,7 @@ export interface Send {
 
 export type SendVerdict =
   /** Mullion has delivered it, and Claude reads the note as the call's result. */
-  | { readonly outcome: 'delivered'; readonly note: string }
-  | { readonly outcome: 'refused'; readonly reason: string }
-  /** Claude Code sends it itself. */
-  | { readonly outcome: 'pass' };
+  { readonly outcome: 'delivered'; readonly note: string } | { readonly outcome: 'refused'; readonly reason: string };
 
 /** What a Claude Code process needs from the session that hosts it, in Mullion's terms. */
 export interface Host {

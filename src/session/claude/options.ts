@@ -22,7 +22,7 @@ export const startOptions = (info: SessionInfo, env: Environment): Options => ({
   // Without it, an interrupt kills running workflows.
   perTaskStopAffordance: true,
   // The echo says that a message was taken, in releases that send no lifecycle events.
-  extraArgs: { 'replay-user-messages': null },
+  extraArgs: { 'replay-user-messages': null, ...(info.named && { name: info.name }) },
 });
 
 export function userMessage({ id, text, literal, origin }: Message, images: readonly Image[]): SDKUserMessage {

@@ -51,6 +51,7 @@ export class ClaudeProcess extends Controls {
       },
     });
     this.ended = this.run();
+    if (host.state.info.thread?.role === 'sub') this.guardInbox().catch(() => {});
     this.reportSettings().catch(() => {});
   }
 

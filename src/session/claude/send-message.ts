@@ -16,13 +16,16 @@ export class SendTakeover {
 
   constructor(private readonly host: Host) {}
 
-  claims(input: unknown): boolean {
-    const send = sendInput.safeParse(input).data;
-    return send !== undefined && this.host.claimsSend(send.to);
+  claims(input: unknown, agentId: string | undefined): boolean {
+    const to = sendInput.safeParse(input).data?.to;
+    // To a subagent, `main` is its own conversation, whatever a session is named.
+    return to !== undefined && !(agentId && to === 'main') && this.host.claimsSend(to);
   }
 
-  beforeCall(input: unknown): HookJSONOutput {
-    return this.claims(input) ? { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask' } } : {};
+  beforeCall(input: unknown, agentId: string | undefined): HookJSONOutput {
+    return this.claims(input, agentId)
+      ? { hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision: 'ask' } }
+      : {};
   }
 
   async decide(input: ToolInput, { signal, toolUseID, agentID }: Request): Promise<PermissionResult> {
@@ -30,7 +33,6 @@ export class SendTakeover {
     const text = typeof message === 'string' ? message : JSON.stringify(message);
     const verdict = await this.host.send({ to, message: text, fromSubagent: agentID !== undefined }, signal);
     if (verdict.outcome === 'refused') return { behavior: 'deny', message: verdict.reason };
-    if (verdict.outcome === 'pass') return { behavior: 'allow', updatedInput: input };
     this.notes.set(toolUseID, verdict.note);
     return {
       behavior: 'allow',
