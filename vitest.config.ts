@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.{ts,tsx}'],
+    // It needs the registry, so it has a command of its own: `npm run test:install`.
+    exclude: ['test/install/**'],
     globalSetup: 'test/support/build.ts',
     setupFiles: 'test/support/setup.ts',
     // An end-to-end test runs a server, a client and several Claude Codes, often on a small shared machine.

@@ -8,7 +8,7 @@ rmSync(`${root}dist`, { recursive: true, force: true });
 
 await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/cli/main.ts', server: 'src/server/main.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', server: 'src/server/main.ts', demo: 'src/demo/main.ts' },
   outdir: 'dist',
   bundle: true,
   splitting: true,

@@ -26,7 +26,7 @@ export interface SandboxOptions {
 export function createSandbox(root: string, { modelUrl, files, claude }: SandboxOptions): Sandbox {
   const home = join(root, 'home');
   const project = join(home, 'shop');
-  const state = join(root, 'state');
+  const state = stateIn(root);
   const temporary = join(root, 'tmp');
   const env = {
     PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
@@ -48,6 +48,8 @@ export function createSandbox(root: string, { modelUrl, files, claude }: Sandbox
   createRepository(project, files, env);
   return { home, project, state, env };
 }
+
+export const stateIn = (root: string): string => join(root, 'state');
 
 export function writeFiles(folder: string, files: Files): void {
   mkdirSync(folder, { recursive: true });

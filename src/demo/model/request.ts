@@ -4,6 +4,7 @@ const block = z.looseObject({
   type: z.string(),
   text: z.string().optional(),
   content: z.unknown().optional(),
+  is_error: z.boolean().optional(),
 });
 
 const content = z.union([z.string().transform((text): Block[] => [{ type: 'text', text }]), z.array(block)]);
@@ -23,6 +24,8 @@ export interface Turn {
   /** Its text blocks, without tool results. */
   readonly texts: readonly string[];
   readonly toolResults: readonly string[];
+  /** How many of those results are errors or refusals. */
+  readonly toolErrors: number;
 }
 
 /** What the model read in one request. */
@@ -36,6 +39,8 @@ export interface ModelRequest {
   readonly text: string;
   /** The part of `text` that came after the model's last reply. */
   readonly latest: string;
+  /** How many calls of the model's last reply failed or were refused. */
+  readonly toolErrors: number;
   /** The JSON as it was sent, with every string content as a list of blocks. */
   readonly body: z.infer<typeof body>;
 }
@@ -46,14 +51,17 @@ export function parseRequest(json: unknown): ModelRequest {
     role,
     texts: textsOf(content),
     toolResults: content.filter(({ type }) => type === 'tool_result').map(resultText),
+    toolErrors: content.filter(({ is_error }) => is_error).length,
   }));
+  const latest = turns.slice(turns.findLastIndex(isReply) + 1);
   return {
     model: parsed.model,
     system: textsOf(parsed.system).join('\n'),
     tools: parsed.tools.map(({ name }) => name),
     turns,
     text: joinTurns(turns),
-    latest: joinTurns(turns.slice(turns.findLastIndex(isReply) + 1)),
+    latest: joinTurns(latest),
+    toolErrors: latest.reduce((sum, turn) => sum + turn.toolErrors, 0),
     body: parsed,
   };
 }

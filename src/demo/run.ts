@@ -1,0 +1,61 @@
+// `mullion demo` in the user's terminal. The demo itself lives in a background process: see main.ts.
+import { Refusal } from '../system/refusal.ts';
+import { demoFolder, LINGER_MINUTES } from './place.ts';
+import type { Sandbox } from './sandbox.ts';
+import { sweep } from './sweep.ts';
+import { startDemo, type Visit, visitDemo } from './visit.ts';
+
+type RunProgram = (args: readonly string[]) => Promise<void>;
+
+/** What the UI needs to know of the terminal. Nothing else of the user's environment gets into the demo. */
+const TERMINAL_VARIABLES = ['TERM', 'TERM_PROGRAM', 'NO_COLOR', 'TMUX', 'VISUAL', 'EDITOR'];
+
+const ENDED = 'The demo has ended, and its files are gone.';
+
+const WAYS_BACK = `The demo stays in the background for ${LINGER_MINUTES} minutes, then removes itself.
+  mullion demo        come back to it
+  mullion demo ls     run any command in it
+  mullion demo end    end it now`;
+
+export async function runDemo(args: readonly string[], runProgram: RunProgram): Promise<void> {
+  const folder = demoFolder();
+  if (args[0] === 'demo') throw new Refusal('The demo has no demo of its own. Run: mullion demo');
+  if (args[0] === 'end') return endDemo(folder);
+  if (args.length === 0) return openDemo(folder, runProgram);
+
+  const visit = await visitDemo(folder);
+  if (!visit) throw new Refusal('No demo is running. To start one, run: mullion demo');
+  return runInside(folder, visit, args, runProgram);
+}
+
+async function openDemo(folder: string, runProgram: RunProgram): Promise<void> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) throw new Refusal('The demo needs a terminal.');
+  const running = await visitDemo(folder);
+  if (running) return runInside(folder, running, ['attach'], runProgram);
+
+  console.error('Starting the real Claude Code against a scripted model, in a scratch home and project…');
+  const visit = await startDemo(folder);
+  return runInside(folder, visit, ['attach', ...visit.opening], runProgram);
+}
+
+async function endDemo(folder: string): Promise<void> {
+  const visit = await visitDemo(folder);
+  await visit?.end();
+  await sweep(folder);
+  console.error(visit ? ENDED : 'No demo is running.');
+}
+
+async function runInside(folder: string, visit: Visit, args: readonly string[], runProgram: RunProgram): Promise<void> {
+  enter(visit.sandbox);
+  // A UI that outlived the demo would start a server that nobody ends.
+  void visit.over.then(() => sweep(folder)).then(() => process.kill(process.pid, 'SIGTERM'));
+  await runProgram(args);
+  if (args[0] === 'attach') console.error((await visitDemo(folder)) ? WAYS_BACK : ENDED);
+}
+
+/** From here on this process knows only the demo's home, store and model, and so does any session that it wakes. */
+function enter({ env, project }: Sandbox): void {
+  for (const name of Object.keys(process.env)) if (!TERMINAL_VARIABLES.includes(name)) delete process.env[name];
+  Object.assign(process.env, env);
+  process.chdir(project);
+}

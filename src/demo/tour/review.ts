@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import type { ScriptedModel } from '../model/model.ts';
+import { bash, type Reply, type Step, tool } from '../model/step.ts';
+import { type WorkflowPlan, workflow } from '../model/workflow.ts';
+import { say, typed } from './say.ts';
+
+export const REVIEW_PROMPT = 'Review the checkout code';
+
+const INTRODUCTION = `I'll review it with a **workflow**: a script that runs many agents.
+
+That needs your permission. Press \`Tab\` to reach the question below, then \`y\`.`;
+
+const LAUNCHED = 'Its tree grows above, and its pill is on the bottom line. One agent is scripted to fail.';
+
+const REFUSED = 'Then nothing runs. Type `review` to be asked again, or `fix` to go on.';
+
+const FINDINGS = `The review found a rounding bug, and no changelog entry.
+
+Next, a **thread**. Type \`fix\` and press \`Enter\`.`;
+
+const CUT_SHORT = 'The review ended early. Type `review` to run it again, or `fix` to go on.';
+
+export function scriptReview(model: ScriptedModel, project: string): void {
+  const launch = workflow(model, reviewPlan(project));
+  model.on(typed('review'), ({ toolErrors }) => [say(INTRODUCTION, launch), say(toolErrors ? REFUSED : LAUNCHED)]);
+  model.on('<task-notification>', ({ latest }) => [say(latest.includes('<status>completed') ? FINDINGS : CUT_SHORT)]);
+}
+
+/** About 20 seconds, even where Claude Code runs only two agents at a time. */
+function reviewPlan(project: string): WorkflowPlan {
+  const read = (file: string): Reply => ({ tools: [tool('Read', { file_path: join(project, file) })] });
+  const history: Reply = { tools: [bash('git log --oneline', 'Read the history')] };
+  const failure: Reply = { error: { status: 400, message: 'This failure is scripted' } };
+  const rounding = { text: '`total` can return a fraction of a cent.' };
+  return {
+    name: 'review',
+    description: 'Review the checkout code',
+    phases: {
+      Scan: [
+        { label: 'bugs', prompt: 'Look for bugs', steps: spread(10, read('src/cart.js'), history, rounding) },
+        { label: 'speed', prompt: 'Look for slow code', steps: spread(4, read('src/cart.js'), failure) },
+        {
+          label: 'notes',
+          prompt: 'Check the changelog',
+          model: 'haiku',
+          steps: spread(5, read('CHANGELOG.md'), { text: 'The changelog does not mention discounts.' }),
+        },
+      ],
+      Judge: [
+        {
+          label: 'judge',
+          prompt: 'Weigh the findings',
+          steps: spread(9, read('README.md'), read('src/cart.js'), { text: 'Both findings hold.' }),
+        },
+      ],
+    },
+  };
+}
+
+const spread = (seconds: number, ...replies: Reply[]): Step[] =>
+  replies.map((reply) => ({ ...reply, delay: (seconds * 1000) / replies.length }));
