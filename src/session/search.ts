@@ -11,6 +11,9 @@ export const patternFor = (query: string): RegExp => new RegExp(query.replace(/[
 export const matchingText = (item: Item, pattern: RegExp): string | undefined =>
   itemTexts(item).find((text) => text.search(pattern) !== -1);
 
+/** Such an item holds only the start of its result, and the server has the rest. */
+export const hasLongResult = (item: Item): boolean => item.kind === 'tool' && item.result?.fullLength !== undefined;
+
 function itemTexts(item: Item): readonly string[] {
   if (item.kind === 'message') return item.unsent === false ? [] : messageTexts(item.message);
   if (item.kind !== 'tool') return [item.text];
@@ -19,6 +22,7 @@ function itemTexts(item: Item): readonly string[] {
 
 function messageTexts({ origin, text }: Message): readonly string[] {
   if (origin.kind === 'shell') return [origin.command, origin.output];
+  if (origin.kind === 'thread') return [origin.body];
   return origin.kind === 'gate' ? [origin.question, origin.label, text] : [text];
 }
 

@@ -36,7 +36,6 @@ export const transcriptCommands: readonly Command[] = [
     id: 'take-back',
     title: 'Take back the last queued message',
     group: 'Conversation',
-    slash: ['takeback'],
     run: inPane(takeBackLast),
   },
   { id: 'resend', title: 'Send unsent messages again', group: 'Conversation', slash: ['resend'], run: inPane(resend) },

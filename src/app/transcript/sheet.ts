@@ -16,7 +16,7 @@ export class Sheet {
 
   constructor(
     readonly session: Session,
-    private readonly entries: Entries,
+    readonly entries: Entries,
   ) {}
 
   get pageCount(): number {

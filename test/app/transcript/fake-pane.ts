@@ -23,10 +23,11 @@ export function openPane(events, { width = 40, height = 10, methods = {} } = {})
   }, stateAfter());
   const server = {
     page: ({ page }) => pages[page],
-    nextMatch: ({ query, beyond, direction }) => {
+    takeBack: () => ({ taken: true }),
+    nextMatch: ({ query, from, direction }) => {
       const all = [...pages, session.state.items];
-      for (let page = beyond + direction; all[page]; page += direction)
-        if (all[page].some((item) => matchingText(item, patternFor(query)))) return page;
+      for (let page = from; all[page]; page += direction)
+        if (all[page].some((item) => matchingText(item, patternFor(query)))) return { page, inLongResults: [] };
       return null;
     },
     ...methods,

@@ -40,6 +40,13 @@ test('opens the folded item that holds a match', async () => {
   expect(cursorLine(pane)).toBe('  │ needle (1)');
 });
 
+test('fetches a long result whose match lies past its start', async () => {
+  const methods = { nextMatch: () => ({ page: 0, inLongResults: ['t'] }), fullResult: () => 'hay\nneedle' };
+  const pane = openPane(toolEvents('t', { name: 'Read', subject: 'a' }, { text: 'hay', fullLength: 10 }), { methods });
+  await search(pane, 'needle');
+  expect(cursorLine(pane)).toBe('  │ needle');
+});
+
 test('marks a match that was wrapped', async () => {
   const pane = openPane(claudeSays('- some long phrase here'), { width: 12 });
   await search(pane, 'long phrase');

@@ -26,8 +26,8 @@ const STREAM_ID = 'stream';
 
 /** Decides how each item of one pane's transcript is drawn. */
 export class Entries {
+  readonly fullResults: FullResults;
   private readonly built = new WeakMap<object, Built>();
-  private readonly fullResults: FullResults;
   private streaming: GrowingMarkdown | undefined;
 
   constructor(

@@ -22,11 +22,11 @@ export class FullResults {
 
   /** The item with its whole result if that is here, or else with what to draw under the start of it. */
   complete(item: ToolItem): { item: ToolItem; trailer?: Chunk } {
-    const { id, result } = item;
+    const { result } = item;
     const progress = this.progress(item);
     if (result?.fullLength === undefined) return { item };
     if (typeof progress === 'object') return { item: { ...item, result: progress } };
-    const fetch = (): void => this.pane.ui.attempt(this.fetch(id, result));
+    const fetch = (): void => this.pane.ui.attempt(this.fetch(item));
     if (progress === 'failed')
       return { item, trailer: actionChunk({ text: 'The rest did not load · ', style: DIM }, 'try again', fetch) };
     const rows: Chunk['rows'] = () => {
@@ -36,7 +36,8 @@ export class FullResults {
     return { item, trailer: { text: '', rows } };
   }
 
-  private async fetch(id: string, result: ToolResult): Promise<void> {
+  async fetch({ id, result }: ToolItem): Promise<void> {
+    if (!result || typeof this.fetches.get(result) === 'object') return;
     this.fetches.set(result, 'loading');
     try {
       this.fetches.set(result, { ...result, text: await this.pane.session.call('fullResult', { id }) });
