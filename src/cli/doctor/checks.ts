@@ -8,6 +8,7 @@ import { compareVersions, describeMismatch, isOutdated } from '../../link/versio
 import { PROTOCOL } from '../../server/contract.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';
 import { errorText, plural } from '../../text/format.ts';
+import { checkClaude, checkLogin } from './claude.ts';
 import { type Finding, ok, problem, type Verdict, warning } from './finding.ts';
 
 type Check = readonly [name: string, run: () => Verdict | Promise<Verdict>];
@@ -18,6 +19,8 @@ export async function examine(env: Environment, onlyHost: string | undefined): P
   const hosts = onlyHost ? [onlyHost] : config.hosts.map(({ host }) => host);
   const checks: Check[] = [
     ['Node', checkNode],
+    ['Claude Code', () => checkClaude(env)],
+    ['Login', () => checkLogin(env)],
     ['Config', () => checkConfig(env)],
     ['Store', () => checkStore(pathsFor(env).state)],
     ['Server', () => checkServer(LOCAL_HOST, config, env)],

@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, readFileSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_CONFIG } from '../../src/config/config.ts';
+import { openLink, whenUp } from '../../src/link/open.ts';
+import { bash, createWorld } from '../support/index.ts';
+import { createHost } from '../support/ssh.ts';
+import { until } from '../support/until.ts';
+
+function linkTo(world, host, options = {}) {
+  const link = openLink(host, { config: DEFAULT_CONFIG, env: world.env, persistent: true, ...options });
+  onTestFinished(() => link.close());
+  return link;
+}
+
+test("commands run on a host, in that host's own environment, whatever its login prints", async () => {
+  const local = await createWorld({ env: { WHERE: 'here', LOCAL_SECRET: 'hunter2' } });
+  const box = await createHost(local, 'box', {
+    env: { WHERE: 'there' },
+    sshConfig: 'RequestTTY force\nRemoteCommand exec tmux',
+  });
+  const folder = box.repository('-my $(touch pwned) app');
+  box.model.on('Look', [{ tools: [bash('env > seen')] }, 'Looked.']);
+  const onBox = (...args) => local.tryCli('--host', 'box', ...args);
+
+  expect(await onBox('kill-server')).toMatchObject({ exitCode: 0, stdout: 'No server is running.' });
+  await onBox('new', '--name', 'far', '--cwd', '-my $(touch pwned) app', '--trust', '--permission-mode', 'default');
+  expect(await onBox('send', 'far', 'Look', '--wait')).toMatchObject({ exitCode: 3 });
+  await onBox('answer', 'far', 'allow');
+  expect(await onBox('wait', 'far')).toMatchObject({ exitCode: 0, stderr: '' });
+
+  const seen = readFileSync(join(folder, 'seen'), 'utf8');
+  expect(seen).toContain('WHERE=there');
+  expect(seen).not.toContain('hunter2');
+  expect(existsSync(join(box.home, 'pwned'))).toBe(false);
+  expect(JSON.parse((await onBox('ls', '--json')).stdout)).toMatchObject([{ name: 'far', cwd: folder }]);
+  expect(local.serverPid()).toBeUndefined();
+
+  expect(await onBox('kill-server')).toMatchObject({ exitCode: 0, stdout: '' });
+  expect(box.serverPid()).toBeUndefined();
+});
+
+test('each way of not getting there has its own message', async () => {
+  const local = await createWorld({ config: { hosts: [{ host: 'bare', command: '/nowhere/mullion' }] } });
+  const [, gone, locked, moved] = [
+    await createHost(local, 'bare'),
+    await createHost(local, 'gone'),
+    await createHost(local, 'locked'),
+    await createHost(local, 'moved'),
+  ];
+  gone.network.close();
+  rmSync(join(locked.sshFolder, 'user'));
+  moved.write({ '../../ssh/known_hosts': `moved ${readFileSync(join(gone.sshFolder, 'host.pub'))}` });
+  const errorOf = async (host, options = {}) => {
+    const { exitCode, stderr } = await local.tryCli('ls', `--host=${host}`, options);
+    expect(exitCode).toBe(1);
+    return stderr;
+  };
+
+  expect(await errorOf('bare')).toMatch(/Can't run mullion on bare \(.*not found\)\. Install it there/);
+  expect(await errorOf('gone')).toMatch(/Can't reach gone: .*Connection refused/);
+  expect(await errorOf('locked')).toMatch(/Can't log in to locked: .*Permission denied/);
+  expect(await errorOf('moved')).toContain('The host key of moved has changed.');
+  expect(await errorOf('-V')).toContain('is not an SSH destination');
+  expect(await errorOf('bare', { env: { PATH: local.home } })).toContain('Is OpenSSH installed?');
+  expect(await errorOf('bare', { env: { MULLION_SESSION: 'id' } })).toContain('from inside a Mullion session');
+});
+
+test('a command lets ssh ask on the terminal', async () => {
+  const local = await createWorld();
+  await createHost(local, 'box', { known: false, passphrase: 'sesame' });
+  const terminal = local.open(['ls', '--host', 'box']);
+  await terminal.waitFor('continue connecting');
+  terminal.type('yes\r');
+  await terminal.waitFor('passphrase');
+  terminal.type('sesame\r');
+  await terminal.waitFor('No sessions.');
+  expect(terminal.screen()).not.toContain('sesame');
+});
+
+test("a link hands ssh's questions over, and after a cancelled login waits to be retried", async () => {
+  const local = await createWorld();
+  await createHost(local, 'box', { known: false, passphrase: '-sesame' });
+  const answers = ['yes', undefined, '-sesame'];
+  const asked = [];
+  const link = linkTo(local, 'box', {
+    ask: async (prompt, { secret }) => {
+      asked.push([/authenticity|passphrase/.exec(prompt)[0], secret]);
+      return answers.shift();
+    },
+  });
+
+  await expect(whenUp(link)).rejects.toThrow('The login to box was cancelled.');
+  expect(link.status.needsUser).toBe(true);
+  link.retry();
+  await whenUp(link);
+  expect(asked).toEqual([
+    ['authenticity', false],
+    ['passphrase', true],
+    ['passphrase', true],
+  ]);
+});
+
+test('a link that goes silent is noticed, and calls from before and during the cut run once, in order', async () => {
+  const local = await createWorld();
+  const box = await createHost(local, 'box');
+  const link = linkTo(local, 'box');
+  await whenUp(link);
+
+  box.network.loseAnswers();
+  const cutAt = Date.now();
+  const created = link.call('create', { cwd: 'shop', trust: 'require' });
+  await until(() => link.status.state === 'down');
+  expect(Date.now() - cutAt).toBeLessThan(10_000);
+  expect(await box.json('ls')).toHaveLength(1);
+  const kept = ['first', 'second'].map((value) => link.call('keep', { key: 'note', value }));
+
+  box.network.restore();
+  const [{ info }] = await Promise.all([created, ...kept]);
+  expect(await box.json('ls')).toMatchObject([{ id: info.id }]);
+  expect(await link.call('kept', { key: 'note' })).toBe('second');
+});
+
+test('an upload that takes longer than a silence may is not taken for one', async () => {
+  const local = await createWorld();
+  const box = await createHost(local, 'box');
+  const link = linkTo(local, 'box');
+  await whenUp(link);
+  box.network.uploadRate = 100_000;
+
+  await link.call('keep', { key: 'draft', value: randomUUID().repeat(25_000) });
+  expect(box.network.connections).toBe(1);
+});
