@@ -1,4 +1,3 @@
-import type { Link } from '../link/link.ts';
 import type { Summary } from '../session/summary.ts';
 import { asksFirst, isThread, threadIdOf } from '../thread/membership.ts';
 import { type CliCommand, SESSION, withSession } from './client.ts';
@@ -30,7 +29,7 @@ export const threadCommand: CliCommand<Arguments> = {
       .option('end', { type: 'boolean', describe: 'Stop being a thread', conflicts: ['ask', 'add', 'remove'] }),
   handler: (args) =>
     withSession(args, async (link, { info: { id: session } }) => {
-      const [add, remove] = await Promise.all([idsOf(link, args.add), idsOf(link, args.remove)]);
+      const { add, remove } = args;
       const thread = await (args.end
         ? link.call('endThread', { session })
         : link.call('setThread', { session, ask: args.ask, add, remove }));
@@ -41,9 +40,6 @@ export const threadCommand: CliCommand<Arguments> = {
       printResult(args, result, describe(thread, subThreads));
     }),
 };
-
-const idsOf = (link: Link, names: readonly string[] = []): Promise<string[]> =>
-  Promise.all(names.map(async (name) => (await link.call('find', { name })).info.id));
 
 function describe({ info }: Summary, subThreads: readonly Summary[]): string {
   if (!isThread(info)) return `${info.name} is no longer a thread.`;

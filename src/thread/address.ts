@@ -14,9 +14,8 @@ export function resolveAddress<Session extends Named>(to: string, sessions: read
   return matches.find((found) => found.length > 0) ?? [];
 }
 
-/** Where to send for this session: its name, unless that would name another as well. */
-export const addressOf = (session: Named, all: readonly Named[]): string =>
-  resolveAddress(session.name, all).length === 1 && !session.name.includes('@') ? session.name : session.id;
+/** Claude Code rejects an address with `@` in it before Mullion sees the call, so such a name gives way to the id. */
+export const addressOf = ({ id, name }: Named): string => (name.includes('@') ? id : name);
 
 /** Case, width, invisible characters and a dash for a space make no difference to Claude Code, so they make none here. */
 const spelling = (name: string): string =>

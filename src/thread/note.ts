@@ -25,7 +25,7 @@ export const briefingOn = (subThreads: readonly Named[] | undefined): Briefing |
 
 function rosterOf(subThreads: readonly Named[]): string {
   const describe = (session: Named): string => {
-    const address = addressOf(session, subThreads);
+    const address = addressOf(session);
     return `- ${JSON.stringify(session.name)}${address === session.name ? '' : ` (send to "${address}")`}`;
   };
   return subThreads.map(describe).join('\n');

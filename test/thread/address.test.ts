@@ -28,14 +28,6 @@ test('a stranger names nobody', () => {
   expect(['', 'api', 'researcher'].flatMap(resolve)).toEqual([]);
 });
 
-test('a name that is shared, or that Claude Code rejects as an address, gives way to the id', () => {
-  const all = [...sessions, { id: 'twin', name: 'docs' }];
-  expect(all.map((session) => addressOf(session, all))).toEqual([
-    'api server',
-    'Docs',
-    'id2',
-    'fix [ci]',
-    'id4',
-    'twin',
-  ]);
+test('a name that Claude Code rejects as an address gives way to the id', () => {
+  expect(sessions.map(addressOf)).toEqual(['api server', 'Docs', 'docs', 'fix [ci]', 'id4']);
 });

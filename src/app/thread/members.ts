@@ -15,7 +15,12 @@ export async function newSubThread(pane: Pane, { worktree }: { worktree: boolean
   const thread = headOf(pane);
   const name = await ui.prompt(`Name the new sub-thread of ${thread.name}`);
   if (name === undefined) return;
-  const made = await ui.hosts.create(thread.link, { under: thread.id, name: name.trim() || undefined, worktree });
+  const made = await ui.hosts.create(thread.link, {
+    under: thread.id,
+    name: name.trim() || undefined,
+    worktree,
+    trust: 'ask',
+  });
   announce(ui, thread, made);
 }
 

@@ -4,7 +4,6 @@ import type { Verdict } from '../../question/answer.ts';
 import type { Question } from '../../question/question.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { oneLine } from '../../text/format.ts';
-import { summarySaysAll } from '../../thread/glance.ts';
 import { Clickable } from '../clickable.tsx';
 
 export type WaitingAction = Verdict | 'open';
@@ -24,7 +23,7 @@ const FRAME_WIDTH = VERDICTS.reduce((sum, verdict) => sum + GAP + verdict.length
 /** One sub-thread that waits for the user. It can be answered in a click only when the row shows all that is asked. */
 export function WaitingRow({ name, question, width, onAction }: WaitingRowProps): ReactElement {
   const rest = `${question.asker ? ` › ${question.asker}` : ''} ${question.summary}`;
-  const isWhole = summarySaysAll(question) && FRAME_WIDTH + textWidth(name + rest) <= width;
+  const isWhole = question.summaryIsWhole === true && FRAME_WIDTH + textWidth(name + rest) <= width;
   return (
     <Box height={1}>
       <Clickable flexGrow={1} onClick={() => onAction('open')}>
