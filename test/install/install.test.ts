@@ -47,5 +47,6 @@ async function expectToWork(world, mullion) {
 
   const demo = world.openProgram(mullion, ['demo'], { env });
   await demo.waitFor('mullion demo end');
+  world.adopt(demo.pid);
   await run('demo', 'end');
 }

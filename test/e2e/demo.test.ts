@@ -1,0 +1,136 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { createWorld, familyOf, survivorsOf, until } from '../support/index.ts';
+import { kill } from '../support/processes.ts';
+
+const WIDE = { cols: 160, rows: 50 };
+const PILL = /review · \w+ · \d\/\d/;
+
+const demoFolder = (world) => join(world.env.TMPDIR, `mullion-demo-${process.getuid()}`);
+
+async function openDemo(world, size) {
+  const terminal = world.open(['demo'], size);
+  await terminal.waitFor('This is the real Claude');
+  const processes = [...world.adopt(terminal.pid), ...world.adopt(world.serverPid(join(demoFolder(world), 'state')))];
+  return { terminal, processes, background: processes.find(({ command }) => command.includes('demo.js')) };
+}
+
+async function expectAllGone(world, processes) {
+  await expect.poll(() => survivorsOf(processes)).toEqual([]);
+  expect(readdirSync(world.env.TMPDIR)).toEqual([]);
+}
+
+/** Answers the question in the band as the tour says to. */
+async function allow(terminal, question) {
+  await terminal.waitFor(question);
+  await terminal.press('tab', 'y');
+}
+
+test('a workflow outlives its terminal, and looks the same after the server has ended', async () => {
+  const world = await createWorld();
+  const { terminal, processes } = await openDemo(world, WIDE);
+  await terminal.waitFor('model is scripted');
+  await allow(terminal, /y +Yes/);
+
+  await terminal.until(() => PILL.test(terminal.lines().at(-1)));
+  await terminal.waitFor(/◐ bugs .* 0:02/);
+  await terminal.waitFor(/◐ bugs .* 0:0[3-9]/);
+  await terminal.hangUp();
+  expect(await world.json('demo', 'runs')).toMatchObject([{ status: 'running' }]);
+
+  await world.cli('demo', 'wait', 'lead');
+  const [run] = await world.json('demo', 'runs');
+  expect(run.status).toBe('completed');
+  expect(run.agents.map(({ state }) => state)).toEqual(['done', 'failed', 'done', 'done']);
+
+  const second = world.open(['demo', 'attach'], WIDE);
+  await second.waitFor('mullion demo end');
+  const finished = await second.waitFor('Type fix and press Enter.');
+  expect(finished).toMatch(/review .*1 failed/);
+  expect(finished).not.toMatch(PILL);
+  await second.press('ctrl+b', 'd');
+  await second.waitFor('come back to it');
+  expect(await second.waitForExit()).toMatchObject({ exitCode: 0 });
+
+  await world.cli('demo', 'kill-server');
+  const third = world.open(['demo'], WIDE);
+  await expect.poll(() => third.screen()).toBe(finished);
+
+  await world.cli('demo', 'end');
+  await third.waitForExit();
+  expect(third.modes).toMatchObject({ alternateScreen: false, mouse: false, cursorVisible: true });
+  await expectAllGone(world, processes);
+  // The user's own store and model, which this world stands for, were never used.
+  expect(existsSync(world.state)).toBe(false);
+  expect(world.model.requests).toEqual([]);
+});
+
+test('the tour can be followed to its end at 80×24', async () => {
+  const world = await createWorld();
+  const { terminal } = await openDemo(world, { cols: 80, rows: 24 });
+  await terminal.waitFor(/y +Yes/);
+  await world.cli('demo', 'answer', 'lead', 'deny');
+  await terminal.waitFor('to go on.');
+
+  await terminal.submit('fix');
+  await allow(terminal, 'Round the total');
+  await allow(terminal, /Send.*docs/);
+  await terminal.waitFor(/allow +deny/);
+  await until(
+    async () => {
+      await terminal.click(/allow +deny/);
+      return !terminal.find(/allow +deny/);
+    },
+    undefined,
+    { every: 600 },
+  );
+  await terminal.waitFor('Type release');
+  const project = join(demoFolder(world), 'home/shop');
+  expect(readFileSync(join(project, 'src/cart.js'), 'utf8')).toContain('Math.round');
+  expect(readFileSync(join(project, 'CHANGELOG.md'), 'utf8')).toContain('Discounts');
+
+  await terminal.submit('release');
+  await terminal.waitFor('Patch — 1.4.3');
+  await terminal.press('tab', 'p', 'enter');
+  await terminal.waitFor('the end of the tour');
+
+  expect((await world.cli('demo', 'send', 'guide', '--wait', 'Write a poem')).stdout).toContain('three words');
+});
+
+test.each(['SIGTERM', 'SIGKILL'])('nothing is left after a %s to the background process', async (signal) => {
+  const world = await createWorld();
+  const { terminal, processes, background } = await openDemo(world, WIDE);
+  kill(background.pid, signal);
+  await terminal.waitForExit();
+  await expectAllGone(world, processes);
+});
+
+test('`demo end` clears up after a demo that was killed outright', async () => {
+  const world = await createWorld();
+  const { terminal, processes, background } = await openDemo(world, WIDE);
+  await terminal.hangUp();
+  kill(background.pid);
+  kill(world.serverPid(join(demoFolder(world), 'state')));
+  await until(() => familyOf([background.pid]).length === 0);
+
+  await world.cli('demo', 'end');
+  await expectAllGone(world, processes);
+});
+
+test.each([
+  [['demo'], 'needs a terminal'],
+  [['demo', 'ls'], 'No demo is running'],
+  [['demo', 'ls', '--host', 'localhost'], 'this machine only'],
+])('%j is refused, and starts nothing', async (args, reason) => {
+  const world = await createWorld();
+  expect(await world.tryCli(...args)).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(reason) });
+  expect(readdirSync(world.env.TMPDIR)).toEqual([]);
+});
+
+test("a link in place of the demo's folder is refused", async () => {
+  const world = await createWorld();
+  mkdirSync(join(world.root, 'elsewhere'), { mode: 0o700 });
+  symlinkSync(join(world.root, 'elsewhere'), demoFolder(world));
+  expect((await world.tryCli('demo', 'end')).stderr).toContain('not your own private folder');
+});
