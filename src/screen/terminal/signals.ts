@@ -1,4 +1,7 @@
-export const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
+
+const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 export type EndingSignal = (typeof ENDING_SIGNALS)[number];
 
 export interface ProcessHandlers {
@@ -23,12 +26,21 @@ export function watchProcess(handlers: ProcessHandlers): () => void {
   ];
   for (const signal of ENDING_SIGNALS) listeners.push([process, signal, () => handlers.onEnd(signal)]);
   for (const [emitter, event, listener] of listeners) emitter.on(event, listener);
-  // These stay. A hang-up comes more than once and fails every stream, and neither may cut the last save short.
-  process.on('SIGHUP', ignore);
-  for (const stream of [process.stdin, process.stdout, process.stderr]) stream.on('error', ignore);
+  outliveHangUp();
   return () => {
     for (const [emitter, event, listener] of listeners) emitter.off(event, listener);
   };
+}
+
+/** A hang-up comes more than once and fails every stream, and neither may cut the last save short. */
+function outliveHangUp(): void {
+  process.on('SIGHUP', ignore);
+  for (const stream of [process.stdin, process.stdout, process.stderr]) stream.on('error', ignore);
+  // As it exits, Node resets each terminal that is still open, and aborts if that one has gone.
+  const terminals = [0, 1, 2].filter(isatty);
+  process.on('exit', () => {
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+  });
 }
 
 /** Stops the whole job, as Ctrl+Z does. Returns when it is continued, or at once where no shell could continue it. */
