@@ -67,7 +67,7 @@ const BINDINGS: readonly (readonly [keys: readonly string[], Action])[] = [
   [['end', 'ctrl+e'], by(move, lineEnd)],
   [['alt+<'], by(move, () => 0)],
   [['alt+>'], by(move, (text) => text.length)],
-  [['backspace', 'shift+backspace', 'ctrl+h'], by(erase, left)],
+  [['backspace'], by(erase, left)],
   [['delete', 'ctrl+d'], by(erase, right)],
   [['alt+backspace', 'ctrl+backspace'], by(kill, wordLeft)],
   [['alt+d', 'alt+delete', 'ctrl+delete'], by(kill, wordRight)],
@@ -77,8 +77,7 @@ const BINDINGS: readonly (readonly [keys: readonly string[], Action])[] = [
   [['ctrl+y'], yank],
   [['alt+y'], yankOlder],
   [['ctrl+t'], transpose],
-  // Terminals send one code for all of these, unless they report keys in full.
-  [['ctrl+_', 'ctrl+/', 'ctrl+-', 'ctrl+shift+-'], undo],
+  [['ctrl+_', 'ctrl+shift+-'], undo],
 ];
 
 const ACTIONS = new Map(BINDINGS.flatMap(([keys, action]) => keys.map((key) => [key, action] as const)));

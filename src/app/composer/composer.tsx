@@ -17,7 +17,7 @@ import { History } from './history.ts';
 import { attachDropped } from './images.ts';
 import { Outbox } from './outbox.ts';
 import { Shell } from './shell.ts';
-import { hintText, placeholderText, sendingText } from './status.ts';
+import { hintText, sendingText } from './status.ts';
 import { Suggestions, slashCommand } from './suggestions.ts';
 import { drawComposer } from './view.tsx';
 
@@ -39,7 +39,7 @@ export class Composer implements PanePart {
     const store = new DraftStore(ui.hosts.local, session.key);
     this.history = new History(pane, this.drafts);
     this.completion = new Completion(ui, this.field, new Suggestions(pane), () => this.edited());
-    this.shell = new Shell(session);
+    this.shell = new Shell(pane);
     this.outbox = new Outbox(pane, {
       onChange: () => this.autosave.now(),
       onRefused: (content, reason) => this.putBack(content, `Not sent: ${reason}`),
@@ -52,6 +52,7 @@ export class Composer implements PanePart {
       store.save({ drafts: this.drafts.all, outbox: this.outbox.pending }),
     );
     ui.attempt(Promise.all([loaded, this.history.load()]));
+    ui.attempt(this.shell.adopt());
   }
 
   get text(): string {
@@ -92,7 +93,7 @@ export class Composer implements PanePart {
   draw(size: Size, focused: boolean): View {
     const { field, completion, outbox, shell } = this;
     const isActive = focused && !this.pane.band.hasKeyboard;
-    const placeholder = isActive ? placeholderText(outbox.queued !== undefined) : undefined;
+    const placeholder = isActive && outbox.queued ? '↑ takes back the queued message' : undefined;
     const { rows, cursor, fieldTop } = drawComposer(this.pane, size, {
       field,
       look: { prompt: '❯ ', promptStyle: isActive ? { bold: true } : { dim: true }, placeholder },

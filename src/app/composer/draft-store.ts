@@ -18,7 +18,7 @@ interface Typed {
   readonly drafts: readonly Pick<Draft, 'text' | 'caret'>[];
 }
 
-export const draftKey = (sessionKey: string): string => `draft:${sessionKey}`;
+const draftKey = (sessionKey: string): string => `draft:${sessionKey}`;
 const typedKey = (sessionKey: string): string => `typed:${sessionKey}`;
 
 /** What the user has written to one session and that session has not yet accepted, kept by the local server. */

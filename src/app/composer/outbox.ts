@@ -61,17 +61,28 @@ export class Outbox {
       ui.redraw();
     }, SLOW_MS).unref();
     try {
-      await session.call('send', { id, text: toText(content), images: imagesOf(content) });
+      await this.post(outgoing);
       const queued = new Set(session.state?.queue.map((message) => message.id));
       this.accepted = [...this.accepted.filter((earlier) => queued.has(earlier.id)), outgoing];
     } catch (error) {
-      // A link that has ended gave no answer, so the message may have arrived: it waits for the next start.
-      if (session.link.status.state !== 'up') return;
       this.listener.onRefused(content, errorText(error));
     }
     clearTimeout(timer);
     this.slowIds.delete(id);
     this.pending = this.pending.filter((other) => other !== outgoing);
     this.listener.onChange();
+  }
+
+  /** A link that has ended gave no answer, so the message may have arrived: it keeps its id and waits. */
+  private async post(outgoing: Outgoing): Promise<void> {
+    const { session } = this.pane;
+    const { id, content } = outgoing;
+    try {
+      await session.call('send', { id, text: toText(content), images: imagesOf(content) });
+    } catch (error) {
+      if (session.link.status.state === 'up') throw error;
+      await new Promise<void>((resolve) => session.link.onStatus(({ state }) => state === 'up' && resolve()));
+      await this.post(outgoing);
+    }
   }
 }

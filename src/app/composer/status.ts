@@ -16,6 +16,3 @@ export function hintText(text: string, drafts: Drafts): string | undefined {
   if (!drafts.hasAside || drafts.offer) return undefined;
   return text === '' ? 'Draft set aside. Ctrl+S brings it back.' : 'Your draft comes back after this message.';
 }
-
-export const placeholderText = (hasQueued: boolean): string =>
-  hasQueued ? '↑ takes back the queued message' : '/ commands  @ files  ! shell';

@@ -13,7 +13,11 @@ export class Suggestions {
   /** Asked each time that the list opens, since skills come and go. It may have to start Claude Code. */
   async refreshCommands(): Promise<void> {
     const commands = await this.pane.session.call('listCommands', {});
-    this.sessionCommands = commands.map(({ name, hint, description }) => ({ name, hint, note: oneLine(description) }));
+    this.sessionCommands = commands.map(({ name, argumentHint, description }) => ({
+      name,
+      hint: argumentHint,
+      note: oneLine(description),
+    }));
   }
 
   async find({ kind, query }: Token): Promise<readonly Suggestion[]> {

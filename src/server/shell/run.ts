@@ -1,0 +1,57 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setTimeout as delay } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import type { Environment } from '../../system/paths.ts';
+import { addOutput, NO_OUTPUT, outputText } from './output.ts';
+
+export interface ShellResult {
+  readonly output: string;
+  /** Null when a signal ended it. */
+  readonly exitCode: number | null;
+}
+
+/** A command that writes this much is running away, and reading it costs every other session. */
+const RUNAWAY_CHARACTERS = 50_000_000;
+const KILL_AFTER_MS = 1500;
+/** A job left in the background keeps the pipe open, so the output's end is not waited for long. */
+const DRAIN_MS = 200;
+// One pipe for both streams keeps their order.
+const MERGING_OUTPUT = 'exec "$0" -c "$1" 2>&1';
+
+/** Runs a command in the user's shell, with no input, in a process group of its own that `stop` ends. */
+export async function runCommand(
+  command: string,
+  cwd: string,
+  env: Environment,
+  stop: AbortSignal,
+): Promise<ShellResult> {
+  const args = ['-c', MERGING_OUTPUT, env.SHELL || '/bin/sh', command];
+  const child = spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const runaway = new AbortController();
+  const ending = AbortSignal.any([stop, runaway.signal]);
+  let output = NO_OUTPUT;
+  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+    output = addOutput(output, text);
+    if (output.length > RUNAWAY_CHARACTERS) runaway.abort();
+  });
+  const drained = new Promise((resolve) => child.stdout.once('close', resolve));
+  const end = (): void => endGroup(child.pid);
+  ending.addEventListener('abort', end);
+  const [exitCode] = await once(child, 'exit').finally(() => ending.removeEventListener('abort', end));
+  await Promise.race([drained, delay(DRAIN_MS)]);
+  const note = runaway.signal.aborted ? '\n[Stopped after 50 million characters of output]' : '';
+  return { output: stripVTControlCharacters(outputText(output)) + note, exitCode };
+}
+
+function endGroup(leader: number | undefined): void {
+  const signal = (name: NodeJS.Signals): void => {
+    try {
+      if (leader) process.kill(-leader, name);
+    } catch {
+      // The whole group has gone already.
+    }
+  };
+  signal('SIGTERM');
+  setTimeout(signal, KILL_AFTER_MS, 'SIGKILL').unref();
+}

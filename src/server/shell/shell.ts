@@ -1,0 +1,57 @@
+import { randomUUID } from 'node:crypto';
+import type { Message } from '../../session/message.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import { runCommand, type ShellResult } from './run.ts';
+
+interface Running {
+  readonly command: string;
+  readonly stop: AbortController;
+  readonly ended: Promise<void>;
+}
+
+/** Under what Linux lets one argument hold. */
+const COMMAND_BYTES = 100_000;
+
+const running = new WeakMap<HostedSession, Running>();
+
+export const shellOf = (session: HostedSession): Running | undefined => running.get(session);
+
+/** Runs a `!` command and gives Claude its output. Its environment marks it as the session's, so it ends with that. */
+export async function runShell(session: HostedSession, command: string, env: Environment): Promise<void> {
+  if (running.has(session)) throw new Refusal('A shell command is still running. Esc stops it.');
+  if (command.includes('\0') || Buffer.byteLength(command) > COMMAND_BYTES)
+    throw new Refusal('A shell command may be up to 100 kB, with no NUL in it.');
+  const stop = new AbortController();
+  const ended = runAndReport(session, command, env, stop.signal).finally(() => running.delete(session));
+  running.set(session, { command, stop, ended });
+  await ended;
+}
+
+async function runAndReport(
+  session: HostedSession,
+  command: string,
+  env: Environment,
+  stop: AbortSignal,
+): Promise<void> {
+  // No session wakes in a folder that is not trusted.
+  await session.wake(env);
+  if (stop.aborted) throw new Refusal('The command was stopped before it started.');
+  const result = await runCommand(command, session.info.cwd, session.environment(env), stop);
+  if (!session.info.closed) session.send(shellMessage(command, result), env);
+}
+
+/** In the tags that Claude Code's own UI uses for the same thing. */
+export function shellMessage(command: string, { output, exitCode }: ShellResult): Message {
+  const failure = exitCode === null ? 'Stopped before it finished' : `Exit code ${exitCode}`;
+  const text = [
+    tagged('bash-input', command),
+    tagged('bash-stdout', output),
+    tagged('bash-stderr', exitCode === 0 ? '' : failure),
+  ].join('\n');
+  return { id: randomUUID(), text, literal: true, origin: { kind: 'shell', command, output, exitCode } };
+}
+
+const tagged = (tag: string, text: string): string =>
+  `<${tag}>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</${tag}>`;
