@@ -3,6 +3,7 @@ import { type Editor, insert, replaceAll } from '../../editor/editor.ts';
 import { verticalOf } from '../../editor/keys.ts';
 import type { KeyInput, MouseInput, TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
+import type { Message } from '../../session/message.ts';
 import { homeOf } from '../../system/paths.ts';
 import { errorText, oneLine } from '../../text/format.ts';
 import type { Pane, PanePart } from '../ui.ts';
@@ -148,6 +149,12 @@ export class Composer implements PanePart {
     this.change(insert(this.field.editor, fromImage(image)));
   }
 
+  /** Withdraws a queued message. One that the user wrote comes back to be edited. */
+  async takeBack(message: Message): Promise<void> {
+    const content = await this.outbox.takeBack(message);
+    if (message.origin.kind === 'user') this.putBack(content);
+  }
+
   searchHistory(): Promise<void> {
     this.completion.close();
     return this.history.search();
@@ -157,7 +164,7 @@ export class Composer implements PanePart {
     const isEmpty = this.field.editor.text === '';
     const direction = verticalOf(key);
     const queued = direction === 'up' && isEmpty ? this.outbox.queued : undefined;
-    if (queued) return this.start(this.outbox.takeBack(queued).then(() => this.putBack(queued.content)));
+    if (queued) return this.start(this.takeBack(queued));
     if (key.name === 'escape' && this.shell.running) return this.start(this.shell.stop());
     if (direction) this.completion.close();
     if (direction) return this.history.step(direction);

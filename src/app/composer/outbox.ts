@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Content, fromText, imagesOf, toText } from '../../editor/content.ts';
+import type { Message } from '../../session/message.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
@@ -42,15 +43,14 @@ export class Outbox {
   }
 
   /** The newest of the user's own messages that Claude has not started on. */
-  get queued(): Outgoing | undefined {
-    const message = this.pane.session.state?.queue.findLast(({ origin }) => origin.kind === 'user');
-    if (!message) return undefined;
-    return this.accepted.find(({ id }) => id === message.id) ?? { id: message.id, content: fromText(message.text) };
+  get queued(): Message | undefined {
+    return this.pane.session.state?.queue.findLast(({ origin }) => origin.kind === 'user');
   }
 
-  async takeBack({ id }: Outgoing): Promise<void> {
+  async takeBack({ id, text }: Message): Promise<Content> {
     const { taken } = await this.pane.session.call('takeBack', { id });
     if (!taken) throw new Refusal('Claude has already started on that message.');
+    return this.accepted.find((outgoing) => outgoing.id === id)?.content ?? fromText(text);
   }
 
   private async deliver(outgoing: Outgoing): Promise<void> {
