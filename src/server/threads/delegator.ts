@@ -1,0 +1,85 @@
+import { randomUUID } from 'node:crypto';
+import type { SendVerdict } from '../../session/claude/host.ts';
+import { errorText } from '../../text/format.ts';
+import { type Decision, decisionOf, receipt, sendQuestion } from '../../thread/approval.ts';
+import { asksFirst } from '../../thread/membership.ts';
+import { delegation } from '../../thread/relay.ts';
+import { NO_ROUND, owesReport, type RoundEffect, type RoundEvent, stepRound } from '../../thread/round.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { deliverReport } from './report.ts';
+
+const WITHDRAWN = 'Nothing was sent: the question was withdrawn, or that session is no longer a sub-thread.';
+
+/** Runs one thread's rounds: it feeds the state machine, and does what that calls for. */
+export class Delegator {
+  private round = NO_ROUND;
+  /** By send id: takes back the question about it. */
+  private readonly asking = new Map<string, AbortController>();
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly thread: HostedSession,
+  ) {}
+
+  async send(to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
+    const id = randomUUID();
+    let effect = this.step({ type: 'proposed', id, to: to.id, ask: asksFirst(this.thread.info) });
+    let text = written;
+    if (effect?.type === 'ask') {
+      const decision = await this.ask(id, to, written, signal);
+      effect = this.step({ type: decision.verdict === 'send' ? 'approved' : 'refused', id });
+      if (decision.verdict === 'refuse') return { outcome: 'refused', reason: decision.reason };
+      text = decision.text;
+    }
+    if (effect?.type !== 'deliver') return { outcome: 'refused', reason: WITHDRAWN };
+    const trouble = this.deliver(id, to, text);
+    return trouble
+      ? { outcome: 'refused', reason: trouble }
+      : { outcome: 'delivered', note: receipt(to.info.name, written, text) };
+  }
+
+  /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
+  followTurn(): void {
+    const { state, unavailable } = this.thread;
+    const inTurn = state.turn !== undefined || state.queue.length > 0 || unavailable !== undefined;
+    if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
+  }
+
+  step(event: RoundEvent): RoundEffect | undefined {
+    if (event.type !== 'ended') this.followTurn();
+    return this.apply(event);
+  }
+
+  private apply(event: RoundEvent): RoundEffect | undefined {
+    const { round, effect } = stepRound(this.round, event);
+    this.round = round;
+    // The report goes first, so that the thread is never seen idle between the two.
+    if (effect?.type === 'report') deliverReport(this.sessions, this.thread, effect.sends);
+    const awaiting = owesReport(this.round);
+    if (awaiting !== this.thread.state.awaitingReport) this.thread.record({ type: 'awaiting-report', awaiting });
+    for (const [id, question] of this.asking) if (!this.round.sends.some((send) => send.id === id)) question.abort();
+    return effect;
+  }
+
+  private async ask(id: string, to: HostedSession, text: string, signal: AbortSignal): Promise<Decision> {
+    const withdrawal = new AbortController();
+    this.asking.set(id, withdrawal);
+    const question = sendQuestion(to.info.name, text, asksFirst(this.thread.info));
+    const answer = await this.thread.ask(question, AbortSignal.any([signal, withdrawal.signal]));
+    this.asking.delete(id);
+    return answer ? decisionOf(answer, text) : { verdict: 'refuse', reason: WITHDRAWN };
+  }
+
+  /** Returns why the sub-thread could not take the message, if it could not. */
+  private deliver(id: string, to: HostedSession, text: string): string | undefined {
+    try {
+      to.send(delegation(id, this.thread.info, text), this.thread.environment());
+    } catch (error) {
+      this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
+      return errorText(error);
+    }
+    void to.reply(id).then((reply) => this.step({ type: 'replied', id, reply }));
+    return undefined;
+  }
+}

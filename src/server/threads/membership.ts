@@ -1,0 +1,59 @@
+import { Refusal } from '../../system/refusal.ts';
+import { isThread, linkAsThread, linkUnder, threadIdOf } from '../../thread/membership.ts';
+import type { ThreadLink } from '../../thread/types.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+
+export interface ThreadChange {
+  readonly ask?: boolean;
+  readonly add: readonly HostedSession[];
+  readonly remove: readonly HostedSession[];
+}
+
+/** Makes the session a thread if it is not one. Every rule is checked before anything changes. */
+export function changeThread(thread: HostedSession, { ask, add, remove }: ThreadChange): void {
+  const stranger = remove.find(({ info }) => threadIdOf(info) !== thread.id);
+  if (stranger) throw new Refusal(`${stranger.info.name} is not a sub-thread of ${thread.info.name}.`);
+  const own = linkAsThread(thread.info, ask);
+  const joining = add.map((session) => [session, linkUnder(thread.info, session.info)] as const);
+  setLink(thread, own);
+  for (const session of remove) setLink(session, null);
+  for (const [session, link] of joining) setLink(session, link);
+}
+
+/** The feature sees the change, and lets the sub-threads go. */
+export function endThread(thread: HostedSession): void {
+  if (!isThread(thread.info)) throw new Refusal(`${thread.info.name} is not a thread.`);
+  setLink(thread, null);
+}
+
+/** The link for a session that is about to be made in this folder group. */
+export const checkNewSubThread = (sessions: Sessions, threadId: string, group: string): ThreadLink =>
+  linkUnder(sessions.find(threadId).info, { id: '', name: 'the new session', group, thread: null });
+
+export const subThreadsOf = (sessions: Sessions, thread: HostedSession): HostedSession[] =>
+  sessions.list().filter(({ info }) => threadIdOf(info) === thread.id);
+
+/** The open session that a sub-thread's link names. */
+export function threadAbove(sessions: Sessions, { info }: HostedSession): HostedSession | undefined {
+  const id = threadIdOf(info);
+  return id === undefined ? undefined : sessions.get(id);
+}
+
+/** A first sub-thread makes its parent a thread, unless the parent was closed or moved while it was being made. */
+export function welcomeSubThread(sessions: Sessions, session: HostedSession): void {
+  const parent = threadAbove(sessions, session);
+  if (parent && !threadIdOf(parent.info)) setLink(parent, linkAsThread(parent.info));
+  else releaseIfOrphaned(sessions, session);
+}
+
+export function releaseIfOrphaned(sessions: Sessions, session: HostedSession): void {
+  const parent = threadAbove(sessions, session)?.info;
+  const hasThread = parent !== undefined && isThread(parent) && !parent.closed;
+  if (threadIdOf(session.info) && !hasThread) setLink(session, null);
+}
+
+function setLink(session: HostedSession, thread: ThreadLink | null): void {
+  if (JSON.stringify(thread) !== JSON.stringify(session.info.thread))
+    session.record({ type: 'configured', patch: { thread } });
+}
