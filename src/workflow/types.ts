@@ -129,6 +129,19 @@ export type Entry =
   | { readonly kind: 'prompt' | 'text' | 'output' | 'error'; readonly text: string }
   | { readonly kind: 'call'; readonly name: string; readonly text: string };
 
+export interface Conversation {
+  readonly entries: readonly Entry[];
+  /** Where to read on from. */
+  readonly next: number;
+}
+
+/** A run in a list, with where its card is. */
+export interface Listing extends Pick<Run, 'name' | 'status' | 'startedAt' | 'haltedAt' | 'counts'> {
+  readonly session: string;
+  readonly page: number;
+  readonly id: string;
+}
+
 /** Something read from Claude Code's files, or why it could not be. */
 export type Reading<Value> = { readonly value: Value } | { readonly problem: string };
 

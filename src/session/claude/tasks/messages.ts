@@ -47,12 +47,6 @@ export const launchResult = z.object({
 });
 export type Launch = z.infer<typeof launchResult>['tool_use_result'];
 
-export const toolUse = z.object({
-  type: z.literal('tool_use'),
-  name: z.string(),
-  input: z.record(z.string(), z.unknown()),
-});
-
 export const subagentMessage = z.object({
   parent_tool_use_id: z.string(),
   message: z.object({ content: z.array(z.unknown()) }),

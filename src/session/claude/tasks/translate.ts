@@ -3,8 +3,9 @@ import type { RunChange, TaskChange } from '../../../workflow/types.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { ToolItem } from '../../items.ts';
 import type { SessionState } from '../../state.ts';
+import { contentBlock } from '../messages.ts';
 import { toolCallOf } from '../tools.ts';
-import { launchResult, subagentMessage, taskMessage, those, toolUse } from './messages.ts';
+import { launchResult, subagentMessage, taskMessage, those } from './messages.ts';
 import { runChangeOf, runLaunchOf } from './run-changes.ts';
 import { taskChangeOf, taskLaunchOf } from './task-changes.ts';
 
@@ -47,8 +48,9 @@ function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = subagentMessage.safeParse(raw).data;
   const item = parsed && findTool(state, ({ id }) => id === parsed.parent_tool_use_id);
   if (!parsed || !item?.task) return [];
-  return those(toolUse, parsed.message.content).flatMap(({ name, input }) => {
-    const call = toolCallOf(name, input);
+  return those(contentBlock, parsed.message.content).flatMap((block) => {
+    if (block.type !== 'tool_use') return [];
+    const call = toolCallOf(block.name, block.input, state.info.cwd);
     return taskEvents(item, { kind: 'called', line: oneLine(`${call.name} ${call.subject}`) });
   });
 }

@@ -1,0 +1,34 @@
+import { Refusal } from '../../system/refusal.ts';
+import { oneLine, plural } from '../../text/format.ts';
+import { hasEnded } from '../../workflow/fold.ts';
+import type { Ui } from '../ui.ts';
+import { address, itemAt, type Place } from './place.ts';
+
+/** Stops a run, a subagent or a background command, once the user has said yes. */
+export async function stop(ui: Ui, place: Place): Promise<void> {
+  const { run, task } = itemAt(place) ?? {};
+  const target = run ? { name: run.name, status: run.status } : task && { name: task.description, status: task.status };
+  if (!target) return;
+  if (hasEnded(target.status)) throw new Refusal(`${oneLine(target.name)} has already ended.`);
+  const answer = await ui.choose({
+    title: `Stop ${oneLine(target.name)}?`,
+    statement: run && `${plural(run.counts.running, 'running agent')} will be cut off. A resume reuses finished work.`,
+    choices: [
+      { key: 'y', head: 'Yes, stop it' },
+      { key: 'n', head: 'No, let it run' },
+    ],
+  });
+  if (answer?.keys.includes('y')) await place.session.call('stopTask', address(place));
+}
+
+/** Goes to the end of the session, where Claude's new launch will ask for permission. */
+export async function resume(ui: Ui, place: Place): Promise<void> {
+  await place.session.call('resumeRun', address(place));
+  ui.show(place.session).transcript.toBottom();
+}
+
+export const isCollapsed = ({ session, id }: Place): boolean => session.state?.collapsed.includes(id) ?? false;
+
+export async function toggleCard(place: Place): Promise<void> {
+  await place.session.call('collapseCard', { id: place.id, collapsed: !isCollapsed(place) });
+}

@@ -1,0 +1,71 @@
+import type { Link } from '../link/link.ts';
+import type { Result } from '../server/contract.ts';
+import { Refusal } from '../system/refusal.ts';
+import { formatClock, formatCount, oneLine } from '../text/format.ts';
+import { elapsed } from '../workflow/clock.ts';
+import { hasEnded } from '../workflow/fold.ts';
+import { progressText } from '../workflow/words.ts';
+import { type CliCommand, withLink } from './client.ts';
+import { printResult, table, tell } from './print.ts';
+
+type Found = Result<'runs'>[number];
+
+const HEADINGS = ['ID', 'NAME', 'SESSION', 'STATUS', 'AGENTS', 'FAILED', 'TOKENS', 'TIME'];
+
+const stopCommand: CliCommand<{ run: string }> = {
+  command: 'stop <run>',
+  describe: 'Stop a run',
+  builder: (yargs) =>
+    yargs.positional('run', { type: 'string', demandOption: true, describe: 'Its id, runId or name' }),
+  handler: (args) => withLink(args, async (link) => printResult(args, await stop(link, args.run))),
+};
+
+export const runsCommand: CliCommand = {
+  command: 'runs',
+  describe: 'List workflow runs, or stop one',
+  builder: (yargs) => yargs.command(stopCommand),
+  handler: (args) =>
+    withLink(args, async (link) => {
+      const runs = await link.call('runs', {});
+      if (runs.length === 0 && !args.json) return tell('No workflow has run in an open session.');
+      printResult(args, runs.map(toJson), table([HEADINGS, ...runs.map((found) => toCells(found, link.now()))]));
+    }),
+};
+
+async function stop(link: Link, name: string): Promise<object> {
+  const found = findRunning(await link.call('runs', {}), name);
+  await link.call('stopTask', { session: found.session.id, page: found.page, id: found.id });
+  return { id: found.run.taskId, session: found.session.id, name: found.run.name };
+}
+
+/** A name or a `runId` may stand for several launches, of which only those in flight count. */
+function findRunning(runs: readonly Found[], name: string): Found {
+  const named = runs.filter(({ run }) => [run.taskId, run.runId, run.name].includes(name));
+  const [found, ...others] = named.filter(({ run }) => !hasEnded(run.status));
+  if (named.length === 0) throw new Refusal(`No run is called ${name}. \`mullion runs\` lists them.`);
+  if (!found) throw new Refusal(`${name} has already ended (${named.at(-1)?.run.status}).`);
+  if (others.length === 0) return found;
+  const ids = [found, ...others].map(({ run }) => run.taskId).join(', ');
+  throw new Refusal(`Several runs in flight are called ${name}. Name one by its id: ${ids}.`);
+}
+
+function toJson({ session, run }: Found): object {
+  const { taskId, name, status, runId = null, scriptPath = null, args = null, error = null } = run;
+  const { phases, agents, counts, tokens, startedAt } = run;
+  const endedAt = hasEnded(status) ? run.haltedAt : null;
+  return {
+    ...{ id: taskId, session: session.id, sessionName: session.name, name, status, runId, scriptPath, args },
+    ...{ startedAt, endedAt, tokens, error, counts, phases, agents },
+  };
+}
+
+const toCells = ({ session, run }: Found, now: number): string[] => [
+  run.taskId,
+  oneLine(run.name),
+  session.name,
+  run.status,
+  progressText(run.counts),
+  String(run.counts.failed),
+  formatCount(run.tokens),
+  formatClock(elapsed(run, now)),
+];

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import { z } from 'zod';
+import { agentFile, readConversation, subagentFile } from '../../session/claude/tasks/conversation.ts';
+import { readAgentResult, readOutput } from '../../session/claude/tasks/results.ts';
+import { isInFlight } from '../../session/items.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { hasEnded } from '../../workflow/fold.ts';
+import { canResume, resumeRequest } from '../../workflow/resume.ts';
+import type { Listing } from '../../workflow/types.ts';
+import { agentOf, runAt, runsOf, taskAt, toolAt } from '../runs/launches.ts';
+import { reportOf } from '../runs/reports.ts';
+import { method, noParams, sessionMethod } from './define.ts';
+
+const MOST_OUTPUT_BYTES = 1024 * 1024;
+
+const natural = z.int().nonnegative();
+const address = { page: natural, id: z.string() };
+
+export const runMethods = {
+  /** Every run with all its agents, oldest first. */
+  runs: method('read', noParams, (_, { sessions }) =>
+    runsOf(sessions.list()).map(({ session, run: { script: _script, ...run }, page, id }) => ({
+      ...{ page, id, run },
+      session: { id: session.id, name: session.info.name },
+    })),
+  ),
+
+  listRuns: method('read', noParams, (_, { sessions }): Listing[] =>
+    runsOf(sessions.list()).map(({ session, page, id, run: { name, status, startedAt, haltedAt, counts } }) => ({
+      ...{ page, id, name, status, startedAt, haltedAt, counts },
+      session: session.id,
+    })),
+  ),
+
+  /** Stops a run, a subagent or a background command. */
+  stopTask: sessionMethod('write', address, async (session, params) => {
+    const item = toolAt(session, params);
+    const launched = item?.run ?? item?.task;
+    if (!launched || hasEnded(launched.status) || !session.claude) throw new Refusal('That has already ended.');
+    await session.claude.stopTask(launched.taskId);
+  }),
+
+  resumeRun: sessionMethod('write', address, (session, params, { caller }) => {
+    const run = runAt(session, params);
+    if (!canResume(run)) throw new Refusal(`${run.name} is ${run.status}, and has nothing to resume.`);
+    const text = resumeRequest(run);
+    const { items, queue, turn } = session.state;
+    const isUnderWay = items.some((item) =>
+      item.kind === 'message'
+        ? item.message.text === text && turn?.messages.includes(item.id)
+        : item.kind === 'tool' && isInFlight(item.run) && item.run.runId === run.runId,
+    );
+    if (isUnderWay || queue.some((message) => message.text === text))
+      throw new Refusal(`${run.name} is being resumed already.`);
+    const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
+    session.send({ id: randomUUID(), text, origin, literal: true }, caller.env);
+  }),
+
+  collapseCard: sessionMethod('write', { id: z.string(), collapsed: z.boolean() }, (session, { id, collapsed }) =>
+    session.record({ type: 'card-collapsed', id, collapsed }),
+  ),
+
+  runReport: sessionMethod('read', address, (session, params) => reportOf(session, runAt(session, params))),
+
+  /** That of a run's agent, or without an index that of a subagent. */
+  agentConversation: sessionMethod(
+    'read',
+    { ...address, index: z.number().optional(), from: natural },
+    (session, { index, from, ...at }, { caller }) => {
+      if (index === undefined) {
+        const env = session.environment(caller.env);
+        return readConversation(subagentFile(taskAt(session, at), env, session.info.conversation), from);
+      }
+      const run = runAt(session, at);
+      return readConversation(agentFile(run, agentOf(run, index)), from);
+    },
+  ),
+
+  agentResult: sessionMethod('read', { ...address, index: z.number() }, (session, params) => {
+    const run = runAt(session, params);
+    return readAgentResult(run, agentOf(run, params.index));
+  }),
+
+  taskOutput: sessionMethod('read', { ...address, bytes: natural.max(MOST_OUTPUT_BYTES) }, (session, params) =>
+    readOutput(taskAt(session, params), params.bytes),
+  ),
+};

@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Environment } from '../../../system/paths.ts';
+import type { Agent, Conversation, Entry, Reading, Run, Task } from '../../../workflow/types.ts';
+import { conversationFile } from '../files.ts';
+import { contentBlock } from '../messages.ts';
+import { toolCallOf } from '../tools.ts';
+import { reading, readRecords } from './files.ts';
+import { lenient, those } from './messages.ts';
+
+const LONGEST_OUTPUT = 2000;
+/** What Claude Code puts before a workflow agent's prompt, whose lines it then indents. */
+const PROMPT_FRAME = /^\[Workflow harness[^\n]*\n/;
+
+const content = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(z.unknown())]);
+const turn = z.object({
+  type: z.enum(['user', 'assistant']),
+  isMeta: lenient(z.boolean()),
+  isApiErrorMessage: lenient(z.boolean()),
+  message: z.object({ content }),
+});
+
+export const agentFile = ({ transcriptDir }: Run, { agentId }: Agent): string | undefined =>
+  transcriptDir && agentId && join(transcriptDir, fileName(agentId));
+
+/** Claude Code names a foreground subagent's file only when it has ended, and then by a temporary link. */
+export function subagentFile(task: Task, env: Environment, conversation: string | null): string | undefined {
+  const folder = conversation && conversationFile(env, conversation)?.replace(/\.jsonl$/, '');
+  const path = folder && join(folder, 'subagents', fileName(task.taskId));
+  return path && existsSync(path) ? path : task.outputFile;
+}
+
+const fileName = (agentId: string): string => `agent-${encodeURIComponent(agentId)}.jsonl`;
+
+/** An agent's conversation from a byte of its file on, so that following it live reads only what is new. */
+export const readConversation = (path: string | undefined, from: number): Promise<Reading<Conversation>> =>
+  reading('its conversation', path, async (file) => {
+    const { records, next } = await readRecords(file, from);
+    const entries = those(turn, records).flatMap(entriesOf);
+    const isForeign = from === 0 && next > 0 && entries.length === 0;
+    return isForeign ? undefined : { entries, next };
+  });
+
+function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof turn>): Entry[] {
+  if (isMeta) return [];
+  return those(contentBlock, message.content).flatMap((block): Entry | [] => {
+    switch (block.type) {
+      case 'tool_use':
+        return { kind: 'call', name: block.name, text: toolCallOf(block.name, block.input).subject };
+      case 'tool_result':
+        return { kind: block.is_error ? 'error' : 'output', text: outputOf(block.content) };
+      case 'text':
+        if (type === 'user') return { kind: 'prompt', text: unframe(block.text) };
+        return { kind: isApiErrorMessage ? 'error' : 'text', text: block.text };
+      default:
+        return [];
+    }
+  });
+}
+
+function outputOf(parts: string | readonly { readonly text?: string }[] = ''): string {
+  const whole = typeof parts === 'string' ? parts : parts.flatMap(({ text }) => text ?? []).join('\n');
+  return whole.length > LONGEST_OUTPUT ? `${whole.slice(0, LONGEST_OUTPUT)}…` : whole;
+}
+
+const unframe = (prompt: string): string =>
+  PROMPT_FRAME.test(prompt) ? prompt.replace(PROMPT_FRAME, '').replace(/^ {2}/gm, '') : prompt;
