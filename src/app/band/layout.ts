@@ -32,7 +32,7 @@ export interface BandLayout {
   readonly pages?: { readonly reading: ReadingPage; readonly menu: MenuPage };
 }
 
-const LEAST_WIDTH = 12;
+const LEAST_WIDTH = 18;
 /** Two rows and their pager. A menu is only squeezed below this when the text would have no room at all. */
 const LEAST_MENU = 3;
 /** What is being approved keeps this much of the room, however long the menu is. */
