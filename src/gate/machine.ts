@@ -28,7 +28,9 @@ export type GateEvent =
   | { readonly type: 'armed' | 'restored'; readonly gate: Gate }
   | { readonly type: 'held'; readonly key: string }
   | { readonly type: 'stamped'; readonly stamp: string }
-  | { readonly type: 'released' | 'answered' | 'tool-ran' | 'turn-ended' | 'interrupted' | 'cleared' };
+  | { readonly type: 'released' | 'answered' | 'tool-ran' | 'turn-ended' | 'interrupted' | 'cleared' }
+  /** The process ended in mid-turn. */
+  | { readonly type: 'cut-off' };
 
 export const NO_GATE: GateState = {};
 
@@ -53,6 +55,8 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
       return endTurn(state, at);
     case 'interrupted':
       return interrupt(state);
+    case 'cut-off':
+      return interrupt({ ...state, answered: undefined });
     case 'cleared':
       return NO_GATE;
   }
@@ -96,10 +100,9 @@ export interface Selection {
   readonly held?: string;
 }
 
-/** What pressing a row does. The server sends an answer at once, or holds it while Claude works. */
-export function pressRow({ picked, held }: Selection, key: string): 'pick' | 'take-back' | 'answer' {
-  if (held !== undefined) return 'take-back';
-  return picked === key ? 'answer' : 'pick';
+/** What pressing a row does. A pick releases any held answer. An answer is sent, or held while Claude works. */
+export function pressRow({ picked, held }: Selection, key: string): 'pick' | 'answer' {
+  return held === undefined && picked === key ? 'answer' : 'pick';
 }
 
 /** The row whose answer belongs in the composer. */

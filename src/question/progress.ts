@@ -35,13 +35,16 @@ export function beginStep({ choices }: Step, answers: Answer = []): Progress {
 export function reopenStep(step: Step, { answers }: Progress): Progress {
   const keys = answers.at(-1)?.keys ?? [];
   const cursor = step.choices.findIndex(({ key }) => keys.includes(key));
-  const ticked = step.choices.filter(({ key, input }) => step.multiple && !input && keys.includes(key));
+  const ticked = step.choices.filter((row) => isTickable(step, row) && !row.input && keys.includes(row.key));
   return { answers: answers.slice(0, -1), cursor, ticked: ticked.map(({ key }) => key) };
 }
 
+/** Refusing is an answer by itself, even among rows that can be combined. */
+export const isTickable = (step: Step, choice: Choice): boolean => step.multiple === true && !choice.verdict;
+
 export function chooseRow(step: Step, progress: Progress, choice: Choice): Outcome {
   if (choice.input) return { progress: { ...progress, writing: choice } };
-  if (!step.multiple) return { answer: { keys: [choice.key] } };
+  if (!isTickable(step, choice)) return { answer: { keys: [choice.key] } };
   const others = progress.ticked.filter((key) => key !== choice.key);
   const ticked = others.length < progress.ticked.length ? others : [...others, choice.key];
   return { progress: { ...progress, ticked } };

@@ -49,8 +49,10 @@ export class Answering {
 
   enter(): void {
     const { writing, ticked, cursor } = this.progress;
+    const choice = this.step.choices[cursor];
+    const endsTicking = ticked.length > 0 && !choice?.input && !choice?.verdict;
     if (writing) this.settle(finishWriting(this.progress, writing, this.field?.text ?? ''));
-    else if (ticked.length > 0 && !this.step.choices[cursor]?.input) this.settle(finishTicking(this.progress));
+    else if (endsTicking) this.settle(finishTicking(this.progress));
     else this.press();
   }
 

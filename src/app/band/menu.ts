@@ -1,7 +1,7 @@
 import type { BandLine } from '../../components/band.tsx';
 import type { Selection } from '../../gate/machine.ts';
 import { rowName } from '../../question/answer.ts';
-import { type MenuRow, menuRows, type Progress } from '../../question/progress.ts';
+import { isTickable, type MenuRow, menuRows, type Progress } from '../../question/progress.ts';
 import type { Choice, Step } from '../../question/question.ts';
 import { spansWidth, textWidth, truncateSpans } from '../../screen/measure.ts';
 import type { Span, Style } from '../../screen/rows.ts';
@@ -71,7 +71,7 @@ function textOf(row: MenuRow, { step, progress }: MenuState, bold: boolean): Spa
   if (row.kind === 'typed') return [{ text: row.typed.description, style: DIM }];
   if (row.kind === 'done') return [{ text: 'Done', style: progress.ticked.length > 0 ? { bold } : DIM }];
   const box = progress.ticked.includes(row.choice.key) ? '[x] ' : '[ ] ';
-  return [...(step.multiple ? [{ text: box }] : []), ...choiceSpans(row.choice, bold)];
+  return [...(isTickable(step, row.choice) ? [{ text: box }] : []), ...choiceSpans(row.choice, bold)];
 }
 
 function choiceSpans({ head, tail, cue, holder, struck, recommended }: Choice, bold: boolean): Span[] {

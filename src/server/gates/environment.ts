@@ -1,0 +1,38 @@
+import type { ClaudeProcess } from '../../session/claude/process.ts';
+import { isWork } from '../../session/items.ts';
+import type { Environment } from '../../system/paths.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import { markedFolder } from './folder.ts';
+import { isBusy } from './translate.ts';
+
+/** Tells a workflow engine, under its old name and its new one, that its gates will be drawn. */
+const ANNOUNCEMENT = { WORKFLOWS_GATE_SURFACE: '1', LEDGER_GATE_SURFACE: '1', WORKFLOWS_HANDOFF: undefined };
+
+/** No summaries of thinking printed as output, and no nudge to narrate. Claude Code reads both for each request. */
+const QUIET = { CLAUDE_CODE_THINKING_DISPLAY_UPDATES: 'false', CLAUDE_CODE_SILENT_TURN_REMINDER: 'false' };
+
+/** Loads `SendUserMessage`. A host can't put it behind tool search, so a plain conversation goes without. */
+const USER_MESSAGES = { CLAUDE_CODE_PEWTER_OWL_TOOL: 'true' };
+
+/** The processes that have been given a marked conversation's values. */
+const quieted = new WeakSet<ClaudeProcess>();
+
+export const gateEnvironment = (session: HostedSession): Environment =>
+  markedFolder(session) ? { ...ANNOUNCEMENT, ...QUIET, ...USER_MESSAGES } : ANNOUNCEMENT;
+
+/** Sets the values in a running process. Set this way they also outrank the `env` of the user's settings. */
+export async function quietIfMarked(session: HostedSession): Promise<void> {
+  const { claude } = session;
+  if (!claude || quieted.has(claude) || !markedFolder(session)) return;
+  quieted.add(claude);
+  await claude.setEnvironment(QUIET);
+}
+
+/** A variable can't be unset in a running process, so after `/clear` the user's own values take a new one. */
+export async function restoreIfUnmarked(session: HostedSession): Promise<void> {
+  const { claude, state } = session;
+  if (!claude || !quieted.has(claude) || markedFolder(session)) return;
+  if (isBusy(state) || state.items.some(isWork)) return;
+  quieted.delete(claude);
+  await session.restart();
+}

@@ -1,0 +1,59 @@
+import { cutGate, stripGates } from '../../gate/cut.ts';
+import type { BashOutput } from '../../session/claude/host.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import type { Message } from '../../session/message.ts';
+import type { SessionState } from '../../session/state.ts';
+import type { Feature } from '../feature.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import { answerGate, sendHeld } from './answer.ts';
+import { changeGate } from './change.ts';
+import { gateEnvironment, quietIfMarked, restoreIfUnmarked } from './environment.ts';
+import { writeSent } from './folder.ts';
+import { checkKept, keepAfterTurn } from './keep.ts';
+import { gateEventFor } from './translate.ts';
+
+export const gateFeature = (): Feature => ({ environment: gateEnvironment, bashOutput, onEvent, onLoad, answerGate });
+
+async function bashOutput(session: HostedSession, { stdout, fromSubagent }: BashOutput): Promise<string | undefined> {
+  const cut = fromSubagent ? undefined : cutGate(stdout);
+  if (cut) changeGate(session, { type: 'armed', gate: cut.gate });
+  // Any command may have left the mark, and the request that follows it should already be a quiet one.
+  await quietIfMarked(session).catch(console.error);
+  return fromSubagent ? stripGates(stdout) : cut?.stdout;
+}
+
+function onEvent(session: HostedSession, event: SessionEvent, before: SessionState): void {
+  const change = gateEventFor(event, before);
+  if (change) changeGate(session, change);
+  switch (event.type) {
+    case 'message-accepted':
+      return noteSent(session, event.message);
+    case 'message-withdrawn':
+      return sendHeld(session);
+    case 'tool-finished':
+      return void quietIfMarked(session).catch(console.error);
+    case 'turn-ended':
+      keepAfterTurn(session, event.reply).catch(console.error);
+      sendHeld(session);
+      return void restoreIfUnmarked(session).catch(console.error);
+    case 'process-started':
+      // The session has its process only once the start that recorded this has returned.
+      setImmediate(() => quietIfMarked(session).catch(console.error));
+      return checkKept(session);
+    case 'process-ended':
+      return checkKept(session);
+  }
+}
+
+/** One session's unreadable transcript must not keep the server from starting. */
+function onLoad(session: HostedSession, stored: SessionState): void {
+  try {
+    onEvent(session, { type: 'process-ended' }, stored);
+  } catch (error) {
+    console.error(error);
+  }
+}
+
+function noteSent(session: HostedSession, { origin, text }: Message): void {
+  writeSent(session, origin.kind === 'gate' ? { answer: text, question: origin.question, label: origin.label } : null);
+}

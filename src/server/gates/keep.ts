@@ -1,0 +1,51 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { type ConversationEnd, readConversationEnd } from '../../session/claude/conversation-end.ts';
+import type { Reply } from '../../session/message.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import { changeGate } from './change.ts';
+import { environmentOf, readKept, writeKept } from './folder.ts';
+import { isBusy } from './translate.ts';
+
+const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
+/** A turn that was cut short may leave no entry to wait for, other than the message that began it. */
+const CUT_SHORT_WAIT_MS = 200;
+
+/** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
+export async function keepAfterTurn(session: HostedSession, { outcome }: Reply): Promise<void> {
+  const { gate, lastEntry } = session.state;
+  if (!gate.up) return writeKept(session, null);
+  if (outcome !== 'finished') await sleep(CUT_SHORT_WAIT_MS);
+  for (const wait of WRITE_WAITS_MS) {
+    if (wait > 0) await sleep(wait);
+    if (session.state.gate.up !== gate.up || isBusy(session.state)) return;
+    const end = readEnd(session);
+    if (!lastEntry || end?.includes(lastEntry) || wait === WRITE_WAITS_MS.at(-1)) return stampGate(session, end);
+  }
+}
+
+/**
+ * Brings the gate in line with a conversation that another program may have had since. One that has moved on loses
+ * its gate, and one that ends where `gate.json` says gets that gate.
+ */
+export function checkKept(session: HostedSession): void {
+  if (isBusy(session.state)) return;
+  const { up } = session.state.gate;
+  const kept = readKept(session);
+  const end = up || kept ? readEnd(session) : undefined;
+  if (!end || end.stamp === up?.stamp) return;
+  if (end.stamp === kept?.stamp) changeGate(session, { type: 'restored', gate: kept.gate });
+  else if (up?.stamp !== undefined) changeGate(session, { type: 'cleared' });
+  stampGate(session, end);
+}
+
+function stampGate(session: HostedSession, end: ConversationEnd | undefined): void {
+  const { up } = session.state.gate;
+  if (!up || !end) return;
+  changeGate(session, { type: 'stamped', stamp: end.stamp });
+  writeKept(session, { stamp: end.stamp, gate: up.gate });
+}
+
+function readEnd(session: HostedSession): ConversationEnd | undefined {
+  const { conversation } = session.info;
+  return conversation ? readConversationEnd(environmentOf(session), conversation) : undefined;
+}

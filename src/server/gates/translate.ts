@@ -1,0 +1,49 @@
+import type { GateEvent } from '../../gate/machine.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import type { Message } from '../../session/message.ts';
+import type { SessionState } from '../../session/state.ts';
+
+/** Commands that ask Claude nothing, so it still waits at its gate afterwards. */
+const ASIDE = /^\/(context|cost|usage|compact)(\s|$)/;
+
+/** What an event of the session means for its gate, given the state that the event found. */
+export function gateEventFor(event: SessionEvent, before: SessionState): GateEvent | undefined {
+  const { gate, turn, queue } = before;
+  if (!gate.up && !gate.armed && !gate.answered) return undefined;
+  switch (event.type) {
+    // Between turns the gate goes at once, so that it can't be answered twice while a process starts.
+    case 'message-accepted':
+      return !turn && gate.up && isAnswer(event.message) ? { type: 'answered' } : undefined;
+    case 'message-started':
+      return gate.up && queue.some((message) => message.id === event.id && isAnswer(message))
+        ? { type: 'answered' }
+        : undefined;
+    case 'message-withdrawn':
+      return !turn && gate.answered && queue.every(({ id }) => id === event.id) ? { type: 'interrupted' } : undefined;
+    case 'tool-called':
+      return gate.answered && { type: 'tool-ran' };
+    case 'turn-ended': {
+      const { outcome } = event.reply;
+      const isAnswerLost = outcome === 'failed' && gate.answered !== undefined;
+      return { type: outcome === 'stopped' || isAnswerLost ? 'interrupted' : 'turn-ended' };
+    }
+    case 'process-ended':
+      if (turn) return { type: 'cut-off' };
+      return gate.answered || gate.up?.held ? { type: 'interrupted' } : undefined;
+    case 'configured':
+      return event.patch.fork ? { type: 'cleared' } : undefined;
+    case 'cleared':
+      return { type: 'cleared' };
+    default:
+      return undefined;
+  }
+}
+
+/** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */
+function isAnswer({ origin, text, literal }: Message): boolean {
+  if (origin.kind === 'user') return literal || !ASIDE.test(text);
+  return origin.kind === 'gate' || origin.kind === 'request';
+}
+
+/** A message sent now would have to wait, or would join a turn. */
+export const isBusy = ({ turn, queue }: SessionState): boolean => turn !== undefined || queue.length > 0;
