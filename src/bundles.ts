@@ -3,3 +3,4 @@ import { fileURLToPath } from 'node:url';
 
 export const SERVER_BUNDLE: string = fileURLToPath(new URL('../dist/server.js', import.meta.url));
 export const CLI_BUNDLE: string = fileURLToPath(new URL('../dist/cli.js', import.meta.url));
+export const DEMO_BUNDLE: string = fileURLToPath(new URL('../dist/demo.js', import.meta.url));

@@ -4,6 +4,7 @@ import { Refusal } from '../system/refusal.ts';
 import { VERSION } from '../system/version.ts';
 import { answerCommand } from './answer.ts';
 import { complete } from './completion.ts';
+import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor/command.ts';
 import { closeCommand, stopCommand } from './end.ts';
 import { killServerCommand } from './kill-server.ts';
@@ -13,6 +14,7 @@ import { attachCommand, openCommand } from './open.ts';
 import { sendCommand } from './send.ts';
 import { showCommand } from './show.ts';
 import { askpassCommand, bridgeCommand } from './ssh.ts';
+import { threadCommand } from './thread.ts';
 import { waitCommand } from './wait.ts';
 import { shield, unshield } from './words.ts';
 
@@ -33,11 +35,13 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(sendCommand)
     .command(waitCommand)
     .command(answerCommand)
+    .command(threadCommand)
     .command(listCommand)
     .command(showCommand)
     .command(stopCommand)
     .command(closeCommand)
     .command(killServerCommand)
+    .command(demoCommand)
     .command(doctorCommand)
     .command(bridgeCommand)
     .command(askpassCommand)

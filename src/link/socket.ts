@@ -48,7 +48,8 @@ async function startAndDial(state: string, env: Environment): Promise<Socket> {
   throw new NeedsUser(`A server holds ${state} but does not listen. Its log is ${join(state, LOG_NAME)}.`);
 }
 
-async function dial(state: string): Promise<Socket | undefined> {
+/** A socket to the server of this store, or nothing if nobody listens. */
+export async function dial(state: string): Promise<Socket | undefined> {
   try {
     const socket = connectIn(state);
     await once(socket, 'connect');
