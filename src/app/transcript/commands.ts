@@ -1,7 +1,6 @@
 import { type Command, inPane } from '../commands/command.ts';
 import type { Pane } from '../ui.ts';
 import { copyCodeBlock, copyReply } from './copy/replies.ts';
-import { takeBack } from './items/queue.ts';
 import { findInAll } from './search/find-all.ts';
 
 const group = 'Transcript';
@@ -49,7 +48,7 @@ function attend({ band, transcript }: Pane): Pane['transcript'] {
 
 async function takeBackLast(pane: Pane): Promise<void> {
   const message = pane.session.state?.queue.at(-1);
-  if (message) await takeBack(pane, message);
+  if (message) await pane.composer.takeBack(message);
   else pane.ui.toast('No message is queued.');
 }
 

@@ -59,7 +59,7 @@ const isSame = (section: Section, other: Section | undefined): boolean =>
 const sectionChunk = (section: Section, isFirst: boolean): Chunk =>
   chunk(section.text, (width) => {
     const rows = joined(sectionRows(section, width), section.start.joiner);
-    return section.start.gap && !isFirst ? [BLANK_ROW, ...rows] : rows;
+    return section.start.gap && !isFirst && rows.length > 0 ? [BLANK_ROW, ...rows] : rows;
   });
 
 function sectionRows({ start, text, fence, open }: Section, width: number): Row[] {

@@ -23,7 +23,6 @@ export function openPane(events, { width = 40, height = 10, methods = {} } = {})
   }, stateAfter());
   const server = {
     page: ({ page }) => pages[page],
-    takeBack: () => ({ taken: true }),
     nextMatch: ({ query, from, direction }) => {
       const all = [...pages, session.state.items];
       for (let page = from; all[page]; page += direction)
@@ -50,7 +49,7 @@ export function openPane(events, { width = 40, height = 10, methods = {} } = {})
     toast: (text) => toasts.push(text),
     attempt: (work) => work.catch((error) => toasts.push(error.message)),
   };
-  const composer = { text: '', setText: (text) => Object.assign(composer, { text }) };
+  const composer = { takeBack: async ({ id }) => calls.push(['takeBack', { id }]) };
   const pane = { ui, session, composer, band: { release: () => {} } };
   const transcript = new Transcript(pane);
   const size = { width, height };

@@ -51,7 +51,8 @@ export function sectionsFrom(text: string, first: Start): Section[] {
   const sections: Section[] = [];
   for (let start: Start | undefined = first; start && start.at < text.length; ) {
     const { section, next }: Step = readSection(text, start);
-    if (section.fence || section.text.trim()) sections.push(section);
+    // A long run of blank lines is kept, or it would be scanned again at every delta.
+    if (section.fence || section.text.trim() || section.text.length > AMPLE_LENGTH) sections.push(section);
     start = next;
   }
   return sections;
