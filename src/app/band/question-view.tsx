@@ -57,11 +57,12 @@ export class QuestionView {
     if (isHidden) return false;
     const { field } = this.answering;
     if (input.type === 'paste') return field?.handle(input) ?? false;
-    if (input.name === 'enter') this.answering.enter();
-    else if (input.name === 'pageup' || input.name === 'pagedown') this.advance(input.name === 'pageup' ? -1 : 1);
+    if (input.name === 'pageup' || input.name === 'pagedown') this.advance(input.name === 'pageup' ? -1 : 1);
+    else if (field?.handle(input)) return true;
+    else if (input.name === 'enter') this.answering.enter();
     else if (!field) return this.handleMenuKey(input);
     else if (input.name === 'escape') this.answering.stopWriting();
-    else return field.handle(input) || (input.name !== 'tab' && !CHORD.test(input.name));
+    else return input.name !== 'tab' && !CHORD.test(input.name);
     return true;
   }
 

@@ -27,21 +27,27 @@ function onEvent(session: HostedSession, event: SessionEvent, before: SessionSta
   if (change) changeGate(session, change);
   switch (event.type) {
     case 'message-accepted':
-      return noteSent(session, event.message);
+      noteSent(session, event.message);
+      break;
     case 'message-withdrawn':
-      return sendHeld(session);
-    case 'tool-finished':
-      return void quietIfMarked(session).catch(console.error);
-    case 'turn-ended':
-      keepAfterTurn(session, event.reply).catch(console.error);
       sendHeld(session);
-      return void restoreIfUnmarked(session).catch(console.error);
+      break;
+    case 'tool-finished':
+      quietIfMarked(session).catch(console.error);
+      break;
+    case 'turn-ended':
+      keepAfterTurn(session).catch(console.error);
+      sendHeld(session);
+      restoreIfUnmarked(session).catch(console.error);
+      break;
     case 'process-started':
       // The session has its process only once the start that recorded this has returned.
       setImmediate(() => quietIfMarked(session).catch(console.error));
-      return checkKept(session);
+      checkKept(session);
+      break;
     case 'process-ended':
-      return checkKept(session);
+      checkKept(session);
+      break;
   }
 }
 

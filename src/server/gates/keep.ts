@@ -1,20 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ConversationEnd, readConversationEnd } from '../../session/claude/conversation-end.ts';
-import type { Reply } from '../../session/message.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeGate } from './change.ts';
 import { environmentOf, readKept, writeKept } from './folder.ts';
 import { isBusy } from './translate.ts';
 
 const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
-/** A turn that was cut short may leave no entry to wait for, other than the message that began it. */
-const CUT_SHORT_WAIT_MS = 200;
+/** A turn that does not end in a reply may have no entry of its own to wait for. */
+const SILENT_TURN_WAIT_MS = 250;
 
 /** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
-export async function keepAfterTurn(session: HostedSession, { outcome }: Reply): Promise<void> {
-  const { gate, lastEntry } = session.state;
+export async function keepAfterTurn(session: HostedSession): Promise<void> {
+  const { gate, lastEntry, items } = session.state;
   if (!gate.up) return writeKept(session, null);
-  if (outcome !== 'finished') await sleep(CUT_SHORT_WAIT_MS);
+  if (items.at(-1)?.kind !== 'text') await sleep(SILENT_TURN_WAIT_MS);
   for (const wait of WRITE_WAITS_MS) {
     if (wait > 0) await sleep(wait);
     if (session.state.gate.up !== gate.up || isBusy(session.state)) return;
