@@ -1,11 +1,16 @@
 import stringWidth from 'string-width';
 import type { Span } from './rows.ts';
 
-// Characters that take one cell and join nothing: Latin, punctuation, arrows, rules and the usual marks.
-const NARROW = ' -~\u00a0-\u00ac\u00ae-\u02ff\u2010-\u2027\u2190-\u22ff\u2500-\u25fc\u2713\u2715\u276f';
+// Characters that join nothing, and whose width every terminal agrees on. One cell: Latin, Greek, Cyrillic,
+// punctuation, arrows, rules and the usual marks. Two cells: kana, Chinese characters and Hangul syllables.
+const NARROW =
+  ' -~\u00a0-\u00ac\u00ae-\u02ff\u0391-\u03c9\u0400-\u045f\u2010-\u2027\u2190-\u22ff\u2500-\u25fc\u2713\u2715\u276f';
+const WIDE = '\u3001\u3002\u3041-\u3096\u30a1-\u30fc\u4e00-\u9fa5\uac00-\ud7a3\uff01-\uff5e';
 const NOT_NARROW = new RegExp(`[^${NARROW}]`);
-// With the narrow character before it, which a combining mark would join.
-const COMPLEX_RUN = new RegExp(`([${NARROW}]?[^${NARROW}]+)`);
+const NOT_SIMPLE = new RegExp(`[^${NARROW}${WIDE}]`);
+const LONE = `${NARROW}${WIDE}\t\n`;
+// Only these need the segmenter, with the character before them, and the one after a joiner or a carriage return.
+const COMPLEX_RUN = new RegExp(`((?:[${LONE}]?(?:[\u200d\r][${LONE}]?|[^${LONE}]))+)`);
 // The segmenter's time grows with the square of its input's length.
 const SEGMENT_WINDOW = 256;
 const MOST_CACHED_WIDTHS = 20_000;
@@ -17,6 +22,9 @@ let segmenter: Intl.Segmenter | undefined;
 /** Whether each UTF-16 unit of the text is one cell. */
 export const isNarrow = (text: string): boolean => !NOT_NARROW.test(text);
 
+/** Terminals differ on emoji, combining marks and whatever is newer than their tables. */
+export const hasAgreedWidth = (text: string): boolean => !NOT_SIMPLE.test(text);
+
 /** The cells that one line of text takes. */
 export function textWidth(text: string): number {
   if (isNarrow(text)) return text.length;
@@ -24,14 +32,7 @@ export function textWidth(text: string): number {
 }
 
 /** The characters of a text as a person counts them. */
-export function graphemes(text: string): string[] {
-  if (isNarrow(text)) return text.split('');
-  const found: string[] = [];
-  for (const [index, run] of text.split(COMPLEX_RUN).entries()) {
-    for (const grapheme of index % 2 === 0 ? run : segment(run)) found.push(grapheme);
-  }
-  return found;
-}
+export const graphemes = (text: string): string[] => (hasAgreedWidth(text) ? text.split('') : [...segment(text)]);
 
 /** Cuts a line to fit, with `…` where it was cut. */
 export const truncate = (text: string, width: number): string =>
@@ -80,14 +81,20 @@ function graphemeWidth(grapheme: string): number {
 }
 
 function* segment(text: string): Generator<string> {
-  segmenter ??= new Intl.Segmenter();
   for (let start = 0; start < text.length; ) {
     const splitsPair = (text.codePointAt(start + SEGMENT_WINDOW - 1) ?? 0) > 0xffff;
     const end = start + SEGMENT_WINDOW + Number(splitsPair);
-    const found = Array.from(segmenter.segment(text.slice(start, end)), (entry) => entry.segment);
+    const found = text.slice(start, end).split(COMPLEX_RUN).flatMap(segmentRun);
     // The last one may go on past the window, so the next window starts with it.
     if (end < text.length && found.length > 1) found.pop();
     for (const grapheme of found) start += grapheme.length;
     yield* found;
   }
+}
+
+/** Splitting on a group puts what it matched at the odd places. */
+function segmentRun(run: string, place: number): string[] {
+  if (place % 2 === 0) return run.split('');
+  segmenter ??= new Intl.Segmenter();
+  return Array.from(segmenter.segment(run), (entry) => entry.segment);
 }

@@ -22,6 +22,9 @@ export const ATTRIBUTES = [
   { name: 'strike', on: 9, off: 29 },
 ] as const;
 
+const LINK_PROTOCOLS = new Set(['http:', 'https:', 'file:', 'mailto:']);
+const LONGEST_LINK = 2000;
+
 /** Starts a hyperlink, or ends one when given no address. */
 export const linkSequence = (url = ''): string => `\x1b]8;;${url}\x1b\\`;
 
@@ -31,6 +34,3 @@ export function safeLink(address: string | undefined): string | undefined {
   if (!url || !LINK_PROTOCOLS.has(url.protocol)) return undefined;
   return url.href.replace(/[^!-~]/g, encodeURIComponent);
 }
-
-const LINK_PROTOCOLS = new Set(['http:', 'https:', 'file:', 'mailto:']);
-const LONGEST_LINK = 2000;

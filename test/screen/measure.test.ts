@@ -3,7 +3,22 @@ import stringWidth from 'string-width';
 import { expect, test } from 'vitest';
 import { graphemes, isNarrow, textWidth, truncate, truncateSpans } from '../../src/screen/measure.ts';
 
-const CLUSTERS = ['a', ' ', '─', '漢', 'e\u0301', '👩‍👩‍👧', '🇳🇴', '❤️', '1️⃣', '👍🏽', '한', '\r\n'];
+const CLUSTERS = [
+  'a',
+  ' ',
+  '─',
+  '漢',
+  'e\u0301',
+  '👩‍👩‍👧',
+  '🇳🇴',
+  '❤️',
+  '1️⃣',
+  '👍🏽',
+  '한',
+  '🙂\u200d↔\ufe0f',
+  'か\u3099',
+  '\r\n',
+];
 const clusters = fc.array(fc.constantFrom(...CLUSTERS), { maxLength: 400, size: 'max' });
 
 test('every character on the fast path is one cell wide', () => {

@@ -1,5 +1,5 @@
 import { printable } from '../../text/printable.ts';
-import { clip, graphemes, isNarrow, textWidth } from '../measure.ts';
+import { clip, graphemes, hasAgreedWidth, textWidth } from '../measure.ts';
 import type { Row, Style } from '../rows.ts';
 import { type Pen, PLAIN, penKey, toPen } from './pen.ts';
 
@@ -20,8 +20,7 @@ export const COVERED: Cell = { text: '', width: 0, pen: PLAIN };
 
 export const blankLine = (width: number): Cell[] => new Array<Cell>(width).fill(BLANK);
 
-// Greek, Cyrillic, kana, Chinese characters and Hangul syllables.
-const AGREED_WIDTH = /^[\u0391-\u03c9\u0400-\u045f\u3041-\u3096\u30a1-\u30fa\u4e00-\u9fa5\uac00-\ud7a3]$/;
+const NO_STYLE: Style = {};
 const MOST_CACHED_ROWS = 1000;
 const MOST_CACHED_CELLS = 20_000;
 
@@ -80,8 +79,7 @@ export class Typesetter {
 
   #addCell({ pen, cells }: Font, text: string): Cell {
     const width = textWidth(text);
-    const isAgreed = isNarrow(text) || AGREED_WIDTH.test(text);
-    const cell = { text, width, pen, widest: isAgreed ? undefined : Math.max(width, 2 * [...text].length) };
+    const cell = { text, width, pen, widest: hasAgreedWidth(text) ? undefined : Math.max(width, 2 * [...text].length) };
     cells.set(text, cell);
     this.#cellCount++;
     return cell;
@@ -96,5 +94,3 @@ export class Typesetter {
     this.#cellCount = 0;
   }
 }
-
-const NO_STYLE: Style = {};
