@@ -1,6 +1,7 @@
 // Times the built product under a pty: from an input to the screen that answers it.
 import { test } from 'vitest';
 import { createWorld } from '../test/support/index.ts';
+import type { TestTerminal } from '../test/support/terminal.ts';
 import { storeSession } from './stored-session.ts';
 
 const RUNS = 5;
@@ -12,7 +13,7 @@ test.each([50, 5000, 50_000])('a transcript of %i turns', async (turns) => {
   const samples: Record<string, number[]> = {};
 
   for (let run = 0; run < RUNS; run++) {
-    let terminal;
+    let terminal: TestTerminal;
     const time = async (name: string, act: () => unknown, isDone: (screen: string) => boolean): Promise<void> => {
       const start = performance.now();
       await act();
