@@ -21,8 +21,8 @@ const HELP = `The model is scripted, so it knows just three words. Type one in *
 
 \`Ctrl+B\` \`?\` lists the keys, and \`Ctrl+B\` \`d\` leaves.`;
 
-/** Any text but the reminders that Claude Code adds to a message. */
-const ANYTHING = /^(?!<system-reminder>)/;
+/** Any text but what Claude Code adds by itself. */
+const ANYTHING = /^(?!<system-reminder>|Tool loaded\.$)/;
 
 export function scriptGuide(model: ScriptedModel): void {
   model.fallback = say(HELP);

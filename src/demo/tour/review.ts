@@ -1,16 +1,21 @@
 import { join } from 'node:path';
 import type { ScriptedModel } from '../model/model.ts';
+import type { Turn } from '../model/request.ts';
 import { bash, type Reply, type Step, tool } from '../model/step.ts';
 import { type WorkflowPlan, workflow } from '../model/workflow.ts';
 import { say, typed } from './say.ts';
 
 export const REVIEW_PROMPT = 'Review the checkout code';
 
+const RESUME_REQUEST = /^Resume the workflow\. Call/;
+
 const INTRODUCTION = `I'll review it with a **workflow**: a script that runs many agents.
 
 That needs your permission. Press \`Tab\` to reach the question below, then \`y\`.`;
 
 const LAUNCHED = 'Its tree grows above, and its pill is on the bottom line. One agent is scripted to fail.';
+
+const RESUMED = 'Agents that had finished come from the cache. The scripted failure happens again.';
 
 const REFUSED = 'Then nothing runs. Type `review` to be asked again, or `fix` to go on.';
 
@@ -23,7 +28,14 @@ const CUT_SHORT = 'The review ended early. Type `review` to run it again, or `fi
 export function scriptReview(model: ScriptedModel, project: string): void {
   const launch = workflow(model, reviewPlan(project));
   model.on(typed('review'), ({ toolErrors }) => [say(INTRODUCTION, launch), say(toolErrors ? REFUSED : LAUNCHED)]);
+  model.on(RESUME_REQUEST, ({ turns, toolErrors }) => [resume(turns), say(toolErrors ? REFUSED : RESUMED)]);
   model.on('<task-notification>', ({ latest }) => [say(latest.includes('<status>completed') ? FINDINGS : CUT_SHORT)]);
+}
+
+/** Resuming from the card asks for a call, whose input ends the message. */
+function resume(turns: readonly Turn[]): Reply {
+  const request = turns.flatMap(({ texts }) => texts).findLast((text) => RESUME_REQUEST.test(text)) ?? '';
+  return { tools: [tool('Workflow', JSON.parse(request.slice(request.indexOf('{'))))] };
 }
 
 /** About 20 seconds, even where Claude Code runs only two agents at a time. */
@@ -38,7 +50,7 @@ function reviewPlan(project: string): WorkflowPlan {
     phases: {
       Scan: [
         { label: 'bugs', prompt: 'Look for bugs', steps: spread(10, read('src/cart.js'), history, rounding) },
-        { label: 'speed', prompt: 'Look for slow code', steps: spread(4, read('src/cart.js'), failure) },
+        { label: 'speed', prompt: 'Look for slow code', steps: [...spread(4, read('src/cart.js'), history), failure] },
         {
           label: 'notes',
           prompt: 'Check the changelog',
