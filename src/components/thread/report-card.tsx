@@ -1,4 +1,4 @@
-import { Box, Text } from 'ink';
+import { Box, type BoxProps, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Color } from '../../screen/rows.ts';
 import { markdownRows } from '../../screen/text/markdown.ts';
@@ -24,7 +24,14 @@ export const OUTCOME_MARKS: Record<ReportEntry['outcome'], { readonly text: stri
 const PREVIEW_ROWS = 6;
 /** More than those rows can hold, so that the rest of a long reply is never laid out. */
 const PREVIEW_LENGTH = 2000;
-/** Replies stand further in than names, so that no reply can pass for another's heading. */
+/** A rule runs down each reply, so that no line of one can pass for another's heading. */
+const LEFT_RULE: BoxProps = {
+  borderStyle: 'single',
+  borderDimColor: true,
+  borderTop: false,
+  borderRight: false,
+  borderBottom: false,
+};
 const REPLY_INDENT = 4;
 
 export function ReportCard({ entries, ...shared }: ReportCardProps): ReactElement {
@@ -58,7 +65,7 @@ function Entry({
           <Text dimColor>{`  ${outcome}`}</Text>
         </Text>
       </Clickable>
-      <Box marginLeft={REPLY_INDENT} flexDirection="column">
+      <Box marginLeft={2} paddingLeft={1} flexDirection="column" {...LEFT_RULE}>
         <Rows rows={rows.slice(0, PREVIEW_ROWS)} />
         {hasMore && (
           <Clickable alignSelf="flex-start" onClick={() => onRead(entry)}>
