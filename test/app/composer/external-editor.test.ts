@@ -1,0 +1,12 @@
+import { expect, test } from 'vitest';
+import { editExternally } from '../../../src/app/composer/external-editor.ts';
+import { scratchFolder } from '../../support/scratch.ts';
+
+test('$VISUAL comes before $EDITOR, and may hold arguments', async () => {
+  const folder = scratchFolder({ append: '#!/bin/sh\necho "$1" >> "$2"' });
+  expect(await editExternally('one', { VISUAL: `${folder}/append two`, EDITOR: 'false' })).toBe('one\ntwo');
+});
+
+test('an editor that fails changes nothing', async () => {
+  await expect(editExternally('one', { EDITOR: 'false' })).rejects.toThrow('the draft is as it was');
+});
