@@ -6,6 +6,7 @@ import { openLink, whenUp } from '../link/open.ts';
 import { SESSION_VARIABLE } from '../server/contract.ts';
 import type { Summary } from '../session/summary.ts';
 import { Refusal } from '../system/refusal.ts';
+import { tell } from './print.ts';
 
 export interface GlobalArguments {
   readonly host?: string | undefined;
@@ -25,11 +26,18 @@ export async function withLink<T>(
   const config = await loadConfig(process.env);
   const link = openLink(host, { config, env: process.env, persistent: false });
   try {
-    await whenUp(link);
+    await passOnNotices(link);
     return await use(link, config);
   } finally {
     link.close();
   }
+}
+
+async function passOnNotices(link: Link): Promise<void> {
+  const { notices } = await whenUp(link);
+  for (const notice of notices) tell(`mullion: ${notice}`);
+  // They are repeated until a person can be taken to have seen them.
+  if (notices.length > 0 && process.stderr.isTTY) await link.call('dismissNotices', {}).catch(() => {});
 }
 
 export const withSession = <T>(

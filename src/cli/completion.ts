@@ -10,19 +10,21 @@ const SESSION_OPTIONS = ['--under', '--add', '--remove'];
 const SAFE_FOR_A_SHELL = /^[\p{L}\p{N}_.@+-]+$/u;
 
 type Offer = (completions: string[]) => void;
+type Defaults = (receive: (error: Error | null, completions: string[] | undefined) => void) => void;
 
 /** Offers sessions and hosts where they belong, and leaves commands and options to yargs. */
-export function complete(current: string, args: Arguments, useDefault: () => void, offer: Offer): void {
+export function complete(current: string, args: Arguments, defaults: Defaults, offer: Offer): void {
   const previous = process.argv.at(-2) ?? '';
   if (previous === '--host') offerFrom(hostNames(), offer);
-  else if (current.startsWith('-') || !wantsSession(args._.map(String).slice(1), previous)) useDefault();
+  else if (current.startsWith('-') || !wantsSession(args._.map(String).slice(1), previous))
+    defaults((_, words = []) => offer(words.filter((word) => !word.startsWith('$0'))));
   // A key press is no reason to log in anywhere.
   else if (args.host) offer([]);
   else offerFrom(sessionNames(), offer);
 }
 
 function wantsSession([command = '', ...operands]: readonly string[], previous: string): boolean {
-  if (previous.startsWith('-') && SESSION_OPTIONS.includes(previous)) return true;
+  if (SESSION_OPTIONS.includes(previous)) return true;
   return TAKES_SESSIONS.includes(command)
     ? operands.length > 0
     : TAKES_ONE_SESSION.includes(command) && operands.length === 1;

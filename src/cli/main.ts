@@ -1,7 +1,7 @@
+import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import { tell } from './print.ts';
-import { runProgram } from './program.ts';
 
 // A reader that has had enough, as in `mullion show api | head`, is no error.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -9,8 +9,19 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 });
 
 try {
+  // yargs reads the current folder as it loads, and Node's own error for that says little.
+  checkCurrentFolder();
+  const { runProgram } = await import('./program.ts');
   await runProgram(process.argv.slice(2));
 } catch (error) {
   tell(`mullion: ${errorText(error)}`);
   process.exitCode = EXIT_CODES.error;
+}
+
+function checkCurrentFolder(): void {
+  try {
+    process.cwd();
+  } catch {
+    throw new Refusal('The current folder has been deleted. Change to another one first.');
+  }
 }

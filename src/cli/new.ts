@@ -5,14 +5,15 @@ import { type CliCommand, withLink } from './client.ts';
 import { sessionJson } from './list.ts';
 import { messageFrom } from './message.ts';
 import { printResult } from './print.ts';
+import { looksLikeOption } from './words.ts';
 
 const VALUE = { type: 'string', requiresArg: true } as const;
 const OPTIONS = {
   name: { ...VALUE, describe: 'Otherwise its first message names it' },
   cwd: { ...VALUE, default: '.', describe: 'The folder to work in' },
   model: { ...VALUE, describe: 'Such as opus or haiku' },
-  effort: { ...VALUE, choices: EFFORTS },
-  'permission-mode': { ...VALUE, choices: PERMISSION_MODES },
+  effort: { ...VALUE, choices: EFFORTS, describe: 'How hard Claude thinks' },
+  'permission-mode': { ...VALUE, choices: PERMISSION_MODES, describe: 'What Claude may do unasked' },
   worktree: { type: 'boolean', describe: 'Work in a new git worktree and branch' },
   resume: { ...VALUE, conflicts: 'continue', describe: 'Go on with this Claude Code conversation' },
   continue: { type: 'boolean', describe: "Go on with the folder's latest conversation" },
@@ -32,7 +33,7 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
       .options(OPTIONS)
       .epilogue('What follows -- goes to Claude Code.'),
   handler: async (args) => {
-    if (claudeArgs[0]?.startsWith('-') === false)
+    if (claudeArgs[0] !== undefined && !looksLikeOption(claudeArgs[0]))
       throw new Refusal(`What follows -- goes to Claude Code as options, and "${claudeArgs[0]}" is not one.`);
     const prompt = args.prompt?.slice(0, args.prompt.length - claudeArgs.length) ?? [];
     const message = prompt.length > 0 ? await messageFrom(prompt.join(' ')) : undefined;

@@ -1,4 +1,5 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
+import type { Arguments } from 'yargs';
 import { loadConfig } from '../config/config.ts';
 import { LOCAL_HOST } from '../link/link.ts';
 import { Refusal } from '../system/refusal.ts';
@@ -9,15 +10,19 @@ type Opening = { readonly folder: string } | { readonly sessions: string[] };
 export const openCommand: CliCommand<{ folder: string }> = {
   command: '$0 [folder]',
   describe: 'Open the UI, with a session in the folder if it has none',
-  builder: (yargs) => yargs.positional('folder', { type: 'string', default: '.', describe: 'Where to work' }),
-  handler: (args) => {
-    const { host, folder } = args;
-    // A mistyped command lands here too.
-    if (!host && !statSync(folder, { throwIfNoEntry: false })?.isDirectory())
-      throw new Refusal(`"${folder}" is neither a command nor a folder. See mullion --help.`);
-    return openUi(args, { folder });
-  },
+  builder: (yargs) =>
+    yargs
+      .positional('folder', { type: 'string', default: '.', describe: 'Where to work' })
+      .middleware(checkFolder, true),
+  handler: (args) => openUi(args, { folder: args.folder }),
 };
+
+/** A mistyped command is parsed as a folder, so this comes before yargs can complain of the words after it. */
+function checkFolder({ host, folder, _: rest, ...flags }: Arguments<GlobalArguments & { folder: string }>): void {
+  if (flags.help || flags.version || flags.getYargsCompletions) return;
+  const mayBeFolder = host ? rest.length === 0 : existsSync(folder) && statSync(folder).isDirectory();
+  if (!mayBeFolder) throw new Refusal(`"${folder}" is neither a command nor a folder. See mullion --help.`);
+}
 
 export const attachCommand: CliCommand<{ sessions: string[] | undefined }> = {
   command: 'attach [sessions..]',

@@ -1,7 +1,6 @@
 // All that the commands write goes through here, so that no control code reaches the terminal.
 import { textWidth } from '../screen/measure.ts';
 import { printable, printableDeep } from '../text/printable.ts';
-import type { GlobalArguments } from './client.ts';
 
 export function print(text: string): void {
   if (text !== '') process.stdout.write(`${printable(text)}\n`);
@@ -13,7 +12,7 @@ export function tell(text: string): void {
 }
 
 /** Prints `value` under `--json`, and `text` otherwise. */
-export function printResult({ json }: GlobalArguments, value: unknown, text = ''): void {
+export function printResult({ json }: { readonly json?: boolean | undefined }, value: unknown, text = ''): void {
   print(json ? JSON.stringify(printableDeep(value), null, 2) : text);
 }
 

@@ -1,5 +1,4 @@
 import yargs from 'yargs';
-import { currentFolder } from '../link/socket.ts';
 import { Refusal } from '../system/refusal.ts';
 import { VERSION } from '../system/version.ts';
 import { answerCommand } from './answer.ts';
@@ -11,6 +10,7 @@ import { killServerCommand } from './kill-server.ts';
 import { listCommand } from './list.ts';
 import { newCommand } from './new.ts';
 import { attachCommand, openCommand } from './open.ts';
+import { runsCommand } from './runs.ts';
 import { sendCommand } from './send.ts';
 import { showCommand } from './show.ts';
 import { askpassCommand, bridgeCommand } from './ssh.ts';
@@ -19,12 +19,18 @@ import { waitCommand } from './wait.ts';
 import { shield, unshield } from './words.ts';
 
 const HELP_WIDTH = 100;
+const PLAINER_WORDS = {
+  'Not enough arguments following: %s': '--%s needs a value.',
+  'Positionals:': 'Arguments:',
+};
 
 export async function runProgram(argv: readonly string[]): Promise<void> {
   const { forYargs, afterDashes } = shield(argv);
-  await yargs(forYargs, currentFolder(process.env))
+  await yargs(forYargs)
     .scriptName('mullion')
     .locale('en')
+    .updateStrings(PLAINER_WORDS)
+    .usageConfiguration({ 'hide-types': true })
     .parserConfiguration({ 'parse-numbers': false, 'parse-positional-numbers': false, 'dot-notation': false })
     .middleware(unshield, true)
     .option('host', { type: 'string', requiresArg: true, describe: 'Use the server on this SSH destination' })
@@ -38,6 +44,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(threadCommand)
     .command(listCommand)
     .command(showCommand)
+    .command(runsCommand)
     .command(stopCommand)
     .command(closeCommand)
     .command(killServerCommand)
@@ -47,14 +54,25 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(askpassCommand)
     .completion('completion', 'Print a completion script for bash or zsh', complete)
     .strict()
+    .check(checkValues)
     .version(VERSION)
     .alias('help', 'h')
     .wrap(Math.min(HELP_WIDTH, process.stdout.columns || HELP_WIDTH))
-    .exitProcess(false)
     .fail((mistake, error) => {
-      throw mistake
-        ? new Refusal(`${mistake}\nSee mullion --help. Text that looks like an option goes after --.`)
-        : error;
+      throw mistake ? new Refusal(`${mistake.trimEnd()}\n${hintFor(mistake)}`) : error;
     })
     .parseAsync();
+}
+
+const hintFor = (mistake: string): string =>
+  `See mullion --help.${mistake.startsWith('Unknown argument') ? ' Text that looks like an option goes after --.' : ''}`;
+
+/** An empty value is usually a script's unset variable, and `--host ""` must not mean this machine. */
+function checkValues(args: Record<string, unknown>, declared: Record<string, unknown>): true {
+  const { string: texts, array: lists } = declared as Record<'string' | 'array', string[]>;
+  for (const name of texts.filter((each) => !lists.includes(each))) {
+    if (Array.isArray(args[name])) throw new Refusal(`The ${name} is given more than once.`);
+    if (args[name] === '') throw new Refusal(`The ${name} is empty.`);
+  }
+  return true;
 }

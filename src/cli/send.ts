@@ -1,6 +1,7 @@
 import type { Link } from '../link/link.ts';
 import type { Reply } from '../session/message.ts';
 import type { Summary } from '../session/summary.ts';
+import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, SESSION, withSession } from './client.ts';
 import { EXIT_CODES, EXIT_CODES_HELP } from './exit-codes.ts';
 import { messageFrom } from './message.ts';
@@ -34,9 +35,10 @@ export const sendCommand: CliCommand<Arguments> = {
         describe: 'Or - to read plain text from stdin, in which @ and / mean nothing',
       })
       .option('wait', { type: 'boolean', describe: 'Print the reply to this message' })
-      .option('timeout', { ...TIMEOUT, implies: 'wait' })
+      .option('timeout', TIMEOUT)
       .epilogue(EXIT_CODES_HELP),
   handler: async (args) => {
+    if (args.timeout !== undefined && !args.wait) throw new Refusal('--timeout goes with --wait.');
     const message = await messageFrom(args.text.join(' '));
     await withSession(args, async (link, summary) => {
       const sent = { session: summary.info.id, id: message.id };

@@ -4,12 +4,11 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Environment, LOG_NAME, pathsFor, SOCKET_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
+import { withAddress } from './address.ts';
 import { NeedsUser, NoServer } from './channel.ts';
 import { announce } from './connection.ts';
 import { startServer } from './start-server.ts';
 
-/** What fits a socket address on both Linux and macOS. */
-const MAX_ADDRESS_BYTES = 103;
 const NOBODY_LISTENS = new Set(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN']);
 const START_LIMIT_MS = 30_000;
 const REDIAL_MS = 20;
@@ -22,17 +21,8 @@ export async function openSocket(env: Environment, start: boolean): Promise<Sock
   const socket = (await dial(state)) ?? (start ? await startAndDial(state, env) : undefined);
   if (!socket) throw new NoServer();
   // If the server is already gone, the first request finds that out.
-  announce(socket, { env, cwd: currentFolder(env), pid: process.pid }).catch(() => {});
+  announce(socket, { env, cwd: process.cwd(), pid: process.pid }).catch(() => {});
   return socket;
-}
-
-/** Also when it has been deleted, so that the commands that need no folder still work. */
-export function currentFolder(env: Environment): string {
-  try {
-    return process.cwd();
-  } catch {
-    return env.PWD ?? '/';
-  }
 }
 
 async function startAndDial(state: string, env: Environment): Promise<Socket> {
@@ -51,23 +41,11 @@ async function startAndDial(state: string, env: Environment): Promise<Socket> {
 /** A socket to the server of this store, or nothing if nobody listens. */
 export async function dial(state: string): Promise<Socket | undefined> {
   try {
-    const socket = connectIn(state);
+    const socket = withAddress(state, SOCKET_NAME, (address) => connect(address));
     await once(socket, 'connect');
     return socket;
   } catch (error) {
     if (NOBODY_LISTENS.has((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw new NeedsUser(`Can't reach the server in ${state}: ${errorText(error)}`);
-  }
-}
-
-function connectIn(folder: string): Socket {
-  const address = join(folder, SOCKET_NAME);
-  if (Buffer.byteLength(address) <= MAX_ADDRESS_BYTES) return connect(address);
-  const before = process.cwd();
-  process.chdir(folder);
-  try {
-    return connect(SOCKET_NAME);
-  } finally {
-    process.chdir(before);
   }
 }

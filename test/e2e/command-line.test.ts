@@ -65,16 +65,20 @@ test('a mistake gets a clear error, and starts no server', async () => {
     [['lss'], '"lss" is neither a command nor a folder'],
     [['sned', 'api', 'hello'], '"sned" is neither a command nor a folder'],
     [['ls', '--jsno'], 'Unknown argument: jsno'],
-    [['ls', '--host', ''], '--host is empty'],
+    [['ls', '--host', ''], 'The host is empty'],
     [['send', 'api'], 'Not enough non-option arguments'],
     [['send', 'api', ' '], 'The message is empty.'],
     [['wait', 'api', '--timeout', 'soon'], '--timeout expected a number of seconds'],
     [['new', '--permission-mode', 'yolo'], '"acceptEdits"'],
-    [['new', '--name', 'a', '--name', 'b'], '--name is given more than once'],
+    [['new', '--name', 'a', '--name', 'b'], 'The name is given more than once'],
     [['new', '--', 'hello'], 'goes to Claude Code as options'],
     [[], 'The UI needs a terminal'],
   ])
     expect(await world.tryCli(...args)).toMatchObject(refusal(message));
+  const inDeletedFolder = world.run('sh', ['-c', 'mkdir gone && cd gone && rmdir ../gone && mullion ls'], {
+    reject: false,
+  });
+  expect(await inDeletedFolder).toMatchObject(refusal('The current folder has been deleted.'));
   for (const args of [[], ['attach'], ['kill-server'], ['bridge']])
     expect(await world.tryCli(...args, { env: { MULLION_SESSION: 'id' } })).toMatchObject(refusal('from inside'));
   expect(world.serverPid()).toBeUndefined();
@@ -98,7 +102,7 @@ test('twenty commands racing over a stale socket, in a very long home, get one p
 test('bash completes commands, options and sessions', async () => {
   const world = await createWorld({ config: { hosts: ['box'] } });
   const complete = async (...words) => {
-    const script = `source <(mullion completion); COMP_WORDS=(mullion "$@"); COMP_CWORD=$#
+    const script = `script=$(mullion completion) || exit; eval "$script"; COMP_WORDS=(mullion "$@"); COMP_CWORD=$#
       _mullion_yargs_completions; echo "\${COMPREPLY[@]}"`;
     return (await world.run('bash', ['-c', script, '-', ...words])).stdout;
   };
@@ -107,6 +111,7 @@ test('bash completes commands, options and sessions', async () => {
 
   await world.cli('new', '--name', 'api');
   const { stdout: odd } = await world.cli('new', '--name', '$(touch made)');
+  expect(await complete('')).toMatch(/^attach new /);
   expect(await complete('sh')).toBe('show');
   expect(await complete('new', '--wo')).toBe('--worktree');
   expect(await complete('ls', '--host', '')).toBe('box');

@@ -1,7 +1,7 @@
 // ssh runs the program in SSH_ASKPASS for each question. Mullion's hands the question to the UI over a private socket.
 
 import { once } from 'node:events';
-import { mkdtemp, rm, writeFile } from 'node:fs/promises';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,8 +9,10 @@ import { createInterface } from 'node:readline';
 import { CLI_BUNDLE } from '../../bundles.ts';
 import type { Environment } from '../../system/paths.ts';
 import { printable } from '../../text/printable.ts';
+import { withAddress } from '../address.ts';
 import type { AskUser } from '../link.ts';
 
+const SOCKET = 'mullion-askpass.sock';
 const HELPER = '#!/bin/sh\nexec "$MULLION_ASKPASS_NODE" "$MULLION_ASKPASS_CLI" askpass -- "$1"\n';
 /** ssh does not say whether an answer should be echoed, but only its host-key questions take a yes. */
 const TAKES_YES = /\(yes\/no[^)]*\)\S*\s*$|^Please type 'yes'/;
@@ -18,31 +20,35 @@ const TAKES_YES = /\(yes\/no[^)]*\)\S*\s*$|^Please type 'yes'/;
 export interface Askpass {
   /** Added to ssh's environment. */
   readonly env: Environment;
-  close(): Promise<void>;
+  close(): void;
 }
 
 export async function serveAskpass(ask: AskUser): Promise<Askpass> {
-  const folder = await mkdtemp(join(tmpdir(), 'mullion-'));
-  const [helper, address] = [join(folder, 'askpass'), join(folder, 'sock')];
-  await writeFile(helper, HELPER, { mode: 0o700 });
+  const folder = mkdtempSync(join(tmpdir(), 'mullion-'));
+  const remove = (): void => rmSync(folder, { recursive: true, force: true });
+  process.once('exit', remove);
+  const helper = join(folder, 'askpass');
+  writeFileSync(helper, HELPER, { mode: 0o700 });
   const helpers = new Set<Socket>();
   const server = createServer((socket) => {
     helpers.add(socket);
     relay(socket, ask);
   });
-  await once(server.listen(address), 'listening');
+  withAddress(folder, SOCKET, (address) => server.listen(address));
+  await once(server, 'listening');
   return {
     env: {
       SSH_ASKPASS: helper,
       SSH_ASKPASS_REQUIRE: 'force',
       MULLION_ASKPASS_NODE: process.execPath,
       MULLION_ASKPASS_CLI: CLI_BUNDLE,
-      MULLION_ASKPASS_SOCKET: address,
+      MULLION_ASKPASS_FOLDER: folder,
     },
     close: () => {
       server.close();
       for (const socket of helpers) socket.destroy();
-      return rm(folder, { recursive: true, force: true });
+      process.off('exit', remove);
+      remove();
     },
   };
 }
@@ -63,7 +69,7 @@ function relay(socket: Socket, ask: AskUser): void {
 export async function askThroughUi(prompt: string, env: Environment): Promise<string> {
   // A notice such as "Confirm user presence" takes no answer.
   if (env.SSH_ASKPASS_PROMPT === 'none') return '';
-  const socket = connect(env.MULLION_ASKPASS_SOCKET ?? '');
+  const socket = withAddress(env.MULLION_ASKPASS_FOLDER ?? '', SOCKET, (address) => connect(address));
   socket.write(`${encodeURIComponent(env.SSH_ASKPASS_PROMPT === 'confirm' ? `${prompt} (yes/no)` : prompt)}\n`);
   return Buffer.concat(await socket.toArray()).toString();
 }

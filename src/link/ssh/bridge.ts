@@ -1,5 +1,6 @@
 // The far end of an SSH link: `mullion bridge` joins its standard streams to the server on its own machine.
 import type { Environment } from '../../system/paths.ts';
+import { NeedsUser } from '../channel.ts';
 import { connectLocally } from '../local.ts';
 import { openSocket } from '../socket.ts';
 
@@ -12,8 +13,7 @@ export const NO_SERVER_EXIT_CODE = 69;
 const PULSE_MS = 500;
 
 export async function runBridge(env: Environment, start: boolean): Promise<void> {
-  // Only this machine's own Mullion can tell that its server is out of date, and replace it.
-  if (start) (await connectLocally(env, start)).connection.close();
+  if (start) await replaceOutdatedServer(env);
   const socket = await openSocket(env, start);
   const closed = new Promise((resolve) => socket.once('close', resolve));
   for (const stream of [socket, process.stdin, process.stdout, process.stderr])
@@ -25,6 +25,15 @@ export async function runBridge(env: Environment, start: boolean): Promise<void>
   pulseOnInput();
   await closed;
   process.stdin.destroy();
+}
+
+/** Only this machine's own Mullion can tell that its server is out of date. Connecting does the rest. */
+async function replaceOutdatedServer(env: Environment): Promise<void> {
+  try {
+    (await connectLocally(env, true)).connection.close();
+  } catch (error) {
+    if (error instanceof NeedsUser) throw error;
+  }
 }
 
 function pulseOnInput(): void {

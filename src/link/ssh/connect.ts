@@ -11,7 +11,7 @@ import { launchSsh } from './process.ts';
 
 /** For a login, not counting the time that the user takes over a question. */
 const LOGIN_SECONDS = 20;
-const STDERR = 2;
+const STANDARD_STREAMS = [0, 1, 2];
 
 export interface SshTarget {
   readonly host: string;
@@ -47,13 +47,14 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal }: Ssh
     (await serveAskpass(async (prompt, options) => {
       clearTimeout(deadline);
       const answer = await ask(prompt, options);
+      if (options.signal.aborted) return undefined;
       // Given no answer, ssh would try an empty password and ask again.
       if (answer === undefined) cancel();
       else startDeadline();
       return answer;
     }));
   // On a terminal, ssh may be waiting for a password that Mullion knows nothing of.
-  if (askpass || !isatty(STDERR)) startDeadline();
+  if (askpass || !STANDARD_STREAMS.some(isatty)) startDeadline();
   try {
     return await launchSsh({
       host,
@@ -65,6 +66,6 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal }: Ssh
   } finally {
     clearTimeout(deadline);
     signal.removeEventListener('abort', cancel);
-    await askpass?.close();
+    askpass?.close();
   }
 }

@@ -3,7 +3,8 @@ import { oneLine } from '../../text/format.ts';
 import { NeedsUser, NoServer } from '../channel.ts';
 import { NO_SERVER_EXIT_CODE } from './bridge.ts';
 
-const SSH_FAILED = 255;
+/** A shell reports a signal with a code above this, and ssh its own failures with 255. */
+const HIGHEST_OWN_EXIT_CODE = 128;
 const SHELL_CANNOT_RUN = [126, 127];
 /** Trying these again would only fill the host's log with failed logins, or get this machine banned. */
 const LOGIN_REFUSED =
@@ -13,7 +14,7 @@ const LOGIN_REFUSED =
 export function explainFailure(host: string, exitCode: number | null, stderr: string): Refusal {
   const said = oneLine(stderr.trim().split('\n').at(-1) ?? '', 400).replace(/^(ssh|mullion): /, '');
   if (exitCode === NO_SERVER_EXIT_CODE) return new NoServer();
-  if (exitCode === null || exitCode === SSH_FAILED) return explainSsh(host, stderr, said || 'ssh ended.');
+  if (exitCode === null || exitCode > HIGHEST_OWN_EXIT_CODE) return explainSsh(host, stderr, said || 'ssh ended.');
   if (SHELL_CANNOT_RUN.includes(exitCode))
     return new NeedsUser(
       `Can't run mullion on ${host} (${said}). Install it there, or give the host a "command" in config.json.`,

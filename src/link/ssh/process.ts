@@ -11,8 +11,8 @@ const KEPT_STDERR = 8192;
 /** A ControlPersist master keeps stderr open after ssh has ended, so its close is not waited for beyond this. */
 const STDERR_GRACE_MS = 200;
 
-/** Only what would break a byte stream, or open a port, overrides the user's own ssh config. */
-const OPTIONS = ['-T', '-o', 'RemoteCommand=none', '-o', 'ClearAllForwardings=yes'];
+/** The user's own ssh config is overridden only where it would break a byte stream, open a port or hide an error. */
+const OPTIONS = ['-T', '-oRemoteCommand=none', '-oClearAllForwardings=yes', '-oLogLevel=INFO'];
 
 export interface SshLaunch {
   readonly host: string;
