@@ -40,6 +40,12 @@ export function agentAt(agents: readonly Agent[], index: number): Agent | undefi
   return agent?.index === index ? agent : undefined;
 }
 
+/** The first failed agent after this index, going round at the end. */
+export function nextFailure(agents: readonly Agent[], after: number): Agent | undefined {
+  const failed = agents.filter(({ state }) => state === 'failed');
+  return failed.find(({ index }) => index > after) ?? failed[0];
+}
+
 /** Where the agent with this index stands, or would. */
 function positionOf(agents: readonly Agent[], index: number): number {
   let [low, high] = [0, agents.length];

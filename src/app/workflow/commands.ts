@@ -1,3 +1,63 @@
-import type { Command } from '../commands/command.ts';
+import { runMark } from '../../components/workflow/look.ts';
+import type { Item } from '../../session/items.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { oneLine } from '../../text/format.ts';
+import { type Command, inPane } from '../commands/command.ts';
+import type { Pane, PickerEntry, Ui } from '../ui.ts';
+import { goToNextPill, inFlight, pickPill, visitedIn } from './pills.tsx';
+import { type Place, placeOf } from './place.ts';
+import { openRun } from './run-view.tsx';
+import { openRuns } from './runs-view.tsx';
+import { resume, stop, toggleCard } from './steer.ts';
+import { openTask } from './task-view.tsx';
 
-export const workflowCommands: readonly Command[] = [];
+const group = 'Workflows';
+
+export const workflowCommands: readonly Command[] = [
+  { id: 'runs', title: 'List all runs', group, keys: ['r'], slash: ['runs', 'workflows'], run: openRuns },
+  { id: 'open-run', title: 'Open the latest run', group, keys: ['R'], run: openLatestRun },
+  { id: 'next-pill', title: 'Go to the next run in flight', group, keys: ['g'], run: goToNextPill },
+  { id: 'pills', title: 'Pick a run in flight', group, run: pickPill },
+  { id: 'collapse-card', title: 'Collapse or expand the latest run', group, run: onRun((_, run) => toggleCard(run)) },
+  { id: 'stop-run', title: 'Stop the latest run', group, run: onRun(stop) },
+  { id: 'resume-run', title: 'Resume the latest run', group, run: onRun(resume) },
+  { id: 'tasks', title: 'Open a subagent or background command', group, slash: ['tasks'], run: inPane(pickTask) },
+];
+
+function onRun(act: (ui: Ui, place: Place) => Promise<void>): Command['run'] {
+  return inPane(async (pane) => {
+    const place = await latestRun(pane);
+    if (!place) throw new Refusal(`No workflow has run in ${pane.session.name}.`);
+    await act(pane.ui, place);
+  });
+}
+
+/** The focused session's, or else any that is in flight, or else the list. */
+async function openLatestRun(ui: Ui): Promise<void> {
+  const place = (ui.focused && (await latestRun(ui.focused))) ?? inFlight(ui.hosts.sessions).places.at(-1);
+  if (place) openRun(ui, place);
+  else openRuns(ui);
+}
+
+/** The run whose pill was just used, or the newest in flight, or the newest of all. */
+async function latestRun({ ui, session }: Pane): Promise<Place | undefined> {
+  const pill = session.summary.pills.at(-1);
+  if (pill) return visitedIn(ui, session) ?? placeOf(session, pill);
+  const page = session.state?.runPages.at(-1);
+  if (page === undefined) return undefined;
+  const items = session.page(page) ?? (await session.call('page', { page }));
+  const item = items.findLast((each) => each.kind === 'tool' && each.run);
+  return item && placeOf(session, item);
+}
+
+async function pickTask({ ui, session }: Pane): Promise<void> {
+  const entryOf = (item: Item): PickerEntry<Place>[] => {
+    if (item.kind !== 'tool' || !item.task) return [];
+    const { description, status } = item.task;
+    return [{ value: placeOf(session, item), label: oneLine(description), mark: runMark(status), note: status }];
+  };
+  const entries = session.state?.items.flatMap(entryOf).reverse() ?? [];
+  const empty = 'This session has started no subagent or background command lately.';
+  const place = await ui.pick({ title: 'Subagents and background commands', entries, empty });
+  if (place) openTask(ui, place);
+}

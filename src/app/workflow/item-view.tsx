@@ -1,14 +1,96 @@
-import { type Row, textRow } from '../../screen/rows.ts';
+import { Card } from '../../components/workflow/card.tsx';
+import { TaskStatus } from '../../components/workflow/task.tsx';
+import type { Row } from '../../screen/rows.ts';
 import type { ToolItem } from '../../session/items.ts';
-import { runText } from '../../workflow/plain.ts';
-import type { ItemView, Pane } from '../ui.ts';
+import type { Run, Task } from '../../workflow/types.ts';
+import type { ItemView, Pane, Ui } from '../ui.ts';
+import { openAgent } from './agent-view.tsx';
+import { Fetched } from './fetched.ts';
+import { memo } from './memo.ts';
+import { PacedRun } from './paced.ts';
+import { address, type Place, placeOf, timeFor } from './place.ts';
+import { openRun } from './run-view.tsx';
+import { scriptRows } from './sections.ts';
+import { isCollapsed, resume, stop, toggleCard } from './steer.ts';
+import { openTask } from './task-view.tsx';
 
-export const workflowItemView: ItemView = (pane, item) =>
-  item.kind === 'tool' && item.run
-    ? runText(item.run, pane.session.link.now())
-        .split('\n')
-        .map((line) => textRow(line))
-    : undefined;
+const NO_ROWS: readonly Row[] = [];
+const LAST_LINE_BYTES = 400;
 
-export const taskRows = (_pane: Pane, item: ToolItem, _width: number): readonly Row[] =>
-  item.task ? [textRow(`  ${item.task.status}`)] : [];
+export const workflowItemView: ItemView = (pane, item, width) =>
+  item.kind === 'tool' && item.run ? launchOf(pane, item).card(item.run, width) : undefined;
+
+export const taskRows = (pane: Pane, item: ToolItem, width: number): readonly Row[] =>
+  item.task ? launchOf(pane, item).task(item.task, width) : NO_ROWS;
+
+/** By the call, which stays the same object while its item changes and goes when its page does. */
+const launches = new WeakMap<ToolItem['call'], Launch>();
+
+function launchOf({ ui, session }: Pane, item: ToolItem): Launch {
+  const launch = launches.get(item.call) ?? new Launch(ui, placeOf(session, item));
+  launches.set(item.call, launch);
+  return launch;
+}
+
+/** Draws what one tool call launched. */
+class Launch {
+  private showsScript = false;
+  private readonly key: string;
+  private readonly paced: PacedRun;
+  private readonly lastLine: Fetched<string | undefined>;
+  private readonly withScript = memo((card: readonly Row[], script: string | undefined, width: number) => [
+    ...card,
+    ...scriptRows(script, width),
+  ]);
+
+  constructor(
+    private readonly ui: Ui,
+    private readonly place: Place,
+  ) {
+    this.key = `launch/${place.session.key}/${place.id}`;
+    this.paced = new PacedRun(ui);
+    this.lastLine = new Fetched(ui, async () => {
+      const output = await place.session.call('taskOutput', { ...address(place), bytes: LAST_LINE_BYTES });
+      return 'value' in output ? output.value.trimEnd().split('\n').at(-1) : undefined;
+    });
+  }
+
+  card(latest: Run, width: number): readonly Row[] {
+    const { ui, place } = this;
+    const run = this.paced.take(latest);
+    const collapsed = isCollapsed(place);
+    const card = (
+      <Card
+        {...{ run, width, collapsed }}
+        now={timeFor(ui, place.session, run)}
+        showsScript={this.showsScript}
+        openHint={ui.hint('open-run')}
+        onCollapse={() => ui.attempt(toggleCard(place))}
+        onScript={() => this.toggleScript()}
+        onOpen={(agent) => (agent ? openAgent(ui, place, agent.index) : openRun(ui, place))}
+        onStop={() => ui.attempt(stop(ui, place))}
+        onResume={() => ui.attempt(resume(ui, place))}
+      />
+    );
+    const rows = ui.parts.draw(this.key, card, width);
+    return this.showsScript && !collapsed ? this.withScript(rows, run.script, width) : rows;
+  }
+
+  task(task: Task, width: number): readonly Row[] {
+    const { ui, place } = this;
+    const now = timeFor(ui, place.session, task);
+    const status = (
+      <TaskStatus
+        {...{ task, now }}
+        output={task.kind === 'command' && task.status === 'running' ? this.lastLine.at(now) : undefined}
+        onOpen={() => openTask(ui, place)}
+        onStop={() => ui.attempt(stop(ui, place))}
+      />
+    );
+    return ui.parts.draw(this.key, status, width);
+  }
+
+  private toggleScript(): void {
+    this.showsScript = !this.showsScript;
+  }
+}

@@ -34,7 +34,3 @@ export function pulseOf(ui: Ui, session: Session, { haltedAt }: Timed): number {
   const isSettled = haltedAt !== undefined && session.link.now() - haltedAt > SETTLING_MS;
   return isSettled ? 0 : ui.clock(session);
 }
-
-export function goToCard(ui: Ui, { session, page, id }: Place): void {
-  ui.show(session).transcript.reveal(page, id);
-}

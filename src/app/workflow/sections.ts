@@ -1,7 +1,7 @@
 // The long texts of a run or an agent, as rows.
 import { BOLD, RED } from '../../components/workflow/look.ts';
 import { BLANK_ROW, type Row, type Style, textRow } from '../../screen/rows.ts';
-import { allRows } from '../../screen/text/chunk.ts';
+import { allRows, indent } from '../../screen/text/chunk.ts';
 import { markdownRows } from '../../screen/text/markdown.ts';
 import { plainChunks } from '../../screen/text/plain.ts';
 import { DIM, decoration } from '../../screen/text/spans.ts';
@@ -46,7 +46,7 @@ export function entryRows(entry: Entry, width: number): readonly Row[] {
     case 'prompt':
       return wrapSpans([{ text: entry.text }], width, { first: [decoration('  ❯ ')], rest: [decoration('    ')] });
     case 'text':
-      return markdownRows(entry.text, Math.max(1, width - 2)).map((row) => ({ spans: [...INDENT, ...row.spans] }));
+      return indent((room) => markdownRows(entry.text, room), width, INDENT);
     case 'call':
       return [
         { spans: [decoration('  ● ', DIM), { text: entry.name, style: BOLD }, { text: ` ${oneLine(entry.text)}` }] },

@@ -31,7 +31,7 @@ export function TaskStatus({ task, now, output, onOpen, onStop }: TaskStatusProp
     <Box flexDirection="column" paddingLeft={2}>
       <Box overflow="hidden">
         <Spans spans={[runMark(task.status), ...facts]} />
-        <Button label="Open" onClick={onOpen} />
+        {onOpen && <Button label="Open" onClick={onOpen} />}
         {isRunning && <Button label="Stop" onClick={onStop} />}
       </Box>
       {notes.map((note, y) => (

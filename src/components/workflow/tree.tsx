@@ -47,10 +47,12 @@ export const Lines = ({ lines, onOpen, spansOf }: LinesProps): ReactElement => (
   </Box>
 );
 
+export const cursor = (isSelected: boolean): Span => ({ text: isSelected ? '❯ ' : '  ', style: BOLD });
+
 export function agentLead({ index, state, label }: Agent, width: number, selected: number | undefined): Span[] {
   const isSelected = index === selected;
   return [
-    { text: isSelected ? '❯ ' : '  ', style: BOLD },
+    cursor(isSelected),
     agentMark(state),
     { text: cell(oneLine(label), width), style: { inverse: isSelected, dim: state === 'queued' && !isSelected } },
   ];

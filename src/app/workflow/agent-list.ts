@@ -1,0 +1,83 @@
+import { nextFailure } from '../../workflow/agents.ts';
+import { fullOutline, type Line } from '../../workflow/outline.ts';
+import type { Agent, AgentState, Run } from '../../workflow/types.ts';
+import { memo } from './memo.ts';
+import { clamp, Scroll } from './scroll.ts';
+import { cycle } from './views.ts';
+
+const FILTERS = [undefined, 'running', 'failed', 'queued', 'done', 'stopped'] as const;
+/** Lines kept in view on each side of the cursor: a phase's heading above, an agent's second line below. */
+const MARGIN = 2;
+
+/** The cursor in a run's agents. Until the user moves it, it follows the run. */
+export class AgentList {
+  only: AgentState | undefined;
+  /** The agent under the cursor when the list was last shown. */
+  selected: Agent | undefined;
+  private chosen: number | undefined;
+  private listed: readonly Agent[] = [];
+  private readonly scroll = new Scroll();
+  private readonly outline = memo((run: Run, only: AgentState | undefined, withNotes: boolean) => {
+    const lines = fullOutline(run, only, withNotes);
+    return { lines, agents: lines.flatMap((line) => (line.kind === 'agent' ? [line.agent] : [])) };
+  });
+  private readonly window = memo((lines: readonly Line[], selected: Agent | undefined, height: number) => {
+    const at = lines.findIndex((line) => line.kind === 'agent' && line.agent === selected);
+    const margin = height > 4 * MARGIN ? MARGIN : 0;
+    this.scroll.reveal(at - margin, at + margin, height);
+    return this.scroll.view(lines, height);
+  });
+
+  get isFollowing(): boolean {
+    return this.chosen === undefined;
+  }
+
+  /** The lines in view. */
+  show(run: Run, height: number, withNotes: boolean): readonly Line[] {
+    const { lines, agents } = this.outline(run, this.only, withNotes);
+    this.listed = agents;
+    this.selected = this.isFollowing ? mostTelling(agents, run) : nearest(agents, this.chosen);
+    return this.window(lines, this.selected, height);
+  }
+
+  choose(agent: Agent | undefined): void {
+    this.chosen = agent?.index;
+    this.selected = agent;
+  }
+
+  follow(): void {
+    this.chosen = undefined;
+  }
+
+  move(step: number): void {
+    const from = this.listed.findIndex(({ index }) => index === this.selected?.index);
+    this.choose(this.listed[clamp(from + step, 0, this.listed.length - 1)]);
+  }
+
+  /** Returns whether any agent has failed. */
+  toNextFailure(run: Run): boolean {
+    const failure = nextFailure(run.agents, this.chosen ?? -Infinity);
+    if (!failure) return false;
+    if (this.only !== 'failed') this.only = undefined;
+    this.choose(failure);
+    return true;
+  }
+
+  /** Goes through the states that some agent is in, and back to all. */
+  nextFilter({ counts }: Run): void {
+    const useful = FILTERS.filter((state) => state === undefined || state === this.only || counts[state] > 0);
+    this.only = cycle(useful, this.only);
+  }
+}
+
+/** The newest agent at work, and once the run is over the first that went wrong. */
+function mostTelling(agents: readonly Agent[], { haltedAt }: Run): Agent | undefined {
+  if (haltedAt === undefined) {
+    const newest = agents.findLast(({ state }) => state === 'running');
+    return newest ?? agents.findLast(({ state }) => state !== 'queued') ?? agents[0];
+  }
+  return agents.find(({ state }) => state === 'failed') ?? agents.find(({ state }) => state === 'stopped') ?? agents[0];
+}
+
+const nearest = (agents: readonly Agent[], wanted = 0): Agent | undefined =>
+  agents.find(({ index }) => index === wanted) ?? agents.find(({ index }) => index > wanted) ?? agents.at(-1);

@@ -1,0 +1,165 @@
+import { RunHead, TABS, type Tab } from '../../components/workflow/run-head.tsx';
+import { Timeline } from '../../components/workflow/timeline.tsx';
+import { Tree } from '../../components/workflow/tree.tsx';
+import type { TypedInput } from '../../screen/input/events.ts';
+import type { Row, Size, View } from '../../screen/rows.ts';
+import { loadedLanguages } from '../../screen/text/highlight.ts';
+import { oneLine } from '../../text/format.ts';
+import { hasEnded } from '../../workflow/fold.ts';
+import { canResume } from '../../workflow/resume.ts';
+import type { Agent, Reading, Report, Run } from '../../workflow/types.ts';
+import type { Ui } from '../ui.ts';
+import { AgentList } from './agent-list.ts';
+import { openAgent } from './agent-view.tsx';
+import { Fetched } from './fetched.ts';
+import { memo } from './memo.ts';
+import { PacedRun } from './paced.ts';
+import { address, itemAt, type Place, pulseOf, timeFor } from './place.ts';
+import { Scroll, stepOf } from './scroll.ts';
+import { LOADING, remarkRows, reportRows, scriptRows } from './sections.ts';
+import { resume, stop } from './steer.ts';
+import { cycle, goToCard, goToSession, WatchingView } from './views.ts';
+
+export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new RunView(ui, place, tab).open();
+
+/** One run on the whole screen: its agents, its timeline, its result and its script. */
+class RunView extends WatchingView {
+  private readonly list = new AgentList();
+  private readonly paced = new PacedRun(this.ui);
+  private readonly report: Fetched<Reading<Report>>;
+  private readonly reportRows = memo(reportRows);
+  private readonly scriptRows = memo((script: string | undefined, width: number, _languages: number) =>
+    scriptRows(script, width),
+  );
+  private scroll = new Scroll();
+  private height = 1;
+
+  constructor(
+    ui: Ui,
+    private readonly place: Place,
+    private tab: Tab,
+  ) {
+    super(ui);
+    this.watch(place.session);
+    this.report = new Fetched(ui, () => place.session.call('runReport', address(place)));
+  }
+
+  get title(): string {
+    return `Run in ${this.place.session.name}`;
+  }
+
+  get footer(): string {
+    const { run, list } = this;
+    const isLive = run !== undefined && !hasEnded(run.status);
+    const keys = [
+      this.showsAgents && 'Enter open',
+      run && run.counts.failed > 0 && 'f failure',
+      isLive && 's stop',
+      run && canResume(run) && 'r resume',
+      'Tab view',
+      this.showsAgents && (isLive && !list.isFollowing ? 'F follow' : '/ filter'),
+      'g card',
+    ];
+    return keys.filter(Boolean).join(' · ');
+  }
+
+  private get run(): Run | undefined {
+    return itemAt(this.place)?.run;
+  }
+
+  private get showsAgents(): boolean {
+    return this.tab === 'Agents' || this.tab === 'Timeline';
+  }
+
+  draw({ width, height }: Size): View {
+    const { ui, place } = this;
+    if (!this.run) return { rows: LOADING };
+    const run = this.paced.take(this.run);
+    const now = timeFor(ui, place.session, run);
+    const head = (
+      <RunHead
+        {...{ run, now, width }}
+        tab={this.tab}
+        only={this.showsAgents ? this.list.only : undefined}
+        waiting={this.waiting()}
+        onTab={(tab) => this.showTab(tab)}
+        onWaiting={() => goToSession(ui, place.session)}
+        onStop={() => ui.attempt(stop(ui, place))}
+        onResume={() => ui.attempt(resume(ui, place))}
+      />
+    );
+    const above = ui.parts.draw('run/head', head, width);
+    this.height = Math.max(1, height - above.length);
+    const body = this.showsAgents
+      ? this.agentRows(run, now, width)
+      : this.scroll.view(this.textRows(run, width), this.height);
+    return { rows: [...above, ...body] };
+  }
+
+  protected actionFor(key: string): (() => unknown) | undefined {
+    const { ui, place, list, run } = this;
+    if (!run) return undefined;
+    const turn = (step: number) => () => this.showTab(cycle(TABS, this.tab, step));
+    const actions: Readonly<Record<string, () => unknown>> = {
+      tab: turn(1),
+      right: turn(1),
+      'shift+tab': turn(-1),
+      left: turn(-1),
+      enter: () => this.showsAgents && this.openAgent(list.selected),
+      f: () => this.toNextFailure(run),
+      F: () => list.follow(),
+      '/': () => list.nextFilter(run),
+      s: () => stop(ui, place),
+      r: () => resume(ui, place),
+      g: () => goToCard(ui, place),
+      a: () => goToSession(ui, place.session),
+    };
+    return actions[key];
+  }
+
+  protected move(input: TypedInput): boolean {
+    if (!this.showsAgents) return this.scroll.handle(input);
+    const step = stepOf(input, this.height);
+    if (step !== undefined) this.list.move(step);
+    return step !== undefined;
+  }
+
+  private agentRows(run: Run, now: number, width: number): readonly Row[] {
+    const isTimeline = this.tab === 'Timeline';
+    const lines = this.list.show(run, this.height - (isTimeline ? 1 : 0), !isTimeline);
+    if (lines.length === 0) return remarkRows('No agent has been started.', width);
+    const Body = isTimeline ? Timeline : Tree;
+    const selected = this.list.selected?.index;
+    const body = <Body {...{ run, lines, now, width, selected }} onOpen={(agent) => this.openAgent(agent)} />;
+    return this.ui.parts.draw('run/body', body, width);
+  }
+
+  private textRows(run: Run, width: number): readonly Row[] {
+    if (this.tab === 'Script') return this.scriptRows(run.script, width, loadedLanguages());
+    const report = hasEnded(run.status) ? this.report.at(pulseOf(this.ui, this.place.session, run)) : undefined;
+    return this.reportRows(run, report, width);
+  }
+
+  /** The view covers the band, so it says when an agent is held up there. */
+  private waiting(): string | undefined {
+    const question = this.place.session.summary.questions.find(({ asker }) => asker !== undefined);
+    return question && `a to answer: ${oneLine(`${question.asker} ${question.summary}`)}`;
+  }
+
+  private showTab(tab: Tab): void {
+    this.tab = tab;
+    this.scroll = new Scroll();
+  }
+
+  private toNextFailure(run: Run): void {
+    if (this.list.toNextFailure(run)) this.showTab(this.showsAgents ? this.tab : 'Agents');
+    else if (run.error) this.showTab('Result');
+    else this.ui.toast('No agent has failed.');
+  }
+
+  private openAgent(agent: Agent | undefined): void {
+    if (!agent) return;
+    this.list.choose(agent);
+    openAgent(this.ui, this.place, agent.index);
+  }
+}

@@ -1,0 +1,61 @@
+import type { TypedInput } from '../../screen/input/events.ts';
+import type { Size, View } from '../../screen/rows.ts';
+import type { Session } from '../model/session.ts';
+import type { Overlay, Pane, Ui } from '../ui.ts';
+import type { Place } from './place.ts';
+
+/** The function that closes each open view. They stack: all runs, one run, one agent. */
+const openViews = new Map<Overlay, () => void>();
+
+/** A view that keeps one session's state current for as long as it is open. */
+export abstract class WatchingView implements Overlay {
+  abstract readonly title: string;
+  abstract readonly footer: string;
+  private watched: { readonly session: Session; readonly stop: () => void } | undefined;
+
+  constructor(protected readonly ui: Ui) {}
+
+  abstract draw(size: Size): View;
+
+  /** What the key does, if anything. */
+  protected abstract actionFor(key: string): (() => unknown) | undefined;
+
+  /** For a key that has no action. */
+  protected abstract move(input: TypedInput): boolean;
+
+  open(): void {
+    openViews.set(this, this.ui.open(this));
+  }
+
+  handle(input: TypedInput): boolean {
+    const action = input.type === 'key' ? this.actionFor(input.name) : undefined;
+    if (!action) return this.move(input);
+    const work = action();
+    if (work instanceof Promise) this.ui.attempt(work);
+    return true;
+  }
+
+  onClose(): void {
+    openViews.delete(this);
+    this.watch(undefined);
+  }
+
+  protected watch(session: Session | undefined): void {
+    if (session === this.watched?.session) return;
+    this.watched?.stop();
+    this.watched = session && { session, stop: session.watch() };
+  }
+}
+
+export function goToSession(ui: Ui, session: Session): Pane {
+  for (const close of [...openViews.values()].reverse()) close();
+  return ui.show(session);
+}
+
+export function goToCard(ui: Ui, { session, page, id }: Place): void {
+  goToSession(ui, session).transcript.reveal(page, id);
+}
+
+/** The choice that lies `step` on from the current one, going round at either end. */
+export const cycle = <Choice>(choices: readonly Choice[], current: Choice, step = 1): Choice =>
+  choices.at((choices.indexOf(current) + step) % choices.length) as Choice;
