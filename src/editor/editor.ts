@@ -1,4 +1,4 @@
-import { type Content, concat, NO_CONTENT, slice } from './content.ts';
+import { type Content, concat, fromPaste, fromText, NO_CONTENT, slice } from './content.ts';
 import { left, lineEnd, type Motion, right } from './motions.ts';
 
 export interface Draft extends Content {
@@ -14,6 +14,7 @@ export interface Editor extends Draft {
   /** What the last key did, where the next one can carry it on. */
   readonly streak?:
     | { readonly kind: 'typing' | 'erasing' | 'killing' }
+    | { readonly kind: 'folding'; readonly from: number; readonly text: string }
     | { readonly kind: 'yanking'; readonly from: number; readonly index: number }
     | { readonly kind: 'climbing'; readonly column: number };
 }
@@ -42,6 +43,16 @@ export const insert = (editor: Editor, content: Content): Editor =>
   replace(editor, editor.caret, editor.caret, content);
 
 export const replaceAll = (editor: Editor, content: Content): Editor => replace(editor, 0, editor.text.length, content);
+
+/** A large paste is folded into a chip. The same paste again, straight after, opens that chip. */
+export function paste(editor: Editor, text: string): Editor {
+  const { streak, caret } = editor;
+  const whole = fromText(text);
+  if (streak?.kind === 'folding' && streak.text === text) return replace(editor, streak.from, caret, whole);
+  const folded = fromPaste(text);
+  const pasted = insert(editor, folded);
+  return folded.text === whole.text ? pasted : { ...pasted, streak: { kind: 'folding', from: caret, text } };
+}
 
 /** Typing is undone a word at a time. */
 export function type(editor: Editor, content: Content): Editor {

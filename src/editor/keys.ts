@@ -1,12 +1,25 @@
 import type { TypedInput } from '../screen/input/events.ts';
-import { fromPaste, fromText } from './content.ts';
-import { type Editor, erase, insert, kill, moveTo, replace, transpose, type, undo, yank, yankOlder } from './editor.ts';
+import { fromText } from './content.ts';
+import {
+  type Editor,
+  erase,
+  insert,
+  kill,
+  moveTo,
+  paste,
+  replace,
+  transpose,
+  type,
+  undo,
+  yank,
+  yankOlder,
+} from './editor.ts';
 import { blankLeft, left, lineEnd, lineStart, type Motion, right, wordLeft, wordRight } from './motions.ts';
 import { columnOf, offsetAt, rowAbove, rowAt, rowBelow } from './wrap.ts';
 
 /** The editor after an input, or nothing if it has no use for that input. `width` is the one that it is drawn at. */
 export function edit(editor: Editor, input: TypedInput, width: number): Editor | undefined {
-  if (input.type === 'paste') return insert(editor, fromPaste(input.text));
+  if (input.type === 'paste') return paste(editor, input.text);
   if (input.text) return type(editor, fromText(input.text));
   const direction = verticalOf(input);
   if (direction) return climb(editor, direction, width);

@@ -12,13 +12,14 @@ export interface Token {
 }
 
 const LONGEST_TOKEN = 1024;
-const COMMAND = /^\/([^\s/]*)$/;
+const COMMAND = /(?<=^|\s)\/([^\s/]*)$/;
 const FILE = /(?<=^|\s)@(?:"([^"]*)|([^\s"]*))$/;
 
 export function tokenAt({ text, caret }: Draft): Token | undefined {
   const start = Math.max(lineStart(text, caret), caret - LONGEST_TOKEN);
   const before = text.slice(start, caret);
-  const command = start === 0 ? COMMAND.exec(before) : null;
+  // In a shell command a slash starts a path.
+  const command = text.startsWith('!') ? null : COMMAND.exec(before);
   const match = command ?? FILE.exec(before);
   if (!match || match[0].includes(CHIP_MARK)) return undefined;
   const rest = new RegExp(`^[^\\s${CHIP_MARK}]*`).exec(text.slice(caret))?.[0] ?? '';

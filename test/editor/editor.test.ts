@@ -77,6 +77,10 @@ describe('a large paste', () => {
     expect(after(pasted, ['backspace'])).toMatchObject({ text: 'see ', chips: [] });
   });
 
+  test('opens when it is pasted again', () => {
+    expect(show(after(pasted, [paste(LOG)]))).toBe(`see ${LOG}|`);
+  });
+
   test('keeps its text through a kill, a yank and a swap', () => {
     const moved = after(pasted, ['ctrl+w', 'ctrl+a', 'ctrl+y', paste('x'.repeat(900)), 'left', 'ctrl+t']);
     expect(toText(moved)).toBe(`${'x'.repeat(900)}${LOG}see `);
@@ -88,7 +92,14 @@ test('any pastes come out exactly as they went in', () => {
   const pastes = fc.array(fc.array(unit).map((parts) => parts.join('')));
   fc.assert(
     fc.property(pastes, (texts) => {
-      expect(toText(after(EMPTY_EDITOR, texts.map(paste)))).toBe(texts.join(''));
+      expect(
+        toText(
+          after(
+            EMPTY_EDITOR,
+            texts.flatMap((text) => [paste(text), 'end']),
+          ),
+        ),
+      ).toBe(texts.join(''));
     }),
     { seed: 1 },
   );

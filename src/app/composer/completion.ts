@@ -20,7 +20,7 @@ export interface List {
 export class Completion {
   list: List | undefined;
   /** Why the list has no entries, or fewer than it might. */
-  problem: string | undefined;
+  private problem: string | undefined;
   private token: Token | undefined;
   private dismissedAt: number | undefined;
   private isFinding = false;
@@ -36,6 +36,10 @@ export class Completion {
 
   get isOpen(): boolean {
     return this.token !== undefined && this.list?.entries.length !== 0;
+  }
+
+  get hint(): string | undefined {
+    return this.problem ?? this.suggestions.usageOf(this.field.editor.text);
   }
 
   /** Call after the user has changed the field's content. */
@@ -121,6 +125,7 @@ export class Completion {
 
 /** Enter then sends the message, since there is nothing left to complete. */
 function isTypedOut({ token, entries, selected, isChosen }: List): boolean {
-  const candidates = isChosen ? entries.slice(selected, selected + 1) : entries;
-  return candidates.some(({ name }) => name === token.query);
+  if (isChosen) return entries[selected]?.name === token.query;
+  const isInsideMessage = token.kind === 'command' && token.from > 0;
+  return isInsideMessage || entries.some(({ name }) => name === token.query);
 }

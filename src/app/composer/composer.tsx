@@ -1,11 +1,20 @@
-import { type Content, fromImage, fromText, imagesOf, NO_CONTENT, toText, withImages } from '../../editor/content.ts';
+import {
+  type Content,
+  contentOf,
+  fromImage,
+  fromText,
+  imagesOf,
+  NO_CONTENT,
+  toText,
+  withImages,
+} from '../../editor/content.ts';
 import { type Editor, insert, replaceAll } from '../../editor/editor.ts';
-import { verticalOf } from '../../editor/keys.ts';
+import { type Vertical, verticalOf } from '../../editor/keys.ts';
 import type { KeyInput, MouseInput, TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Message } from '../../session/message.ts';
 import { homeOf } from '../../system/paths.ts';
-import { errorText, oneLine } from '../../text/format.ts';
+import { oneLine } from '../../text/format.ts';
 import type { Pane, PanePart } from '../ui.ts';
 import { Autosave } from './autosave.ts';
 import { clipboardImage } from './clipboard-image.ts';
@@ -16,10 +25,9 @@ import { editExternally } from './external-editor.ts';
 import { TextField } from './field.ts';
 import { History } from './history.ts';
 import { attachDropped } from './images.ts';
-import { Outbox } from './outbox.ts';
-import { Shell } from './shell.ts';
+import { isBlank, Sender } from './sender.ts';
 import { hintText, sendingText } from './status.ts';
-import { Suggestions, slashCommand } from './suggestions.ts';
+import { Suggestions } from './suggestions.ts';
 import { drawComposer } from './view.tsx';
 
 /** Where the user writes to a session. */
@@ -28,8 +36,7 @@ export class Composer implements PanePart {
   private readonly drafts = new Drafts(this.field);
   private readonly history: History;
   private readonly completion: Completion;
-  private readonly outbox: Outbox;
-  private readonly shell: Shell;
+  private readonly sender: Sender;
   private readonly autosave: Autosave;
   private refusal: string | undefined;
   private isAfterCtrlX = false;
@@ -40,20 +47,19 @@ export class Composer implements PanePart {
     const store = new DraftStore(ui.hosts.local, session.key);
     this.history = new History(pane, this.drafts);
     this.completion = new Completion(ui, this.field, new Suggestions(pane), () => this.edited());
-    this.shell = new Shell(pane);
-    this.outbox = new Outbox(pane, {
+    this.sender = new Sender(pane, {
       onChange: () => this.autosave.now(),
-      onRefused: (content, reason) => this.putBack(content, `Not sent: ${reason}`),
+      onRefused: (content, reason) => this.putBack(content, reason),
     });
     const loaded = store.load().then(({ drafts, outbox }) => {
       this.drafts.restore(drafts);
-      for (const { id, content } of outbox) this.outbox.send(content, id);
+      for (const { id, content } of outbox) this.sender.outbox.send(content, id);
     });
     this.autosave = new Autosave(ui, loaded, () =>
-      store.save({ drafts: this.drafts.all, outbox: this.outbox.pending }),
+      store.save({ drafts: this.drafts.all, outbox: this.sender.outbox.pending }),
     );
     ui.attempt(Promise.all([loaded, this.history.load()]));
-    ui.attempt(this.shell.adopt());
+    ui.attempt(this.sender.shell.adopt());
   }
 
   get text(): string {
@@ -92,7 +98,8 @@ export class Composer implements PanePart {
   }
 
   draw(size: Size, focused: boolean): View {
-    const { field, completion, outbox, shell } = this;
+    const { field, completion } = this;
+    const { outbox, shell } = this.sender;
     const isActive = focused && !this.pane.band.hasKeyboard;
     const placeholder = isActive && outbox.queued ? '↑ takes back the queued message' : undefined;
     const { rows, cursor, fieldTop } = drawComposer(this.pane, size, {
@@ -103,7 +110,7 @@ export class Composer implements PanePart {
         refusal: this.refusal,
         running: shell.running && oneLine(shell.running),
         sending: sendingText(this.pane.session.link, outbox.slow),
-        hint: completion.problem ?? hintText(field.editor.text, this.drafts),
+        hint: completion.hint ?? hintText(field.editor, this.drafts),
       },
     });
     this.fieldTop = fieldTop;
@@ -151,7 +158,7 @@ export class Composer implements PanePart {
 
   /** Withdraws a queued message. One that the user wrote comes back to be edited. */
   async takeBack(message: Message): Promise<void> {
-    const content = await this.outbox.takeBack(message);
+    const content = await this.sender.outbox.takeBack(message);
     if (message.origin.kind === 'user') this.putBack(content);
   }
 
@@ -163,33 +170,35 @@ export class Composer implements PanePart {
   private press(key: KeyInput): boolean {
     const isEmpty = this.field.editor.text === '';
     const direction = verticalOf(key);
-    const queued = direction === 'up' && isEmpty ? this.outbox.queued : undefined;
+    const queued = direction === 'up' && isEmpty ? this.sender.outbox.queued : undefined;
     if (queued) return this.start(this.takeBack(queued));
-    if (key.name === 'escape' && this.shell.running) return this.start(this.shell.stop());
-    if (direction) this.completion.close();
-    if (direction) return this.history.step(direction);
+    if (key.name === 'escape' && this.sender.shell.running) return this.start(this.sender.shell.stop());
+    if (direction) return this.recall(direction);
     if (key.name === 'enter' && !isEmpty) this.submit();
-    else if (key.name === 'ctrl+c' && !isEmpty) this.change(replaceAll(this.field.editor, NO_CONTENT));
+    else if (key.name === 'ctrl+c' && !isEmpty) this.clear();
     else if (key.name === 'ctrl+s') this.drafts.stash();
     else return false;
     this.moved();
     return true;
   }
 
+  private recall(direction: Vertical): boolean {
+    this.completion.close();
+    return this.history.step(direction);
+  }
+
   private submit(): void {
-    const { ui, transcript } = this.pane;
-    const { text, chips } = this.field.editor;
-    const content = { text, chips };
-    const whole = toText(content);
-    if (whole.trim() === '' || whole.trim() === '!') return;
+    const content = contentOf(this.field.editor);
+    if (isBlank(content)) return;
     this.drafts.finish();
-    // What a chip holds is out of sight, so it never makes the message a command.
-    const own = text.startsWith('/') ? slashCommand(ui.commands, whole) : undefined;
-    if (own) this.orPutBack(content, async () => own.command.run(ui, own.argument));
-    else if (text.startsWith('!')) this.orPutBack(content, () => this.shell.run(whole.slice(1).trim()));
-    else this.outbox.send(content);
-    if (!own) transcript.toBottom();
-    ui.attempt(this.history.add(content));
+    this.sender.submit(content);
+    this.start(this.history.add(content));
+  }
+
+  /** Up brings the text back. */
+  private clear(): void {
+    this.start(this.history.add(contentOf(this.field.editor)));
+    this.change(replaceAll(this.field.editor, NO_CONTENT));
   }
 
   private async attach(paste: string, from: number): Promise<void> {
@@ -199,10 +208,6 @@ export class Composer implements PanePart {
   private start(work: Promise<unknown>): true {
     this.pane.ui.attempt(work);
     return true;
-  }
-
-  private orPutBack(content: Content, run: () => Promise<void>): void {
-    this.start(run().catch((error) => this.putBack(content, errorText(error))));
   }
 
   private putBack(content: Content, refusal?: string): void {

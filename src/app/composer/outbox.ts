@@ -65,7 +65,7 @@ export class Outbox {
       const queued = new Set(session.state?.queue.map((message) => message.id));
       this.accepted = [...this.accepted.filter((earlier) => queued.has(earlier.id)), outgoing];
     } catch (error) {
-      this.listener.onRefused(content, errorText(error));
+      this.listener.onRefused(content, `Not sent: ${errorText(error)}`);
     }
     clearTimeout(timer);
     this.slowIds.delete(id);

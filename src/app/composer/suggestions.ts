@@ -1,7 +1,6 @@
 import type { Suggestion } from '../../components/composer-list.tsx';
 import type { Token } from '../../editor/token.ts';
 import { oneLine } from '../../text/format.ts';
-import type { Command } from '../commands/command.ts';
 import type { Pane } from '../ui.ts';
 
 /** Where a completion list gets its entries. */
@@ -20,8 +19,16 @@ export class Suggestions {
     }));
   }
 
-  async find({ kind, query }: Token): Promise<readonly Suggestion[]> {
+  /** How to go on from a text that is just a command's name and a space. */
+  usageOf(text: string): string | undefined {
+    const command = text.startsWith('/') ? this.sessionCommands.find(({ name }) => text === `/${name} `) : undefined;
+    return command?.hint ? `/${command.name} ${oneLine(command.hint)}` : undefined;
+  }
+
+  async find({ kind, from, query }: Token): Promise<readonly Suggestion[]> {
     if (kind === 'file') return (await this.pane.session.call('findFiles', { query })).map((name) => ({ name }));
+    // Inside a message only Claude can act on a command, and a slash is as likely to start a path.
+    if (from > 0) return this.sessionCommands.filter(({ name }) => query !== '' && name.startsWith(query));
     const own = this.pane.ui.commands.flatMap(({ slash = [], title }) => slash.map((name) => ({ name, note: title })));
     const theirs = this.sessionCommands.filter(({ name }) => !own.some((command) => command.name === name));
     const all = [...own, ...theirs].sort((left, right) => left.name.localeCompare(right.name));
@@ -29,14 +36,4 @@ export class Suggestions {
     const { go } = await import('fuzzysort');
     return go(query, all, { key: 'name', limit: 0, threshold: 0 }).map(({ obj }) => obj);
   }
-}
-
-/** The one of Mullion's own commands that a message calls for, with the text after its name. */
-export function slashCommand(
-  commands: readonly Command[],
-  text: string,
-): { readonly command: Command; readonly argument: string } | undefined {
-  const [start = '', name = ''] = /^\/(\S+)/.exec(text) ?? [];
-  const command = commands.find(({ slash }) => slash?.includes(name));
-  return command && { command, argument: text.slice(start.length).trim() };
 }

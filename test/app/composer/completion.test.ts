@@ -69,7 +69,21 @@ test('a slow link gets one search at a time, and Enter does not wait for it', ()
   expect([desk.callsTo('findFiles').length, desk.callsTo('send')[0].text]).toEqual([1, '@src/cart.ts']);
 });
 
-test.each(['me@example', '/tmp/file', 'and /or'])('%s opens no list', (text) => {
+test('inside a message Tab completes a command, and Enter sends what was typed', async () => {
+  const desk = await listing(withRename(), 'then /com', '▸ /compact');
+  desk.press('tab');
+  await listing(desk, 'in /co', '/context');
+  desk.press('enter');
+  expect(desk.callsTo('send')).toMatchObject([{ text: 'then /compact in /co' }]);
+});
+
+test("a command's arguments are hinted after its name", async () => {
+  const desk = await listing(withRename(), '/com', '▸ /compact');
+  desk.press('tab');
+  expect(desk.screen()).toBe('  /compact <instructions>\n❯ /compact');
+});
+
+test.each(['me@example', '/tmp/file', '!ls /co'])('%s opens no list', (text) => {
   const desk = openDesk();
   desk.type(text);
   expect(desk.composer.isCompleting).toBe(false);

@@ -18,7 +18,7 @@ test('keys that it has no use for are left to the pane', () => {
   for (const name of ['escape', 'tab', 'shift+tab', 'ctrl+c', 'enter', 'up']) expect(desk.press(name)).toBe(false);
   desk.type('text');
   expect([desk.press('escape'), desk.press('ctrl+c'), desk.composer.text]).toEqual([false, true, '']);
-  desk.press('ctrl+_');
+  desk.press('up');
   expect(desk.composer.text).toBe('text');
 });
 
