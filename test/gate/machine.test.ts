@@ -25,7 +25,7 @@ const SENT = [...UP, click('y'), click('y'), OTHERS_TURN, started('y')];
 /** Runs the rules as the server and one screen do between them, and reports what that screen shows. */
 function play(events) {
   let state = stateAfter();
-  let picked;
+  let picked: string | undefined;
   const sent = [];
   const record = (event) => {
     const [before, consequence] = [state, gateEventFor(event, state)];

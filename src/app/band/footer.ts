@@ -31,16 +31,18 @@ export interface GateStanding {
   readonly hasComposer?: boolean;
 }
 
-export function gateFooter(standing: GateStanding, hasKeyboard: boolean): Footer {
+/** `isOnPick` is whether the cursor is on the picked row: on any other, Enter picks that one instead. */
+export function gateFooter(standing: GateStanding, hasKeyboard: boolean, isOnPick: boolean): Footer {
   const { picked, held, dropped, pointed } = standing;
   if (pointed) return pointerFooter(pointed, standing);
   if (held !== undefined)
     return notice(
       `"${held}" is sent when Claude finishes · press its row to take it back`,
+      'Sent when Claude finishes · a click takes it back',
       `"${held}" is sent when Claude finishes`,
       'Sent when Claude finishes',
     );
-  if (picked !== undefined) return pickFooter(picked, standing);
+  if (picked !== undefined && (isOnPick || !hasKeyboard)) return pickFooter(picked, standing);
   const next = hasKeyboard ? 'Enter picks' : 'Tab to pick';
   if (dropped !== undefined)
     return notice(

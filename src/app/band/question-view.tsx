@@ -143,6 +143,7 @@ export class QuestionView {
   private state(hasKeyboard: boolean, waiting: number): BandState {
     const { step, progress, field } = this.answering;
     const { asker, steps } = this.question;
+    const isOnPick = step.choices[progress.cursor]?.key === this.gate?.selection.picked;
     const position = [
       steps.length > 1 && `${progress.answers.length + 1} of ${steps.length}`,
       waiting > 0 && `${waiting} more waiting`,
@@ -156,7 +157,9 @@ export class QuestionView {
       spill: this.spill,
       asker: asker ? `${asker} asks` : '',
       position: position.filter(Boolean).join(' · '),
-      footer: this.gate ? gateFooter(this.gate.standing, hasKeyboard) : questionFooter(step, progress, hasKeyboard),
+      footer: this.gate
+        ? gateFooter(this.gate.standing, hasKeyboard, isOnPick)
+        : questionFooter(step, progress, hasKeyboard),
       field: field && ((size) => field.draw(size, { prompt: '› ', placeholder: progress.writing?.input?.prompt })),
     };
   }
