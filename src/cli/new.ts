@@ -10,7 +10,7 @@ import { looksLikeOption } from './words.ts';
 const VALUE = { type: 'string', requiresArg: true } as const;
 const OPTIONS = {
   name: { ...VALUE, describe: 'Otherwise its first message names it' },
-  cwd: { ...VALUE, default: '.', describe: 'The folder to work in' },
+  cwd: { ...VALUE, describe: "The folder to work in, if not this one or its thread's" },
   model: { ...VALUE, describe: 'Such as opus or haiku' },
   effort: { ...VALUE, choices: EFFORTS, describe: 'How hard Claude thinks' },
   'permission-mode': { ...VALUE, choices: PERMISSION_MODES, describe: 'What Claude may do unasked' },

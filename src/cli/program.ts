@@ -18,6 +18,13 @@ import { threadCommand } from './thread.ts';
 import { waitCommand } from './wait.ts';
 import { shield, unshield } from './words.ts';
 
+declare module 'yargs' {
+  // Missing from the published types.
+  interface Argv<T> {
+    usageConfiguration(configuration: { 'hide-types': boolean }): Argv<T>;
+  }
+}
+
 const HELP_WIDTH = 100;
 const PLAINER_WORDS = {
   'Not enough arguments following: %s': '--%s needs a value.',

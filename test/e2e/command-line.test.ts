@@ -28,7 +28,8 @@ test('a script tells finished, failed, waiting and timed out apart, and reads on
   const asked = { exitCode: 3, stderr: expect.stringContaining('api wants to run touch built') };
   expect(await world.tryCli('send', 'api', 'Build', '--wait')).toMatchObject(asked);
   expect(await world.tryCli('wait', 'api')).toMatchObject(asked);
-  expect((await world.cli('show', 'api')).stdout).toMatch(/❯ Slow\n\nOne done\.[^]*\n! .*\n +touch built/);
+  expect((await world.cli('show', 'api')).stdout).toMatch(/❯ Slow\n\nOne done\.[\s\S]*\n! .*\n +touch built/);
+  expect((await world.cli('ls')).stdout).toMatch(/\napi +waiting +~\/shop +\w+ +wants to run touch built/);
   expect(await world.tryCli('answer', 'api', 'allow', '--question', 'other')).toMatchObject(refusal('not asking'));
   await world.cli('answer', 'api', 'allow');
   await world.cli('wait', 'api');
