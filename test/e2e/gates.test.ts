@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { findClaude } from '../../src/session/claude/binary.ts';
 import { MENU_TEXT, printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
 import { until } from '../support/until.ts';
@@ -24,7 +25,8 @@ async function start(options = {}) {
     settings: { permissions: { allow: ['Bash'] }, ...options.settings },
   });
   await world.cli('new', '--name', 'main', '--permission-mode', 'default');
-  const say = (text) => world.cli('send', 'main', text, '--wait');
+  // At a gate, `--wait` ends with the status that says the session is waiting.
+  const say = (text) => world.tryCli('send', 'main', text, '--wait');
   const shown = async (name = 'main') => (await world.cli('show', name)).stdout;
   return { world, say, shown };
 }
@@ -158,4 +160,22 @@ test('only a marked conversation gets the values and SendUserMessage, and /clear
 
   await say('/clear');
   expect(await values()).toEqual(OWN);
+});
+
+test('a gate outlasts commands that ask Claude nothing, but not a turn taken in another program', async () => {
+  const { world, say } = await start();
+  const statusAfterRestart = async () => {
+    await world.cli('kill-server');
+    return (await world.session('main')).status;
+  };
+  world.model.on('Release', [{ tools: [bash('echo "id:$CLAUDE_CODE_SESSION_ID"; cat gate.txt')] }, 'Your call.']);
+  await say('Release');
+  const [, conversation] = /id:([\w-]{36})/.exec(lastRequest(world).text);
+  await say('/context');
+  expect(await statusAfterRestart()).toBe('waiting');
+  await say('/compact');
+  expect(await statusAfterRestart()).toBe('waiting');
+
+  await world.run(findClaude(world.env), ['--resume', conversation, '--print', 'Something else']);
+  expect(await statusAfterRestart()).toBe('idle');
 });
