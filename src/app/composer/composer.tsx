@@ -197,7 +197,7 @@ export class Composer implements PanePart {
 
   /** Up brings the text back. */
   private clear(): void {
-    this.start(this.history.add(contentOf(this.field.editor)));
+    this.history.remember(contentOf(this.field.editor));
     this.change(replaceAll(this.field.editor, NO_CONTENT));
   }
 

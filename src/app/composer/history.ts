@@ -28,9 +28,14 @@ export class History {
     this.stored = ((await this.pane.ui.hosts.local.call('kept', { key: this.key })) as Content[] | null) ?? [];
   }
 
+  /** For this client only. What was cleared and never sent may be a secret pasted by mistake. */
+  remember(content: Content): void {
+    this.own = [content, ...this.own].slice(0, OWN_ENTRIES);
+  }
+
   /** Reads before it writes, since other panes and clients add to the same history. */
   async add(content: Content): Promise<void> {
-    this.own = [content, ...this.own].slice(0, OWN_ENTRIES);
+    this.remember(content);
     if (imagesOf(content).length > 0 || toText(content).length > STORED_CHARACTERS.each) return;
     const written = this.writing.then(async () => {
       await this.load();

@@ -1,0 +1,130 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { identify } from '../../src/system/processes.ts';
+import { createWorld, Hold } from '../support/index.ts';
+import { PNG } from '../support/scratch.ts';
+import { createHost } from '../support/ssh.ts';
+import { until } from '../support/until.ts';
+
+async function attach(world, ...args) {
+  const terminal = world.open(['attach', 'main', ...args], { cols: 100, rows: 30 });
+  await terminal.waitFor('❯');
+  return terminal;
+}
+
+async function start(options) {
+  const world = await createWorld(options);
+  await world.cli('new', '--name', 'main');
+  return { world, terminal: await attach(world) };
+}
+
+test('a draft with a large paste and an image outlives a restart, and reaches Claude exactly', async () => {
+  const { world, terminal } = await start();
+  const log = `${'größe\t日本 \x1b[31m $& line\n'.repeat(40_000)}end`;
+  writeFileSync(join(world.home, 'my shot.png'), PNG);
+  terminal.type('Look at');
+  await terminal.press('shift+enter');
+  terminal.paste(log.replaceAll('\n', '\r'));
+  terminal.paste(`${world.home}/my\\ shot.png `);
+  terminal.type('please');
+  const draft = '[Pasted 40k lines][Image my shot.png] please';
+  await terminal.waitFor(draft);
+  await terminal.press('ctrl+b', 'd');
+  await terminal.waitForExit();
+  await world.cli('kill-server');
+
+  const again = await attach(world);
+  await again.waitFor(draft);
+  await again.click('please');
+  await again.submit('now ');
+  const { body } = await world.waitForRequest('now please');
+  const blocks = body.messages.flatMap(({ content }) => content);
+  expect(blocks.some(({ text }) => text === `Look at\n${log}[Image #1] now please`)).toBe(true);
+  expect(blocks.filter(({ type }) => type === 'image')).toHaveLength(1);
+});
+
+test('files and commands complete, a queued message comes back, and the history is searched', async () => {
+  const files = { 'src/cart/total.ts': 'const VAT = 19;', '.claude/commands/ship.md': 'Ship the release now.' };
+  const { world, terminal } = await start({ files, env: { EDITOR: 'sed -i.old s/second/third/' } });
+  const hold = new Hold();
+  world.model.on('Ship the release', [{ text: ['Shipping', hold] }]);
+
+  terminal.type('Read @ctot');
+  await terminal.waitFor('▸ src/cart/total.ts');
+  await terminal.press('tab', 'enter');
+  await until(() => world.model.requests.some(({ body }) => JSON.stringify(body).includes('const VAT = 19')));
+  await world.waitForStatus('main', 'idle');
+
+  terminal.type('/shi');
+  await terminal.waitFor('▸ /ship');
+  await terminal.click('▸ /ship');
+  await terminal.press('enter');
+  await hold.reached;
+  await terminal.submit('A second thought');
+  await terminal.waitFor('takes back');
+  await terminal.press('up');
+  await terminal.until(() => terminal.lines()[terminal.cursor.y].includes('❯ A second thought'));
+  await terminal.press('ctrl+x', 'ctrl+e');
+  await terminal.waitFor('❯ A third thought');
+  hold.release();
+  await terminal.press('enter');
+  const { body } = await world.waitForRequest('A third thought');
+  expect(JSON.stringify(body)).not.toContain('A second thought');
+
+  await terminal.press('ctrl+r');
+  await terminal.waitFor('Messages sent from this folder');
+  await terminal.submit('total');
+  await terminal.until(() => terminal.lines()[terminal.cursor.y].includes('❯ Read @src/cart/total.ts'));
+});
+
+test('a shell command is read by Claude with the next message, and ends on Esc or with its session', async () => {
+  const { world, terminal } = await start({ files: { 'secret.txt': 'swordfish' } });
+  const pidIn = async (name) =>
+    Number(await until(() => existsSync(join(world.project, name)) && readFileSync(join(world.project, name), 'utf8')));
+
+  await terminal.submit('!echo $((6 * 7)) @secret.txt');
+  await terminal.waitFor('42 @secret.txt');
+  await world.waitForStatus('main', 'idle');
+  expect(world.model.requests).toEqual([]);
+  await terminal.submit('What was that?');
+  const read = JSON.stringify((await world.waitForRequest('What was that?')).body);
+  expect([read.includes('42 @secret.txt'), read.includes('swordfish')]).toEqual([true, false]);
+
+  await terminal.submit('!echo $$ > first; sleep 600');
+  const first = await pidIn('first');
+  await terminal.hangUp();
+  const again = await attach(world);
+  await again.waitFor('Running, Esc stops it');
+  await again.press('escape');
+  await again.waitFor('✕ Stopped');
+  expect(identify(first)).toBeUndefined();
+
+  await again.submit('!echo $$ > second; sleep 600');
+  const second = await pidIn('second');
+  await world.cli('close', 'main');
+  expect(identify(second)).toBeUndefined();
+});
+
+test('messages written over a dead link outlive a killed client, and arrive once', async () => {
+  const local = await createWorld();
+  const box = await createHost(local, 'box');
+  await box.cli('new', '--name', 'main');
+  const terminal = await attach(local, '--host', 'box');
+
+  box.network.loseAnswers();
+  await terminal.submit('Arrived unanswered');
+  await box.waitForRequest('Arrived unanswered');
+  box.network.cut();
+  await terminal.submit('Never left');
+  await terminal.waitFor('Kept until box is back: 2 messages');
+  process.kill(terminal.pid, 'SIGKILL');
+  await terminal.waitForExit();
+
+  box.network.restore();
+  await attach(local, '--host', 'box');
+  await box.waitForRequest('Never left');
+  await box.waitForStatus('main', 'idle');
+  const sent = JSON.stringify(box.model.requests.at(-1).body.messages).match(/Arrived unanswered|Never left/g);
+  expect(sent).toEqual(['Arrived unanswered', 'Never left']);
+});
