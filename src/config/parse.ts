@@ -18,7 +18,7 @@ function parseJson(text: string, file: string): unknown {
   } catch (error) {
     const lineAt = (offset: string): number => text.slice(0, Number(offset)).split('\n').length;
     const reason = errorText(error).replace(/(?: in JSON)? at position (\d+).*/, (_, at) => ` on line ${lineAt(at)}`);
-    throw new Refusal(`${file} is not valid JSON: ${oneLine(reason)}`);
+    throw new Refusal(`${file} is not valid JSON: ${oneLine(reason.replace(/ is not valid JSON$/, ''))}`);
   }
 }
 

@@ -35,7 +35,7 @@ const A_DESTINATION = 'an SSH destination such as "box" or "me@box"';
 const host = z.preprocess(
   (value) => (typeof value === 'string' ? { host: value } : value),
   section({
-    host: z.string(A_DESTINATION).refine(isDestination, A_DESTINATION),
+    host: text(A_DESTINATION).refine(isDestination, A_DESTINATION),
     command: text('the command that runs mullion there').optional(),
   }),
 );
