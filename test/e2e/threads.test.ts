@@ -151,10 +151,13 @@ test('no other address, sender or allow rule gets a message past the asking', as
   const socket = readFileSync(join(world.project, 'socket'), 'utf8').trim();
   expect(socket).toMatch(/\.sock$/);
 
-  const others = ['back', socket, `uds:${socket}`, 'nobody'];
+  await world.cli('new', '--name', 'outsider', '--permission-mode', 'default');
+  await world.cli('send', 'outsider', 'Hello', '--wait');
+  const others = ['back', socket, `uds:${socket}`, 'nobody', 'outsider'];
   world.model.on('Go around', sending(...others.map((to) => send(to, `Unasked, to ${to}`))));
   await world.cli('send', 'lead', 'Go around', '--wait');
   await world.waitForRequest("No agent named 'nobody'");
+  await world.waitForRequest(/<cross-session-message.*Unasked, to outsider/s);
 
   world.model.on('Gossip', sending(send('backend', 'Unasked, to a sibling'), send('lead', 'Unasked, to the thread')));
   await world.cli('send', 'docs', 'Gossip', '--wait');
@@ -167,7 +170,7 @@ test('no other address, sender or allow rule gets a message past the asking', as
   await answer(world, 'lead', 'allow');
   await world.waitForRequest(REPORT);
   expect((await world.cli('show', 'backend')).stdout).toContain('Asked about');
-  expect(timesRead(world, '<cross-session-message')).toBe(0);
+  expect(timesRead(world, '<cross-session-message')).toBe(1);
 });
 
 test('relayed text is only text, and a long reply is cut with a way to the rest', async () => {
