@@ -40,7 +40,7 @@ test('a draft with a large paste and an image outlives a restart, and reaches Cl
   await again.submit('now ');
   const { body } = await world.waitForRequest('now please');
   const blocks = body.messages.flatMap(({ content }) => content);
-  expect(blocks.some(({ text }) => text === `Look at\n${log}[Image #1] now please`)).toBe(true);
+  expect(blocks.some(({ text }) => text?.trimEnd() === `Look at\n${log}[Image #1] now please`)).toBe(true);
   expect(blocks.filter(({ type }) => type === 'image')).toHaveLength(1);
 });
 

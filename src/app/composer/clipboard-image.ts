@@ -1,7 +1,8 @@
+import type { Content } from '../../editor/content.ts';
 import type { Image } from '../../session/message.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { IMAGE_BYTES, toImage, tooLarge } from './images.ts';
+import { checkRoom, IMAGE_BYTES, toImage } from './images.ts';
 
 interface Reader {
   readonly program: string;
@@ -19,8 +20,8 @@ const MACOS: Reader = {
   decode: (output) => Buffer.from(/PNGf([\dA-F]+)/.exec(output.toString('latin1'))?.[1] ?? '', 'hex'),
 };
 
-/** The image on the clipboard of the machine that the client runs on. */
-export async function clipboardImage(env: Environment, platform: NodeJS.Platform): Promise<Image> {
+/** The image on the clipboard of the machine that the client runs on, to add to `content`. */
+export async function clipboardImage(content: Content, env: Environment, platform: NodeJS.Platform): Promise<Image> {
   const { program, args, decode } = readerFor(env, platform);
   const { execa } = await import('execa');
   // Room for an image of the largest size in hexadecimal.
@@ -29,7 +30,7 @@ export async function clipboardImage(env: Environment, platform: NodeJS.Platform
   if (result.code === 'ENOENT') throw new Refusal(`Install ${program} to paste an image, or paste the image's path.`);
   const output = Buffer.from(result.stdout);
   const bytes = decode?.(output) ?? output;
-  if (bytes.length > IMAGE_BYTES) throw tooLarge('The image on the clipboard');
+  checkRoom(content, [bytes.length]);
   if (result.failed) throw new Refusal("The clipboard holds no image. Text goes in with the terminal's own paste key.");
   return toImage('clipboard', bytes);
 }

@@ -152,7 +152,7 @@ export class Composer implements PanePart {
   }
 
   async pasteImage(): Promise<void> {
-    const image = await clipboardImage(process.env, process.platform);
+    const image = await clipboardImage(this.field.editor, process.env, process.platform);
     this.change(insert(this.field.editor, fromImage(image)));
   }
 

@@ -1,14 +1,14 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { concat, fromImage, fromText } from '../../editor/content.ts';
+import { type Content, concat, fromImage, fromText, imagesOf } from '../../editor/content.ts';
 import { type Editor, replace } from '../../editor/editor.ts';
 import type { Image } from '../../session/message.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { droppedImagePaths } from './dropped-paths.ts';
 
-const MEGABYTE = 1024 * 1024;
-export const IMAGE_MEGABYTES = 5;
-export const IMAGE_BYTES = IMAGE_MEGABYTES * MEGABYTE;
+/** For all the images of a message. Claude Code scales each down to what the API takes. */
+const IMAGE_MEGABYTES = 25;
+export const IMAGE_BYTES = IMAGE_MEGABYTES * 1_000_000;
 
 const SIGNATURES: readonly (readonly [Image['mediaType'], RegExp])[] = [
   ['image/png', /^\x89PNG/],
@@ -22,18 +22,17 @@ const SIGNATURES: readonly (readonly [Image['mediaType'], RegExp])[] = [
  * of its own, so undo gives the paths as text. Only the user's own paste may come here, never a server's text.
  */
 export function attachDropped(editor: Editor, from: number, paste: string, home: string): Editor {
-  const chips = droppedImages(paste, home).map((image) => concat(fromImage(image), fromText(' ')));
+  const chips = droppedImages(editor, paste, home).map((image) => concat(fromImage(image), fromText(' ')));
   return chips.length > 0 ? replace(editor, from, editor.caret, concat(...chips)) : editor;
 }
 
 /** The read is synchronous, so that an Enter straight after the drop sends the image and not its path. */
-function droppedImages(paste: string, home: string): Image[] {
+function droppedImages(content: Content, paste: string, home: string): Image[] {
   const paths = droppedImagePaths(paste, home);
   if (!paths.every((path) => existsSync(path) && statSync(path).isFile())) return [];
-  return paths.map((path) => {
-    if (statSync(path).size > IMAGE_BYTES) throw tooLarge(basename(path));
-    return toImage(basename(path), readFileSync(path));
-  });
+  const sizes = paths.map((path) => statSync(path).size);
+  checkRoom(content, sizes);
+  return paths.map((path) => toImage(basename(path), readFileSync(path)));
 }
 
 /** The type comes from the bytes, since the API refuses an image whose name has it wrong. */
@@ -44,5 +43,9 @@ export function toImage(name: string, bytes: Buffer): Image {
   return { name, mediaType, data: bytes.toString('base64') };
 }
 
-export const tooLarge = (name: string): Refusal =>
-  new Refusal(`${name} was not attached: an image may be up to ${IMAGE_MEGABYTES} MB.`);
+/** Refuses images of these sizes, in bytes, if they would not fit beside those that a message has. */
+export function checkRoom(content: Content, sizes: readonly number[]): void {
+  const held = imagesOf(content).map(({ data }) => Buffer.byteLength(data, 'base64'));
+  if (sizes.length > 0 && [...held, ...sizes].reduce((sum, size) => sum + size) > IMAGE_BYTES)
+    throw new Refusal(`Not attached: the images of one message may total ${IMAGE_MEGABYTES} MB.`);
+}

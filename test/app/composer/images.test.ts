@@ -27,7 +27,7 @@ test('a dropped file is attached as what its bytes are, within the limit', () =>
   expect(drop('a.jpg')).toEqual([{ name: 'a.jpg', mediaType: 'image/png', data: PNG.toString('base64') }]);
   expect(drop('missing.png')).toEqual([]);
   expect(() => drop('text.png')).toThrow('text.png is not a PNG');
-  expect(() => drop('huge.png')).toThrow(/up to \d+ MB/);
+  expect(() => drop('huge.png')).toThrow('may total 25 MB');
 });
 
 test.each([
@@ -35,7 +35,7 @@ test.each([
   ['xclip', 'linux', { DISPLAY: 'none' }, PNG],
   ['osascript', 'darwin', {}, `«data PNGf${PNG.toString('hex').toUpperCase()}»\n`],
 ])('the clipboard is read through %s', async (program, platform, env, output) => {
-  const read = (files) => clipboardImage({ ...env, PATH: scratchFolder(files) }, platform);
+  const read = (files) => clipboardImage(EMPTY_EDITOR, { ...env, PATH: scratchFolder(files) }, platform);
   const image = await read({ [program]: '#!/bin/sh\nexec /bin/cat "$0.out"', [`${program}.out`]: output });
   expect(image.data).toBe(PNG.toString('base64'));
   await expect(read({ [program]: '#!/bin/sh\nexit 1' })).rejects.toThrow('holds no image');
