@@ -49,8 +49,9 @@ export async function followSessions(link: Link): Promise<Following> {
   return { sessions, until };
 }
 
-/** One line on why a session that is not idle has come to a halt. */
+/** Why a session that is not idle has come to a halt. */
 export function haltText({ info, status, failure, questions }: Summary): string {
-  if (status === 'waiting') return `${info.name} ${questions[0]?.summary}. See mullion show, then mullion answer.`;
+  if (status === 'waiting')
+    return `${info.name} ${questions[0]?.summary}\nRead it with mullion show, and reply with mullion answer.`;
   return status === 'failed' ? `${info.name} failed: ${failure}` : `${info.name} is still working.`;
 }

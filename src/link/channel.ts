@@ -27,3 +27,6 @@ export class NoServer extends NeedsUser {
 
 /** The connection broke. Whether the server ran the requests that it had not answered is unknown. */
 export class Broken extends Refusal {}
+
+/** The far end did not hang up, but gave no sign of life for too long. */
+export class Silent extends Broken {}

@@ -12,7 +12,7 @@ import type { Caller, Envelope, MethodName, Params, Result, Update } from '../se
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable, printableDeep } from '../text/printable.ts';
-import { Broken, type Channel } from './channel.ts';
+import { Broken, type Channel, Silent } from './channel.ts';
 import { startHeartbeat } from './heartbeat.ts';
 
 /** Says on whose behalf a socket was opened. It comes before anything else. */
@@ -24,14 +24,14 @@ export function announce(socket: NodeJS.WritableStream, caller: Caller): Promise
 /** JSON-RPC over one channel, for as long as that lasts. A server can answer and send updates, but ask nothing. */
 export class Connection {
   /** Settles with the reason, after all that arrived has been handed on. */
-  readonly closed: Promise<string>;
+  readonly closed: Promise<Broken>;
   onUpdate: (update: Update) => void = () => {};
   onTime: (serverNow: number) => void = () => {};
   private readonly writer: StreamMessageWriter;
   private readonly awaited = new Map<ResponseMessage['id'], (response?: ResponseMessage) => void>();
   private readonly stopHeartbeat: () => void;
-  private settle: (reason: string) => void = () => {};
-  private reason: string | undefined;
+  private settle: (reason: Broken) => void = () => {};
+  private reason: Broken | undefined;
   private sent = 0;
   private received = 0;
 
@@ -44,13 +44,13 @@ export class Connection {
     reader.partialMessageTimeout = 0;
     reader.onError((error) => {
       // A stream's own error is followed by its close.
-      if (!channel.input.destroyed) this.drop(`The server sent something unreadable: ${printable(errorText(error))}`);
+      if (!channel.input.destroyed) this.drop(new Broken(`The server sent nonsense: ${errorText(error)}`));
     });
-    reader.onClose(() => this.drain().then(() => this.drop('The connection was lost.')));
+    reader.onClose(() => this.drain().then(() => this.drop(new Broken('The connection was lost.'))));
     reader.listen((message) => this.receive(message));
     this.stopHeartbeat = startHeartbeat(channel, {
       ping: async () => this.onTime((await this.request('ping', {})).now),
-      onDead: () => this.drop(`No answer for ${channel.patienceSeconds} seconds.`),
+      onDead: () => this.drop(new Silent(`No answer for ${channel.patienceSeconds} seconds.`)),
     });
   }
 
@@ -60,14 +60,14 @@ export class Connection {
     commandId: string = randomUUID(),
   ): Promise<Result<Name>> {
     const response = this.reason === undefined ? await this.exchange(method, { commandId, params }) : undefined;
-    if (!response) throw new Broken(this.reason);
+    if (!response) throw this.reason;
     if (response.error) throw new Refusal(printable(String(response.error.message)));
     // What a client kept is its own text, and must come back as it was.
     return (method === 'kept' ? response.result : printableDeep(response.result)) as Result<Name>;
   }
 
   close(): void {
-    if (this.finish('The link was closed.')) this.channel.end();
+    if (this.finish(new Broken('The link was closed.'))) this.channel.end();
   }
 
   private exchange(method: string, params: Envelope): Promise<ResponseMessage | undefined> {
@@ -97,11 +97,11 @@ export class Connection {
     }
   }
 
-  private drop(reason: string): void {
+  private drop(reason: Broken): void {
     if (this.finish(reason)) this.channel.destroy();
   }
 
-  private finish(reason: string): boolean {
+  private finish(reason: Broken): boolean {
     if (this.reason !== undefined) return false;
     this.reason = reason;
     this.stopHeartbeat();

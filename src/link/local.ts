@@ -1,5 +1,5 @@
 import type { Environment } from '../system/paths.ts';
-import { Broken } from './channel.ts';
+import { Broken, Silent } from './channel.ts';
 import { type Greeted, greet, requireProtocol } from './greet.ts';
 import { LOCAL_HOST } from './link.ts';
 import { openSocket } from './socket.ts';
@@ -38,5 +38,7 @@ async function reach(env: Environment, start: boolean): Promise<Greeted> {
     });
   };
   // A server that was just ending hangs up without a greeting.
-  return attempt().catch((error) => (error instanceof Broken ? attempt() : Promise.reject(error)));
+  return attempt().catch((error) =>
+    error instanceof Broken && !(error instanceof Silent) ? attempt() : Promise.reject(error),
+  );
 }

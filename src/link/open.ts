@@ -6,7 +6,7 @@ import { NoServer } from './channel.ts';
 import { type AskUser, type Link, type LinkStatus, LOCAL_HOST } from './link.ts';
 import { connectLocally } from './local.ts';
 import { ServerLink } from './server-link.ts';
-import { connectOverSsh } from './ssh/connect.ts';
+import { sshConnector } from './ssh/connect.ts';
 
 export interface LinkOptions {
   readonly config: Config;
@@ -23,7 +23,7 @@ export interface LinkOptions {
 export function openLink(host: string, { config, env, persistent, start = true, ask }: LinkOptions): Link {
   if (host === LOCAL_HOST) return new ServerLink(host, () => connectLocally(env, start), persistent);
   const command = config.hosts.find((entry) => entry.host === host)?.command;
-  return new ServerLink(host, (signal) => connectOverSsh({ host, command, env, start, ask, signal }), persistent);
+  return new ServerLink(host, sshConnector({ host, command, env, start, ask }), persistent);
 }
 
 /** The outcome of the attempt under way: the greeting, or a refusal with the reason. */

@@ -113,7 +113,7 @@ export class ServerLink implements Link {
     const reason = await connection.closed;
     this.connection = undefined;
     if (performance.now() - upSince > STABLE_AFTER_MS) this.failures = 0;
-    this.fail(ending ? new NoServer() : new Broken(reason));
+    this.fail(ending ? new NoServer() : reason);
   }
 
   private fail(error: unknown): void {

@@ -6,7 +6,6 @@ import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { openLink, whenUp } from '../../src/link/open.ts';
 import { bash, createWorld } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
-import { until } from '../support/until.ts';
 
 function linkTo(world, host, options = {}) {
   const link = openLink(host, { config: DEFAULT_CONFIG, env: world.env, persistent: true, ...options });
@@ -16,9 +15,10 @@ function linkTo(world, host, options = {}) {
 
 test("commands run on a host, in that host's own environment, whatever its login prints", async () => {
   const local = await createWorld({ env: { WHERE: 'here', LOCAL_SECRET: 'hunter2' } });
+  const jump = await createHost(local, 'jump');
   const box = await createHost(local, 'box', {
     env: { WHERE: 'there' },
-    sshConfig: 'RequestTTY force\nRemoteCommand exec tmux',
+    sshConfig: 'ProxyJump jump\nRequestTTY force\nRemoteCommand exec tmux',
   });
   const folder = box.repository('-my $(touch pwned) app');
   box.model.on('Look', [{ tools: [bash('env > seen')] }, 'Looked.']);
@@ -36,6 +36,7 @@ test("commands run on a host, in that host's own environment, whatever its login
   expect(existsSync(join(box.home, 'pwned'))).toBe(false);
   expect(JSON.parse((await onBox('ls', '--json')).stdout)).toMatchObject([{ name: 'far', cwd: folder }]);
   expect(local.serverPid()).toBeUndefined();
+  expect(jump.network.connections).toBe(box.network.connections);
 
   expect(await onBox('kill-server')).toMatchObject({ exitCode: 0, stdout: '' });
   expect(box.serverPid()).toBeUndefined();
@@ -104,19 +105,23 @@ test("a link hands ssh's questions over, and after a cancelled login waits to be
 
 test('a link that goes silent is noticed, and calls from before and during the cut run once, in order', async () => {
   const local = await createWorld();
-  const box = await createHost(local, 'box');
+  // The master outlives the link's own ssh, and is as stuck as that was.
+  const sshConfig = `ControlMaster auto\nControlPersist 60\nControlPath ${local.root}/master`;
+  const box = await createHost(local, 'box', { sshConfig });
+  await local.cli('ls', '--host', 'box');
   const link = linkTo(local, 'box');
   await whenUp(link);
+  expect(box.network.connections).toBe(1);
 
   box.network.loseAnswers();
   const cutAt = Date.now();
   const created = link.call('create', { cwd: 'shop', trust: 'require' });
-  await until(() => link.status.state === 'down');
+  await new Promise((resolve) => link.onStatus(resolve));
+  box.network.restore();
+  expect(link.status).toEqual({ state: 'down', reason: 'No answer for 5 seconds.', needsUser: false });
   expect(Date.now() - cutAt).toBeLessThan(10_000);
-  expect(await box.json('ls')).toHaveLength(1);
   const kept = ['first', 'second'].map((value) => link.call('keep', { key: 'note', value }));
 
-  box.network.restore();
   const [{ info }] = await Promise.all([created, ...kept]);
   expect(await box.json('ls')).toMatchObject([{ id: info.id }]);
   expect(await link.call('kept', { key: 'note' })).toBe('second');

@@ -91,18 +91,17 @@ class Network {
 
   /** Loses every byte, and tells neither end. */
   cut() {
-    this.#lost = { up: true, down: true };
+    Object.assign(this.#lost, { up: true, down: true });
   }
 
   /** Lets requests through, and loses their answers. */
   loseAnswers() {
-    this.#lost = { up: false, down: true };
+    this.#lost.down = true;
   }
 
-  /** Lets new connections work. The old ones have lost bytes, and are reset. */
+  /** Lets new connections work. The old ones stay silent, as they do after a change of network. */
   restore() {
     this.#lost = { up: false, down: false };
-    for (const hangUp of this.#open) hangUp();
   }
 
   close() {
@@ -125,14 +124,15 @@ class Network {
   #carry(from, to, direction) {
     let last = Promise.resolve();
     let busyUntil = 0;
+    const lost = this.#lost;
     const later = (bytes, action) => {
       busyUntil = Math.max(busyUntil, Date.now()) + (direction === 'up' ? (1000 * bytes) / this.uploadRate : 0);
       const wait = busyUntil + this.delay - Date.now();
       const due = wait > 0 && new Promise((resolve) => setTimeout(resolve, wait));
       last = Promise.all([last, due]).then(action);
     };
-    from.on('data', (chunk) => this.#lost[direction] || later(chunk.length, () => to.write(chunk)));
-    from.on('close', () => this.#lost[direction] || later(0, () => to.end()));
+    from.on('data', (chunk) => lost[direction] || later(chunk.length, () => to.write(chunk)));
+    from.on('close', () => lost[direction] || later(0, () => to.end()));
     for (const stream of [from, to]) stream.on('error', () => {});
   }
 }

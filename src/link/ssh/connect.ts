@@ -2,8 +2,7 @@ import { isatty } from 'node:tty';
 import { SESSION_VARIABLE } from '../../server/contract.ts';
 import { isDestination } from '../../system/destination.ts';
 import type { Environment } from '../../system/paths.ts';
-import { Refusal } from '../../system/refusal.ts';
-import { type Channel, NeedsUser } from '../channel.ts';
+import { type Channel, NeedsUser, Silent } from '../channel.ts';
 import { type Greeted, greet, requireProtocol } from '../greet.ts';
 import type { AskUser } from '../link.ts';
 import { serveAskpass } from './askpass.ts';
@@ -19,10 +18,28 @@ export interface SshTarget {
   readonly env: Environment;
   readonly start: boolean;
   readonly ask: AskUser | undefined;
-  readonly signal: AbortSignal;
 }
 
-export async function connectOverSsh(target: SshTarget): Promise<Greeted> {
+interface Attempt extends SshTarget {
+  readonly signal: AbortSignal;
+  readonly unshared: boolean;
+}
+
+/** Gives the function that makes each connection of one link. */
+export function sshConnector(target: SshTarget): (signal: AbortSignal) => Promise<Greeted> {
+  // After a silence the user's ControlMaster may be what is stuck, and it can stay so for many minutes.
+  let unshared = false;
+  const note = (reason: unknown): void => {
+    unshared ||= reason instanceof Silent;
+  };
+  return (signal) => {
+    const attempt = connect({ ...target, signal, unshared });
+    attempt.then(({ connection }) => connection.closed).then(note, note);
+    return attempt;
+  };
+}
+
+async function connect(target: Attempt): Promise<Greeted> {
   const { host, env, start } = target;
   // The bridge announces its own environment, so a session could pass for its user by way of ssh.
   if (env[SESSION_VARIABLE]) throw new NeedsUser("Other hosts can't be reached from inside a Mullion session.");
@@ -32,12 +49,12 @@ export async function connectOverSsh(target: SshTarget): Promise<Greeted> {
   return start ? requireProtocol(host, greeted) : greeted;
 }
 
-async function logIn({ host, command = 'mullion', env, start, ask, signal }: SshTarget): Promise<Channel> {
+async function logIn({ host, command = 'mullion', env, start, ask, signal, unshared }: Attempt): Promise<Channel> {
   const login = new AbortController();
   const cancel = (): void => login.abort(new NeedsUser(`The login to ${host} was cancelled.`));
   let deadline: NodeJS.Timeout | undefined;
   const startDeadline = (): void => {
-    const late = new Refusal(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
+    const late = new Silent(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
     deadline = setTimeout(() => login.abort(late), LOGIN_SECONDS * 1000).unref();
   };
   signal.addEventListener('abort', cancel);
@@ -61,6 +78,7 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal }: Ssh
       command: `${command} bridge${start ? '' : ' --no-start'}`,
       env: { ...env, ...askpass?.env },
       detached: askpass !== undefined,
+      unshared,
       signal: login.signal,
     });
   } finally {

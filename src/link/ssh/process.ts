@@ -21,14 +21,19 @@ export interface SshLaunch {
   readonly env: Environment;
   /** Leaves ssh with no terminal to write on. */
   readonly detached: boolean;
+  /** Passes over any ControlMaster. */
+  readonly unshared: boolean;
   /** Gives up on the login, with the signal's reason as the error. */
   readonly signal: AbortSignal;
 }
 
 /** Runs the user's ssh, and settles once the bridge at its far end is ready. */
-export async function launchSsh({ host, command, env, detached, signal }: SshLaunch): Promise<Channel> {
+export async function launchSsh({ host, command, env, detached, unshared, signal }: SshLaunch): Promise<Channel> {
   signal.throwIfAborted();
-  const ssh = spawn('ssh', [...OPTIONS, '--', host, command], { env, detached });
+  const ssh = spawn('ssh', [...OPTIONS, ...(unshared ? ['-oControlPath=none'] : []), '--', host, command], {
+    env,
+    detached,
+  });
   const channel = channelOf(ssh);
   try {
     await whenReady(ssh, host, signal);
