@@ -28,7 +28,8 @@ export class Autosave {
   async flush(): Promise<void> {
     clearTimeout(this.timer);
     this.timer = undefined;
-    await this.loaded;
+    // What can't be read must not stop what is written now from being saved.
+    await Promise.allSettled([this.loaded]);
     if (this.isDirty) {
       this.isDirty = false;
       this.saving = this.save().catch((error) => {

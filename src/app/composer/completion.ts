@@ -60,9 +60,11 @@ export class Completion {
 
   handle(key: KeyInput): boolean {
     const { token, list } = this;
+    const direction = verticalOf(key);
+    // The key goes on to the history, which changes the text under a list that has nothing to choose from.
+    if (direction && !list?.entries.length) this.close();
     if (!token || !this.isOpen) return false;
     const current = list?.token === token ? list : undefined;
-    const direction = verticalOf(key);
     if (direction && list) this.select(list, list.selected + (direction === 'up' ? -1 : 1));
     else if (key.name === 'escape') this.dismiss(token);
     else if (key.name === 'tab' && !current) this.tabbed = token;

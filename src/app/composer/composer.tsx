@@ -8,13 +8,12 @@ import {
   toText,
   withImages,
 } from '../../editor/content.ts';
-import { type Editor, insert, replaceAll } from '../../editor/editor.ts';
+import { type Editor, insert, paste, replaceAll } from '../../editor/editor.ts';
 import { type Vertical, verticalOf } from '../../editor/keys.ts';
-import type { KeyInput, MouseInput, TypedInput } from '../../screen/input/events.ts';
+import type { KeyInput, MouseInput, PasteInput, TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Message } from '../../session/message.ts';
 import { homeOf } from '../../system/paths.ts';
-import { oneLine } from '../../text/format.ts';
 import type { Pane, PanePart } from '../ui.ts';
 import { Autosave } from './autosave.ts';
 import { clipboardImage } from './clipboard-image.ts';
@@ -26,9 +25,8 @@ import { TextField } from './field.ts';
 import { History } from './history.ts';
 import { attachDropped } from './images.ts';
 import { isBlank, Sender } from './sender.ts';
-import { hintText, sendingText } from './status.ts';
 import { Suggestions } from './suggestions.ts';
-import { drawComposer } from './view.tsx';
+import { ComposerView } from './view.tsx';
 
 /** Where the user writes to a session. */
 export class Composer implements PanePart {
@@ -38,25 +36,26 @@ export class Composer implements PanePart {
   private readonly completion: Completion;
   private readonly sender: Sender;
   private readonly autosave: Autosave;
-  private refusal: string | undefined;
+  private readonly view: ComposerView;
   private isAfterCtrlX = false;
-  private fieldTop = 0;
 
   constructor(private readonly pane: Pane) {
     const { ui, session } = pane;
+    const { field, drafts } = this;
     const store = new DraftStore(ui.hosts.local, session.key);
-    this.history = new History(pane, this.drafts);
-    this.completion = new Completion(ui, this.field, new Suggestions(pane), () => this.edited());
+    this.history = new History(pane, drafts);
+    this.completion = new Completion(ui, field, new Suggestions(pane), () => this.typed());
     this.sender = new Sender(pane, {
       onChange: () => this.autosave.now(),
-      onRefused: (content, reason) => this.putBack(content, reason),
+      putBack: (content) => this.putBack(content),
     });
-    const loaded = store.load().then(({ drafts, outbox }) => {
-      this.drafts.restore(drafts);
-      for (const { id, content } of outbox) this.sender.outbox.send(content, id);
+    this.view = new ComposerView(pane, { field, drafts, completion: this.completion, sender: this.sender });
+    const loaded = store.load().then((stored) => {
+      drafts.restore(stored.drafts);
+      for (const { id, content } of stored.outbox) this.sender.outbox.send(content, id);
     });
     this.autosave = new Autosave(ui, loaded, () =>
-      store.save({ drafts: this.drafts.all, outbox: this.sender.outbox.pending }),
+      store.save({ drafts: drafts.all, outbox: this.sender.outbox.pending }),
     );
     ui.attempt(Promise.all([loaded, this.history.load()]));
     ui.attempt(this.sender.shell.adopt());
@@ -98,45 +97,22 @@ export class Composer implements PanePart {
   }
 
   draw(size: Size, focused: boolean): View {
-    const { field, completion } = this;
-    const { outbox, shell } = this.sender;
-    const isActive = focused && !this.pane.band.hasKeyboard;
-    const placeholder = isActive && outbox.queued ? '↑ takes back the queued message' : undefined;
-    const { rows, cursor, fieldTop } = drawComposer(this.pane, size, {
-      field,
-      look: { prompt: '❯ ', promptStyle: isActive ? { bold: true } : { dim: true }, placeholder },
-      completion: isActive ? completion : undefined,
-      status: {
-        refusal: this.refusal,
-        running: shell.running && oneLine(shell.running),
-        sending: sendingText(this.pane.session.link, outbox.slow),
-        hint: completion.hint ?? hintText(field.editor, this.drafts),
-      },
-    });
-    this.fieldTop = fieldTop;
-    return { rows, cursor: isActive ? cursor : undefined };
+    return this.view.draw(size, focused && !this.pane.band.hasKeyboard);
   }
 
   handle(input: TypedInput): boolean {
     const { isAfterCtrlX } = this;
-    const name = input.type === 'key' ? input.name : undefined;
-    this.isAfterCtrlX = name === 'ctrl+x';
-    this.refusal = undefined;
-    if (this.isAfterCtrlX) return true;
-    if (isAfterCtrlX && name === 'ctrl+e') return this.start(this.openEditor());
-    if (input.type === 'key' && this.completion.handle(input)) return true;
-    const before = this.field.editor;
-    if (!this.field.handle(input)) return input.type === 'key' && this.press(input);
-    if (input.type === 'paste' && !before.text.startsWith('!')) this.start(this.attach(input.text, before.caret));
-    if (this.field.editor.text === before.text && this.field.editor.chips === before.chips) this.moved();
-    else this.edited();
-    return true;
+    this.isAfterCtrlX = input.type === 'key' && input.name === 'ctrl+x';
+    if (input.type === 'paste') return this.start(this.paste(input));
+    if (isAfterCtrlX && input.name === 'ctrl+e') return this.start(this.openEditor());
+    return this.isAfterCtrlX || this.completion.handle(input) || this.edit(input) || this.press(input);
   }
 
-  mouse({ action, x, y }: MouseInput): boolean {
-    if (action !== 'press' || y < this.fieldTop) return false;
+  mouse(input: MouseInput): boolean {
+    const point = input.action === 'press' ? this.view.inField(input) : undefined;
+    if (!point) return false;
     this.pane.band.release();
-    this.field.click({ x, y: y - this.fieldTop });
+    this.field.click(point);
     this.moved();
     return true;
   }
@@ -167,24 +143,36 @@ export class Composer implements PanePart {
     return this.history.search();
   }
 
+  private edit(key: KeyInput): boolean {
+    const before = this.field.editor;
+    if (!this.field.handle(key)) return false;
+    const { text, chips } = this.field.editor;
+    if (text === before.text && chips === before.chips) this.moved();
+    else this.typed();
+    return true;
+  }
+
+  /** The text is in before any image is looked at, so one that is refused leaves its path. */
+  private async paste({ text }: PasteInput): Promise<void> {
+    const before = this.field.editor;
+    this.change(paste(before, text));
+    if (!before.text.startsWith('!'))
+      this.change(attachDropped(this.field.editor, before.caret, text, homeOf(process.env)));
+  }
+
   private press(key: KeyInput): boolean {
     const isEmpty = this.field.editor.text === '';
     const direction = verticalOf(key);
     const queued = direction === 'up' && isEmpty ? this.sender.outbox.queued : undefined;
     if (queued) return this.start(this.takeBack(queued));
     if (key.name === 'escape' && this.sender.shell.running) return this.start(this.sender.shell.stop());
-    if (direction) return this.recall(direction);
+    if (direction) return this.history.step(direction);
     if (key.name === 'enter' && !isEmpty) this.submit();
     else if (key.name === 'ctrl+c' && !isEmpty) this.clear();
     else if (key.name === 'ctrl+s') this.drafts.stash();
     else return false;
     this.moved();
     return true;
-  }
-
-  private recall(direction: Vertical): boolean {
-    this.completion.close();
-    return this.history.step(direction);
   }
 
   private submit(): void {
@@ -201,29 +189,31 @@ export class Composer implements PanePart {
     this.change(replaceAll(this.field.editor, NO_CONTENT));
   }
 
-  private async attach(paste: string, from: number): Promise<void> {
-    this.field.editor = attachDropped(this.field.editor, from, paste, homeOf(process.env));
-  }
-
   private start(work: Promise<unknown>): true {
     this.pane.ui.attempt(work);
     return true;
   }
 
-  private putBack(content: Content, refusal?: string): void {
+  private putBack(content: Content): void {
     this.drafts.putBack(content);
-    this.refusal = refusal;
     this.moved();
   }
 
   private change(editor: Editor): void {
     this.field.editor = editor;
     this.edited();
+    this.completion.close();
+  }
+
+  /** Only typing opens a list: Enter after a paste that ends in `@name` must send it. */
+  private typed(): void {
+    this.edited();
+    this.completion.update();
   }
 
   private edited(): void {
+    if (this.field.editor.text === '') this.sender.refusal = undefined;
     this.drafts.edited();
-    this.completion.update();
     this.autosave.soon();
   }
 

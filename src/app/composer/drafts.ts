@@ -15,6 +15,8 @@ export class Drafts {
   /** What the field shows in place of the draft, until it is edited and so becomes the user's own. */
   offer: Offer | undefined;
   private readonly aside: Editor[] = [];
+  /** The user did not ask for the draft to go, so it needs no asking to come back. */
+  private returnsWhenEmptied = false;
 
   constructor(private readonly field: TextField) {}
 
@@ -31,6 +33,7 @@ export class Drafts {
     if (!this.offer) this.aside.push(this.field.editor);
     this.offer = offer;
     this.open({ ...EMPTY_EDITOR, ...offer.content, caret: offer.content.text.length });
+    this.returnsWhenEmptied = offer.source === 'band';
   }
 
   withdraw(source: Offer['source']): void {
@@ -40,7 +43,7 @@ export class Drafts {
   /** Call after the user has changed the field's content. */
   edited(): void {
     this.offer = undefined;
-    if (this.field.editor.text === '' && this.hasAside) this.finish();
+    if (this.field.editor.text === '' && this.returnsWhenEmptied && this.hasAside) this.finish();
   }
 
   /** Drops what the field holds, and brings back the draft under it. */
@@ -82,6 +85,7 @@ export class Drafts {
   }
 
   private open(editor: Editor): void {
+    this.returnsWhenEmptied = false;
     this.field.editor = { ...editor, kills: this.field.editor.kills, streak: undefined };
   }
 }

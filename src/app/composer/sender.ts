@@ -1,8 +1,14 @@
 import { type Content, toText } from '../../editor/content.ts';
 import { errorText } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
-import { Outbox, type OutboxListener } from './outbox.ts';
+import { Outbox } from './outbox.ts';
 import { Shell } from './shell.ts';
+
+export interface SenderListener {
+  /** The messages that are on their way have changed. */
+  onChange(): void;
+  putBack(content: Content): void;
+}
 
 export const isBlank = (content: Content): boolean => /^!?\s*$/.test(toText(content));
 
@@ -10,17 +16,25 @@ export const isBlank = (content: Content): boolean => /^!?\s*$/.test(toText(cont
 export class Sender {
   readonly outbox: Outbox;
   readonly shell: Shell;
+  /** Why the text came back. */
+  refusal: string | undefined;
 
   constructor(
     private readonly pane: Pane,
-    private readonly listener: OutboxListener,
+    private readonly listener: SenderListener,
   ) {
-    this.outbox = new Outbox(pane, listener);
+    this.outbox = new Outbox(pane, { onChange: listener.onChange, onRefused: (...refused) => this.refuse(...refused) });
     this.shell = new Shell(pane);
   }
 
   submit(content: Content): void {
-    this.pane.ui.attempt(this.route(content).catch((error) => this.listener.onRefused(content, errorText(error))));
+    this.refusal = undefined;
+    this.pane.ui.attempt(this.route(content).catch((error) => this.refuse(content, errorText(error))));
+  }
+
+  private refuse(content: Content, reason: string): void {
+    this.refusal = reason;
+    this.listener.putBack(content);
   }
 
   /** Only the text in sight decides, so what a chip holds never makes a message a command. */

@@ -1,17 +1,20 @@
 import { ComposerList } from '../../components/composer-list.tsx';
-import { ComposerStatus, type ComposerStatusProps } from '../../components/composer-status.tsx';
+import { ComposerStatus } from '../../components/composer-status.tsx';
 import { Rows } from '../../components/rows.tsx';
-import type { Row, Size, View } from '../../screen/rows.ts';
+import type { Point, Row, Size, View } from '../../screen/rows.ts';
+import { oneLine } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
 import type { Completion } from './completion.ts';
-import type { FieldLook, TextField } from './field.ts';
+import type { Drafts } from './drafts.ts';
+import type { TextField } from './field.ts';
+import type { Sender } from './sender.ts';
+import { hintText, sendingText } from './status.ts';
 
 export interface Shown {
   readonly field: TextField;
-  readonly look: FieldLook;
-  readonly status: Omit<ComposerStatusProps, 'width'>;
-  /** Missing while the composer does not have the keyboard. */
-  readonly completion: Completion | undefined;
+  readonly drafts: Drafts;
+  readonly completion: Completion;
+  readonly sender: Sender;
 }
 
 const LIST_ROWS = 8;
@@ -20,26 +23,59 @@ const LIST_ROWS = 8;
  * The status lines, the completion list and the text, each its own part so that a key draws only the text again.
  * The text comes last, so the caret stays where it is when the others come and go.
  */
-export function drawComposer(pane: Pane, size: Size, shown: Shown): Required<View> & { readonly fieldTop: number } {
-  const key = `composer:${pane.session.key}`;
-  const { parts } = pane.ui;
-  const { width, height } = size;
-  const above: Row[] = [];
-  if (Object.values(shown.status).some(Boolean)) {
-    const status = parts.draw(`${key}:status`, <ComposerStatus {...shown.status} width={width} />, width);
-    above.push(...status.slice(0, Math.max(0, height - 1)));
+export class ComposerView {
+  private fieldTop = 0;
+
+  constructor(
+    private readonly pane: Pane,
+    private readonly shown: Shown,
+  ) {}
+
+  draw({ width, height }: Size, isActive: boolean): View {
+    const status = this.statusRows(width).slice(0, Math.max(0, height - 1));
+    const list = isActive ? this.listRows(width, height - status.length - 1) : [];
+    this.fieldTop = status.length + list.length;
+    const { rows, cursor } = this.shown.field.draw(
+      { width, height: height - this.fieldTop },
+      {
+        prompt: '❯ ',
+        promptStyle: isActive ? { bold: true } : { dim: true },
+        placeholder: isActive && this.shown.sender.outbox.queued ? '↑ takes back the queued message' : undefined,
+      },
+    );
+    return {
+      rows: [...status, ...list, ...this.pane.ui.parts.draw(this.key('text'), <Rows rows={rows} />, width)],
+      cursor: isActive ? { x: cursor.x, y: this.fieldTop + cursor.y } : undefined,
+    };
   }
-  const { completion } = shown;
-  const listHeight = Math.min(LIST_ROWS, height - above.length - 1);
-  if (completion?.list?.entries.length && listHeight > 0) {
+
+  /** A point of the view as one of the text, if it is on the text. */
+  inField({ x, y }: Point): Point | undefined {
+    return y >= this.fieldTop ? { x, y: y - this.fieldTop } : undefined;
+  }
+
+  private statusRows(width: number): readonly Row[] {
+    const { field, drafts, completion, sender } = this.shown;
+    const status = {
+      refusal: sender.refusal,
+      running: sender.shell.running && oneLine(sender.shell.running),
+      sending: sendingText(this.pane.session.link, sender.outbox.slow),
+      hint: completion.hint ?? hintText(field.editor, drafts),
+    };
+    if (!Object.values(status).some(Boolean)) return [];
+    return this.pane.ui.parts.draw(this.key('status'), <ComposerStatus {...status} width={width} />, width);
+  }
+
+  private listRows(width: number, room: number): readonly Row[] {
+    const { completion } = this.shown;
+    if (!completion.list?.entries.length || room < 1) return [];
     const { token, entries, selected } = completion.list;
-    const props = { kind: token.kind, entries, selected, width, height: listHeight };
-    above.push(...parts.draw(`${key}:list`, <ComposerList {...props} onPick={(at) => completion.accept(at)} />, width));
+    const props = { kind: token.kind, entries, selected, width, height: Math.min(LIST_ROWS, room) };
+    const list = <ComposerList {...props} onPick={(index) => completion.accept(index)} />;
+    return this.pane.ui.parts.draw(this.key('list'), list, width);
   }
-  const { rows, cursor } = shown.field.draw({ width, height: height - above.length }, shown.look);
-  return {
-    rows: [...above, ...parts.draw(key, <Rows rows={rows} />, width)],
-    cursor: { x: cursor.x, y: above.length + cursor.y },
-    fieldTop: above.length,
-  };
+
+  private key(part: string): string {
+    return `composer-${part}:${this.pane.session.key}`;
+  }
 }

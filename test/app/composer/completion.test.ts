@@ -83,6 +83,12 @@ test("a command's arguments are hinted after its name", async () => {
   expect(desk.screen()).toBe('  /compact <instructions>\n❯ /compact');
 });
 
+test('a paste opens no list', () => {
+  const desk = openDesk();
+  desk.paste('thanks @s');
+  expect(desk.composer.isCompleting).toBe(false);
+});
+
 test.each(['me@example', '/tmp/file', '!ls /co'])('%s opens no list', (text) => {
   const desk = openDesk();
   desk.type(text);

@@ -69,10 +69,21 @@ describe('a draft', () => {
     expect([next.callsTo('send')[0].text, next.composer.text]).toEqual(['pick!', 'mine']);
   });
 
+  test('returns when an offer is deleted', () => {
+    const desk = openDesk();
+    desk.type('mine');
+    desk.composer.offer('ok');
+    desk.press('backspace', 'backspace');
+    expect(desk.composer.text).toBe('mine');
+  });
+
   test('is stashed for one message', () => {
     const desk = openDesk();
     desk.type('long thought');
     desk.press('ctrl+s');
+    desk.type('x');
+    desk.press('backspace');
+    expect(desk.screen()).toBe('  Draft set aside. Ctrl+S brings it back.\n❯');
     desk.type('quick question');
     desk.press('enter');
     expect(desk.composer.text).toBe('long thought');
@@ -86,7 +97,8 @@ describe('a message', () => {
     desk.press('enter');
     desk.type('next');
     await settle();
-    expect(desk.screen()).toBe('✕ Not sent: The disk is full.\n❯ [Pasted 20 lines]\n  next');
+    desk.type(' one');
+    expect(desk.screen()).toBe('✕ Not sent: The disk is full.\n❯ [Pasted 20 lines]\n  next one');
     expect((await restarted(desk)).callsTo('send')).toEqual([]);
   });
 
