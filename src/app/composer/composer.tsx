@@ -9,7 +9,7 @@ import {
   withImages,
 } from '../../editor/content.ts';
 import { type Editor, insert, paste, replaceAll } from '../../editor/editor.ts';
-import { type Vertical, verticalOf } from '../../editor/keys.ts';
+import { verticalOf } from '../../editor/keys.ts';
 import type { KeyInput, MouseInput, PasteInput, TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Message } from '../../session/message.ts';
@@ -52,6 +52,7 @@ export class Composer implements PanePart {
     this.view = new ComposerView(pane, { field, drafts, completion: this.completion, sender: this.sender });
     const loaded = store.load().then((stored) => {
       drafts.restore(stored.drafts);
+      this.completion.close();
       for (const { id, content } of stored.outbox) this.sender.outbox.send(content, id);
     });
     this.autosave = new Autosave(ui, loaded, () =>
