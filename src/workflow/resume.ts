@@ -1,10 +1,9 @@
-import { hasEnded } from './fold.ts';
 import type { Run } from './types.ts';
 
-/** A run can be launched again when it ended with work left undone and Claude Code said what to name. */
+/** A run can be launched again when it halted with work left undone and Claude Code said what to name. */
 export function canResume({ status, counts, runId, scriptPath }: Run): boolean {
   const leftWork = status !== 'completed' || counts.failed > 0;
-  return hasEnded(status) && leftWork && runId !== undefined && scriptPath !== undefined;
+  return status !== 'running' && leftWork && runId !== undefined && scriptPath !== undefined;
 }
 
 /** Only Claude can launch a run, so a resume is a message to it. */

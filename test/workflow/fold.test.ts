@@ -71,7 +71,11 @@ test('a pill has the phase at work, and changes only with what it shows', () => 
 test('a run that left work undone can be resumed, with its script, args and runId', () => {
   const facts = { runId: 'wf_1', scriptPath: '/s.js', args: { target: '@src' } };
   const statuses = ['running', 'paused', 'completed', 'failed', 'stopped'];
-  expect(statuses.filter((status) => canResume(runWith([], { status, ...facts })))).toEqual(['failed', 'stopped']);
+  expect(statuses.filter((status) => canResume(runWith([], { status, ...facts })))).toEqual([
+    'paused',
+    'failed',
+    'stopped',
+  ]);
   expect(canResume(runWith([{ state: 'failed' }], { status: 'completed', ...facts }))).toBe(true);
   expect(canResume(runWith([], { status: 'stopped' }))).toBe(false);
   expect(resumeRequest(runWith([], facts))).toContain(

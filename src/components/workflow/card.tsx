@@ -57,7 +57,9 @@ export interface SteerProps {
   readonly onResume?: () => void;
 }
 
-export function Steer({ run, onStop, onResume }: SteerProps): ReactElement | null {
-  if (!hasEnded(run.status)) return <Button label="Stop" onClick={onStop} />;
-  return canResume(run) ? <Button label="Resume" onClick={onResume} /> : null;
-}
+export const Steer = ({ run, onStop, onResume }: SteerProps): ReactElement => (
+  <>
+    {!hasEnded(run.status) && <Button label="Stop" onClick={onStop} />}
+    {canResume(run) && <Button label="Resume" onClick={onResume} />}
+  </>
+);

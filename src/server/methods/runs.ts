@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { agentFile, readConversation, subagentFile } from '../../session/claude/tasks/conversation.ts';
 import { readAgentResult, readOutput } from '../../session/claude/tasks/results.ts';
-import { isInFlight } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import { canResume, resumeRequest } from '../../workflow/resume.ts';
@@ -37,6 +36,9 @@ export const runMethods = {
     const item = toolAt(session, params);
     const launched = item?.run ?? item?.task;
     if (!launched || hasEnded(launched.status) || !session.claude) throw new Refusal('That has already ended.');
+    // Claude Code says nothing more of a paused run.
+    if (launched.status === 'paused')
+      session.record({ type: 'run-changed', id: params.id, change: { kind: 'updated', status: 'stopped' } });
     await session.claude.stopTask(launched.taskId);
   }),
 
@@ -48,7 +50,7 @@ export const runMethods = {
     const isUnderWay = items.some((item) =>
       item.kind === 'message'
         ? item.message.text === text && turn?.messages.includes(item.id)
-        : item.kind === 'tool' && isInFlight(item.run) && item.run.runId === run.runId,
+        : item.kind === 'tool' && item.run?.status === 'running' && item.run.runId === run.runId,
     );
     if (isUnderWay || queue.some((message) => message.text === text))
       throw new Refusal(`${run.name} is being resumed already.`);

@@ -91,6 +91,19 @@ describe('recorded runs', () => {
     expect(replay(messages.slice(death), dead).runs).toEqual(runsIn(dead));
   });
 
+  test('a paused run loses its pill to the launch that resumes it', () => {
+    const messages = recording('stop-resume').flatMap((message) => {
+      if (message.patch?.status === 'killed') return { ...message, patch: { status: 'paused' } };
+      return message.status === 'stopped' ? [] : message;
+    });
+    expect(replay(messages).runs.map(({ status }) => status)).toEqual(['stopped', 'completed']);
+  });
+
+  test('a run that no call in the transcript launched still gets a card', () => {
+    const { runs } = replay(review.filter(({ type }) => type === 'system'));
+    expect(runs.map(statesOf)).toEqual([REVIEWED]);
+  });
+
   test('a reset stops the run', () => {
     expect(runsIn(foldEvents(launched, [{ type: 'cleared' }]))[0].status).toBe('stopped');
   });
