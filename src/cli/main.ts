@@ -3,9 +3,9 @@ import { errorText } from '../text/format.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import { tell } from './print.ts';
 
-// A reader that has had enough, as in `mullion show api | head`, is no error.
+// A reader that has had enough, as in `mullion show api | head`, is no error, and nor is a terminal that has closed.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') process.exitCode = EXIT_CODES.error;
+  if (error.code !== 'EPIPE' && error.code !== 'EIO') fail(error);
 });
 
 try {
@@ -14,6 +14,10 @@ try {
   const { runProgram } = await import('./program.ts');
   await runProgram(process.argv.slice(2));
 } catch (error) {
+  fail(error);
+}
+
+function fail(error: unknown): void {
   tell(`mullion: ${errorText(error)}`);
   process.exitCode = EXIT_CODES.error;
 }

@@ -79,6 +79,7 @@ function checkValues(args: Record<string, unknown>, declared: Record<string, unk
   const { string: texts, array: lists } = declared as Record<'string' | 'array', string[]>;
   for (const name of texts.filter((each) => !lists.includes(each))) {
     if (Array.isArray(args[name])) throw new Refusal(`The ${name} is given more than once.`);
+    if (args[name] === false) throw new Refusal(`--no-${name} is not an option.`);
     if (args[name] === '') throw new Refusal(`The ${name} is empty.`);
   }
   return true;

@@ -32,7 +32,11 @@ export interface Following {
 
 export async function followSessions(link: Link): Promise<Following> {
   const sessions = new Map<string, Summary>();
-  link.onUpdate(({ summaries }) => {
+  let isEnding = false;
+  link.onUpdate(({ summaries, ending = false }) => {
+    // Sessions go idle as their server ends, which is not the same as finishing.
+    isEnding ||= ending;
+    if (isEnding) return;
     for (const [id, patch] of Object.entries(summaries)) {
       if (patch === null) sessions.delete(id);
       else sessions.set(id, { ...sessions.get(id), ...patch } as Summary);
@@ -43,7 +47,7 @@ export async function followSessions(link: Link): Promise<Following> {
   const until = (condition: () => boolean): Promise<void> =>
     new Promise((resolve, reject) => {
       if (condition()) resolve();
-      link.onUpdate(({ ending }) => !ending && condition() && resolve());
+      link.onUpdate(() => condition() && resolve());
       link.onStatus((status) => reject(new Refusal(status.state === 'down' ? status.reason : 'The server was ended.')));
     });
   return { sessions, until };

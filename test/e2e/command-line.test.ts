@@ -45,6 +45,25 @@ test('a script tells finished, failed, waiting and timed out apart, and reads on
   expect(survivorsOf(family)).toEqual([]);
 });
 
+test('a wait ends when its session is stopped or closed, or its server is ended or dies', async () => {
+  const world = await createWorld();
+  const endings = [
+    [() => world.cli('stop', 'api'), 2, 'api was stopped before it had replied.'],
+    [() => world.cli('close', 'api'), 2, 'api was closed before it had replied.'],
+    [() => world.killServer(), 1, 'The connection was lost.'],
+    [() => world.cli('kill-server'), 2, 'api was stopped before it had replied.'],
+  ];
+  for (const [index, [end, exitCode, reason]] of endings.entries()) {
+    const hold = new Hold();
+    world.model.on(`Job ${index}`, [{ text: ['Started', hold] }]);
+    if (!(await world.session('api'))) await world.cli('new', '--name', 'api');
+    const waiting = world.tryCli('send', 'api', `Job ${index}`, '--wait');
+    await hold.reached;
+    await end();
+    expect(await waiting).toMatchObject({ exitCode, stdout: '', stderr: expect.stringContaining(reason) });
+  }
+});
+
 test('text stays text, however much it looks like a number, an option or a command', async () => {
   const world = await createWorld({ files: { 'secret.txt': 'swordfish' } });
   await world.cli('new', '--name', '007', '0x10', '--', '--append-system-prompt', 'Be brief, 1e3.');
@@ -67,6 +86,7 @@ test('a mistake gets a clear error, and starts no server', async () => {
     [['sned', 'api', 'hello'], '"sned" is neither a command nor a folder'],
     [['ls', '--jsno'], 'Unknown argument: jsno'],
     [['ls', '--host', ''], 'The host is empty'],
+    [['ls', '--no-host'], '--no-host is not an option'],
     [['send', 'api'], 'Not enough non-option arguments'],
     [['send', 'api', ' '], 'The message is empty.'],
     [['wait', 'api', '--timeout', 'soon'], '--timeout expected a number of seconds'],
@@ -130,11 +150,13 @@ test('doctor passes a sound setup, and says what is wrong with another', async (
   world.write({
     old: '#!/bin/sh\necho "2.1.99 (Claude Code)"; test "$1" = --version',
     '../../state/config.json': '{"mose":1}',
+    '../../state/state.json': '{"version":99}',
   });
   const { exitCode, stdout } = await world.tryCli('doctor', { env: { MULLION_CLAUDE: join(world.project, 'old') } });
   expect(exitCode).toBe(1);
   expect(stdout).toMatch(/✕ Claude Code +2\.1\.99.*\n +Older than the tested range, 2\.1\.282 to/);
   expect(stdout).toMatch(/✕ Login +Not logged in/);
+  expect(stdout).toMatch(/✕ Store .*from a newer Mullion/);
   expect(stdout).toMatch(/✕ Config .*mose: unknown key/);
 });
 

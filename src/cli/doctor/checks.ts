@@ -1,4 +1,4 @@
-import { accessSync, constants, existsSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Config, DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
 import { NoServer } from '../../link/channel.ts';
@@ -10,6 +10,7 @@ import { type Environment, pathsFor } from '../../system/paths.ts';
 import { errorText, plural } from '../../text/format.ts';
 import { checkClaude, checkLogin } from './claude.ts';
 import { type Finding, ok, problem, type Verdict, warning } from './finding.ts';
+import { checkStore } from './store.ts';
 
 type Check = readonly [name: string, run: () => Verdict | Promise<Verdict>];
 
@@ -47,12 +48,6 @@ async function checkConfig(env: Environment): Promise<Verdict> {
   const { configFile } = pathsFor(env);
   await loadConfig(env);
   return ok(existsSync(configFile) ? configFile : `The defaults, as there is no ${configFile}`);
-}
-
-function checkStore(state: string): Verdict {
-  if (!existsSync(state)) return ok(`${state}, to be made on first use`);
-  accessSync(state, constants.R_OK | constants.W_OK | constants.X_OK);
-  return ok(state);
 }
 
 async function checkServer(host: string, config: Config, env: Environment): Promise<Verdict> {
