@@ -11,7 +11,7 @@ const ANNOUNCEMENT = { WORKFLOWS_GATE_SURFACE: '1', LEDGER_GATE_SURFACE: '1', WO
 /** No summaries of thinking printed as output, and no nudge to narrate. Claude Code reads both for each request. */
 const QUIET = { CLAUDE_CODE_THINKING_DISPLAY_UPDATES: 'false', CLAUDE_CODE_SILENT_TURN_REMINDER: 'false' };
 
-/** Loads `SendUserMessage`. A host can't put it behind tool search, so a plain conversation goes without. */
+/** Loads `SendUserMessage`. The SDK can't put it behind tool search, so a plain conversation goes without. */
 const USER_MESSAGES = { CLAUDE_CODE_PEWTER_OWL_TOOL: 'true' };
 
 /** The processes that have been given a marked conversation's values. */
