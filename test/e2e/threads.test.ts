@@ -220,7 +220,7 @@ test('the reply is the one to this message, after its workflow, whatever server 
     name: 'review',
     phases: { Scan: [{ label: 'bugs', steps: [{ text: 'None.', hold: agent }] }] },
   });
-  world.model.on('My own errand', [{ text: ['An earlier', earlier, ' reply.'] }]);
+  world.model.on('My own errand', [{ tools: [bash('true')], hold: earlier }, 'An unrelated reply.']);
   world.model.on('Your turn', ['The right reply.']);
   world.model.on('Review it', [{ tools: [review] }, 'Launched.', 'The review is clean.']);
   world.model.on('Serve it', [
