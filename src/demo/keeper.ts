@@ -13,6 +13,7 @@ export class Keeper {
   readonly ready: Promise<Welcome>;
   readonly #folder: string;
   readonly #lifetime = new Lifetime(() => this.#end());
+  readonly #welcomed = new Set<Socket>();
   #ending = false;
 
   /** Fails if another demo holds the folder. It appears with its socket already listening, so it never looks stale. */
@@ -46,7 +47,10 @@ export class Keeper {
     // All that a visitor ever asks for is the end.
     visitor.on('data', () => this.#end());
     const welcome = await this.ready.catch(() => undefined);
-    if (!this.#ending) visitor.write(`${JSON.stringify(welcome)}\n`);
+    if (this.#ending || visitor.destroyed) return;
+    visitor.write(`${JSON.stringify(welcome)}\n`);
+    this.#welcomed.add(visitor);
+    visitor.once('close', () => this.#welcomed.delete(visitor));
   }
 
   async #end(): Promise<void> {
@@ -54,6 +58,11 @@ export class Keeper {
     this.#ending = true;
     // A command of the set-up that was still under way would start another server.
     await Promise.allSettled([this.ready]);
-    await sweep(this.#folder).finally(() => process.exit());
+    for (const visitor of this.#welcomed) visitor.write('ending\n');
+    try {
+      sweep(this.#folder);
+    } finally {
+      process.exit();
+    }
   }
 }

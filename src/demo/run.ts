@@ -8,9 +8,11 @@ import { startDemo, type Visit, visitDemo } from './visit.ts';
 type RunProgram = (args: readonly string[]) => Promise<void>;
 
 /** What the UI needs to know of the terminal. Nothing else of the user's environment gets into the demo. */
-const TERMINAL_VARIABLES = ['TERM', 'TERM_PROGRAM', 'NO_COLOR', 'TMUX', 'VISUAL', 'EDITOR'];
+const TERMINAL_VARIABLES = ['TERM', 'KITTY_WINDOW_ID', 'VTE_VERSION', 'NO_COLOR', 'TMUX', 'VISUAL', 'EDITOR'];
 
-const ENDED = 'The demo has ended, and its files are gone.';
+const LEAVING_MS = 100;
+
+const ENDED = 'The demo has ended.';
 
 const WAYS_BACK = `The demo stays in the background for ${LINGER_MINUTES} minutes, then removes itself.
   mullion demo        come back to it
@@ -41,16 +43,22 @@ async function openDemo(folder: string, runProgram: RunProgram): Promise<void> {
 async function endDemo(folder: string): Promise<void> {
   const visit = await visitDemo(folder);
   await visit?.end();
-  await sweep(folder);
-  console.error(visit ? ENDED : 'No demo is running.');
+  sweep(folder);
+  console.error(visit ? `${ENDED} Its files are gone.` : 'No demo is running.');
 }
 
 async function runInside(folder: string, visit: Visit, args: readonly string[], runProgram: RunProgram): Promise<void> {
   enter(visit.sandbox);
-  // A UI that outlived the demo would start a server that nobody ends.
-  void visit.over.then(() => sweep(folder)).then(() => process.kill(process.pid, 'SIGTERM'));
+  void visit.over.then(() => leaveEndedDemo(folder));
+  if (args[0] === 'attach') process.once('exit', () => console.error(visit.isEnding() ? ENDED : WAYS_BACK));
   await runProgram(args);
-  if (args[0] === 'attach') console.error((await visitDemo(folder)) ? WAYS_BACK : ENDED);
+}
+
+async function leaveEndedDemo(folder: string): Promise<void> {
+  // A demo that was killed has not swept up, and by now another may have taken its folder.
+  if (!(await visitDemo(folder))) sweep(folder);
+  // A UI leaves by itself when its server ends. One that missed that would start a server that nobody ends.
+  setTimeout(() => process.exit(), LEAVING_MS).unref();
 }
 
 /** From here on this process knows only the demo's home, store and model, and so does any session that it wakes. */

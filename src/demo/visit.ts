@@ -8,7 +8,7 @@ import { Refusal } from '../system/refusal.ts';
 import type { Sandbox } from './sandbox.ts';
 import { sweep } from './sweep.ts';
 
-/** The one line that the demo says to a visitor. */
+/** The first line that the demo says to a visitor. A second one means that it is ending. */
 export interface Welcome {
   readonly sandbox: Sandbox;
   /** The sessions that the tour opens with. */
@@ -18,6 +18,7 @@ export interface Welcome {
 /** A connection that keeps the demo alive for as long as this process lives. */
 export interface Visit extends Welcome {
   readonly over: Promise<void>;
+  isEnding(): boolean;
   end(): Promise<void>;
 }
 
@@ -32,7 +33,10 @@ export async function visitDemo(folder: string): Promise<Visit | undefined> {
   if (!socket) return undefined;
   const over = new Promise<void>((resolve) => socket.once('close', () => resolve()));
   const lines = createInterface(socket).on('error', () => socket.destroy());
-  const line = await Promise.race([new Promise<string>((resolve) => lines.once('line', resolve)), over]);
+  const heard: string[] = [];
+  lines.on('line', (line) => heard.push(line));
+  await Promise.race([new Promise((resolve) => lines.once('line', resolve)), over]);
+  const [line] = heard;
   if (!line) return undefined;
 
   socket.unref();
@@ -40,11 +44,11 @@ export async function visitDemo(folder: string): Promise<Visit | undefined> {
     socket.ref().write('end\n');
     return over;
   };
-  return { ...(JSON.parse(line) as Welcome), over, end };
+  return { ...(JSON.parse(line) as Welcome), over, end, isEnding: () => heard.length > 1 || socket.destroyed };
 }
 
 export async function startDemo(folder: string): Promise<Visit> {
-  await sweep(folder);
+  sweep(folder);
   const demo = spawn(process.execPath, [DEMO_BUNDLE, folder], {
     cwd: dirname(folder),
     detached: true,

@@ -1,5 +1,7 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { CLI_BUNDLE } from '../../bundles.ts';
 import type { ScriptedModel } from '../model/model.ts';
-import { mullion } from '../mullion.ts';
 import type { Sandbox } from '../sandbox.ts';
 import { scriptGate } from './gate.ts';
 import { GUIDE_PROMPT, scriptGuide } from './guide.ts';
@@ -14,7 +16,8 @@ export async function startTour(model: ScriptedModel, { env, project }: Sandbox)
   scriptThread(model, project);
   scriptGate(model);
 
-  const run = (...args: string[]): Promise<void> => mullion(args, { env, cwd: project });
+  const run = (...args: string[]): Promise<unknown> =>
+    promisify(execFile)(process.execPath, [CLI_BUNDLE, ...args], { env, cwd: project });
   await run('new', '--name=lead', '--permission-mode=default');
   await run('new', '--name=api', '--under=lead', '--permission-mode=acceptEdits');
   await run('new', '--name=docs', '--under=lead', '--permission-mode=default');
