@@ -8,6 +8,7 @@ const footer = (...wordings: string[]): Footer => ({ wordings });
 const notice = (...wordings: string[]): Footer => ({ wordings, style: NOTICE });
 
 export function questionFooter(step: Step, { writing, answers }: Progress, hasKeyboard: boolean): Footer {
+  if (!hasKeyboard && writing) return footer('Press Tab to go on writing', 'Tab to write');
   if (!hasKeyboard) return footer('Press Tab to answer, or click a row', 'Tab to answer');
   if (writing) return footer('Enter answers · Esc returns to the rows', 'Enter answers · Esc back');
   const back = answers.length > 0 ? ' · ← goes back' : '';
