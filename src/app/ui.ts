@@ -4,6 +4,13 @@ import type { MouseInput, TypedInput } from '../screen/input/events.ts';
 import type { Parts } from '../screen/parts.ts';
 import type { Row, Size, View } from '../screen/rows.ts';
 import type { Item, Tone } from '../session/items.ts';
+import type { Terminal } from '../screen/terminal.ts';
+import type { Environment } from '../system/paths.ts';
+import type { Attention } from './attention/attention.ts';
+import type { Sidebar } from './frame/sidebar.tsx';
+import type { Keymap } from './keymap.ts';
+import type { Overlays } from './overlays/overlays.ts';
+import type { Windows } from './windows.ts';
 import type { Band } from './band/band.tsx';
 import type { Command } from './commands/command.ts';
 import type { Composer } from './composer/composer.tsx';
@@ -20,6 +27,13 @@ export interface Ui {
   readonly config: Config;
   readonly hosts: Hosts;
   readonly parts: Parts;
+  readonly env: Environment;
+  readonly terminal: Terminal;
+  readonly windows: Windows;
+  readonly overlays: Overlays;
+  readonly sidebar: Sidebar;
+  readonly attention: Attention;
+  readonly keymap: Keymap;
   readonly commands: readonly Command[];
   /** The pane that has the keyboard, unless it is empty. */
   readonly focused: Pane | undefined;
@@ -34,7 +48,7 @@ export interface Ui {
 
   /** Asks for a frame, after a change that no input or update from a server brought. */
   redraw(): void;
-  /** The time for a running clock on this session's server, in whole seconds. Reading it keeps frames coming. */
+  /** The time on this session's server, in milliseconds cut to a whole second. Reading it keeps frames coming. */
   clock(session: Session): number;
   /** A passing message on the bottom line. */
   toast(text: string, tone?: Tone): void;
@@ -51,6 +65,11 @@ export interface Ui {
   /** Shows something long to read and scroll. The rows are asked for at each frame, so they may be live. */
   read(title: string, rows: (width: number) => readonly Row[]): void;
 
+  /** Runs a command, and shows its error if it fails. */
+  run(command: Command, key?: string): void;
+  /** Saves what this client holds, restores the terminal and leaves with a last line. */
+  quit(farewell: string): Promise<void>;
+
   copy(text: string): void;
   /** Lends the terminal to another program until `run` settles. */
   handOver<Value>(run: () => Promise<Value>): Promise<Value>;
@@ -61,6 +80,8 @@ export interface Overlay {
   readonly title: string;
   /** The keys that work in it, for the bottom line. */
   readonly footer: string;
+  /** It stands at the bottom, as tall as its rows and with no title line, and the panes show above it. */
+  readonly isSheet?: boolean;
   draw(size: Size): View;
   /** Returns whether it used the input. The wheel arrives as `up` and `down`. */
   handle(input: TypedInput): boolean;
@@ -80,6 +101,8 @@ export interface Picker<Value> {
   readonly entries: readonly PickerEntry<Value>[] | ((query: string) => Promise<readonly PickerEntry<Value>[]>);
   readonly query?: string;
   readonly empty?: string;
+  /** What Tab puts in the query for an entry. */
+  readonly complete?: (value: Value) => string;
   readonly preview?: (value: Value, width: number) => Promise<readonly Row[]>;
 }
 

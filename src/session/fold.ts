@@ -54,6 +54,10 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'activity':
       // A retry streams its block again from the start.
       return { ...state, activity: event.activity ?? undefined, stream: event.activity ? undefined : state.stream };
+    case 'silent':
+      return { ...state, isSilent: event.isSilent };
+    case 'change-sized':
+      return { ...state, change: event.change };
     case 'turn-started':
       return { ...state, turn: state.turn ?? { startedAt: event.at, messages: [] } };
     case 'turn-ended':
@@ -126,6 +130,7 @@ function endProcess(state: SessionState, event: Extract<Stamped, { type: 'proces
     ...markUnsent(state, event, spared),
     process: undefined,
     busy: false,
+    isSilent: undefined,
     turn: undefined,
     stream: undefined,
     activity: undefined,

@@ -63,6 +63,12 @@ export interface Pending {
   readonly schedules: number;
 }
 
+/** Lines, against the commit that a worktree began from. */
+export interface ChangeSize {
+  readonly added: number;
+  readonly removed: number;
+}
+
 export interface Turn {
   readonly startedAt: number;
   /** The messages that started or joined it. None means that Claude Code started it by itself. */
@@ -81,6 +87,9 @@ export interface SessionState {
   readonly process?: ProcessId;
   /** Claude Code's own word that it has work in hand. */
   readonly busy: boolean;
+  /** The process has stopped answering. */
+  readonly isSilent?: boolean;
+  readonly change?: ChangeSize;
   readonly turn?: Turn;
   /** When the last turn ended. */
   readonly finishedAt?: number;

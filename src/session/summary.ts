@@ -3,7 +3,7 @@ import type { Question } from '../question/question.ts';
 import { pillOf } from '../workflow/pill.ts';
 import type { Pill } from '../workflow/types.ts';
 import { isInFlight, isWork } from './items.ts';
-import type { SessionInfo, SessionState } from './state.ts';
+import type { ChangeSize, SessionInfo, SessionState } from './state.ts';
 
 export type Status = 'working' | 'waiting' | 'idle' | 'failed';
 
@@ -17,6 +17,8 @@ export interface Summary {
   readonly pills: readonly Pill[];
   readonly finishedAt: number | null;
   readonly hasProcess: boolean;
+  readonly isSilent: boolean;
+  readonly change: ChangeSize | null;
 }
 
 export function summarize(state: SessionState): Summary {
@@ -30,6 +32,8 @@ export function summarize(state: SessionState): Summary {
       item.kind === 'tool' && isInFlight(item.run) ? [pillOf(item.id, item.page, item.run)] : [],
     ),
     finishedAt: state.finishedAt ?? null,
+    isSilent: state.isSilent === true,
+    change: state.change ?? null,
     hasProcess: state.process !== undefined,
   };
 }

@@ -18,10 +18,12 @@ export interface Command {
   readonly keys?: readonly string[];
   /** Keys that run it with no prefix, when the focused pane has no use for them. */
   readonly direct?: readonly string[];
+  /** Its key works again without the prefix, for a moment. */
+  readonly repeats?: boolean;
   /** Names that run it from the composer, without their slash. Claude Code never sees them. */
   readonly slash?: readonly string[];
-  /** `argument` is the key that was pressed, or the text after a slash command. */
-  run(ui: Ui, argument: string): void | Promise<void>;
+  /** `argument` is the text after a slash command, and `key` the key that ran it. */
+  run(ui: Ui, argument: string, key?: string): void | Promise<void>;
 }
 
 /** For a command that needs a session in the focused pane. */
@@ -29,3 +31,8 @@ export const inPane =
   (run: (pane: Pane, argument: string) => void | Promise<void>): Command['run'] =>
   (ui, argument) =>
     ui.focused ? run(ui.focused, argument) : ui.toast('This pane shows no session.');
+
+export function runById(ui: Ui, id: string): void {
+  const command = ui.commands.find((each) => each.id === id);
+  if (command) ui.run(command);
+}

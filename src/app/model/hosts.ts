@@ -1,7 +1,8 @@
+import { EventEmitter, once } from 'node:events';
 import type { Link } from '../../link/link.ts';
 import type { Params, Update } from '../../server/contract.ts';
 import type { Summary } from '../../session/summary.ts';
-import { Session, sessionKey } from './session.ts';
+import { hostOfKey, Session, sessionKey } from './session.ts';
 
 type SummaryListener = (session: Session, before: Summary | undefined) => void;
 
@@ -10,15 +11,19 @@ export class Hosts {
   readonly links: Link[] = [];
   /** A new array whenever a session comes, goes or changes, so that views of it can be cached. */
   sessions: readonly Session[] = [];
+  /** The machine that the UI was opened for, where a session starts unless the user says otherwise. */
+  home: Link;
   private readonly byKey = new Map<string, Session>();
   private readonly listed = new Set<string>();
-  private readonly listeners: SummaryListener[] = [];
+  private readonly events = new EventEmitter<{ listed: []; summary: Parameters<SummaryListener> }>();
 
   /** `local` also keeps what belongs to the client, such as the layout and drafts. */
   constructor(
     readonly local: Link,
     private readonly onChange: (error?: unknown) => void,
-  ) {}
+  ) {
+    this.home = local;
+  }
 
   /** Settles once the link's sessions are known, at once if it is not up yet. */
   add(link: Link): Promise<void> {
@@ -36,13 +41,21 @@ export class Hosts {
     return this.get(sessionKey(link.host, id));
   }
 
-  /** Whether the host has said which sessions it has, so that one that is missing is really gone. */
-  hasListed(host: string): boolean {
-    return this.listed.has(host);
+  /** A session on a host that has not said which sessions it has may only be out of reach. */
+  isGone(key: string): boolean {
+    return !this.byKey.has(key) && this.listed.has(hostOfKey(key));
+  }
+
+  async whenListed(host: string): Promise<void> {
+    while (!this.listed.has(host)) await once(this.events, 'listed');
+  }
+
+  link(host: string): Link | undefined {
+    return this.links.find((link) => link.host === host);
   }
 
   onSummary(listener: SummaryListener): void {
-    this.listeners.push(listener);
+    this.events.on('summary', listener);
   }
 
   async create(link: Link, params: Params<'create'>): Promise<Session> {
@@ -63,6 +76,7 @@ export class Hosts {
       if (session.link === link && !open.has(session.id)) this.byKey.delete(session.key);
     for (const summary of summaries) this.put(link, summary).catchUp();
     this.listed.add(link.host);
+    this.events.emit('listed');
     this.changed();
   }
 
@@ -84,7 +98,7 @@ export class Hosts {
     session.summary = summary;
     this.byKey.set(session.key, session);
     this.changed();
-    for (const listener of this.listeners) listener(session, before);
+    this.events.emit('summary', session, before);
     return session;
   }
 

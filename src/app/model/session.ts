@@ -13,6 +13,8 @@ const CACHED_PAGES = 24;
 
 export const sessionKey = (host: string, id: string): string => `${host}/${id}`;
 
+export const hostOfKey = (key: string): string => key.slice(0, key.lastIndexOf('/'));
+
 /** This client's copy of one session: always its summary, and its whole state while it is watched. */
 export class Session {
   readonly id: string;

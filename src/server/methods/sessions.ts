@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { createOptions } from '../sessions/create.ts';
+import { listFolders, resolveFolder } from '../sessions/folders.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 export const sessionMethods = {
@@ -25,6 +26,12 @@ export const sessionMethods = {
   fullResult: sessionMethod('read', { id: z.string() }, (session, { id }) =>
     readFile(session.journal.resultPath(id), 'utf8'),
   ),
+
+  /** The real path of a folder as the user typed it. */
+  resolveFolder: method('read', z.object({ folder: z.string() }), ({ folder }, { caller }) => resolveFolder(folder, caller)),
+
+  /** The folders that a path typed so far could go on to. */
+  listFolders: method('read', z.object({ typed: z.string() }), ({ typed }, { caller }) => listFolders(typed, caller)),
 
   create: method(
     'write',

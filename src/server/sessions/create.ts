@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
-import { realpathSync, statSync } from 'node:fs';
-import { basename, resolve } from 'node:path';
+import { basename } from 'node:path';
 import { z } from 'zod';
 import { checkName, nameFrom } from '../../session/naming.ts';
 import { EFFORTS, PERMISSION_MODES, type SessionInfo } from '../../session/state.ts';
 import { repositoryOf } from '../../system/git.ts';
-import { homeOf } from '../../system/paths.ts';
+import { resolveFolder } from './folders.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import { checkNewSubThread } from '../threads/membership.ts';
@@ -80,11 +79,3 @@ export async function describeSession(
 /** It starts with a letter, so that no parser takes it for a number. */
 export const newSessionId = (): string => `s${randomBytes(5).toString('hex')}`;
 
-export function resolveFolder(folder: string, caller: Pick<Caller, 'env' | 'cwd'>): string {
-  const path = resolve(
-    caller.cwd,
-    folder.replace(/^~(?=\/|$)/, () => homeOf(caller.env)),
-  );
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) throw new Refusal(`There is no folder ${path}.`);
-  return realpathSync(path);
-}

@@ -1,0 +1,56 @@
+import { spawn } from 'node:child_process';
+import type { Status, Summary } from '../../session/summary.ts';
+import { sessionLabel } from '../model/labels.ts';
+import type { Session } from '../model/session.ts';
+import type { Ui } from '../ui.ts';
+import { type News, newsOf, windowTitle } from './news.ts';
+
+/** Tells the user about sessions that are out of view, and remembers which ones finished unseen. */
+export class Attention {
+  /** A new set whenever it changes. */
+  unseen: ReadonlySet<string> = new Set();
+  /** Whether the terminal's window is in front. One that never says is taken to be. */
+  hasFocus = true;
+
+  constructor(private readonly ui: Ui) {
+    ui.hosts.onSummary((session, before) => this.notice(session, before));
+  }
+
+  markOf({ key, summary: { status } }: Session): Status | 'unseen' {
+    return status === 'idle' && this.unseen.has(key) ? 'unseen' : status;
+  }
+
+  /** After each frame: what it showed has been seen. */
+  settle(): void {
+    const { visible, hosts, config, terminal } = this.ui;
+    const seen = this.unseen.size > 0 ? visible.filter((session) => this.unseen.has(session.key) && this.isInView(session)) : [];
+    if (seen.length > 0) {
+      this.unseen = new Set([...this.unseen].filter((key) => !seen.some((session) => session.key === key)));
+      this.ui.redraw();
+    }
+    if (config.notifications.title) terminal.setTitle(windowTitle(hosts.sessions.map((session) => this.markOf(session))));
+  }
+
+  private isInView(session: Session): boolean {
+    return this.hasFocus && this.ui.visible.includes(session);
+  }
+
+  private notice(session: Session, before: Summary | undefined): void {
+    const news = before && newsOf(before, session.summary);
+    if (!news || this.isInView(session)) return;
+    if (news.event === 'finished') this.unseen = new Set([...this.unseen, session.key]);
+    this.notify(session, news);
+  }
+
+  private notify(session: Session, { event, text }: News): void {
+    const { config, terminal, env } = this.ui;
+    const { bell, terminal: hasBanner, command } = config.notifications;
+    if (bell) terminal.write('\x07');
+    if (hasBanner) terminal.notify('Mullion', `${sessionLabel(session)} ${text}`);
+    if (!command) return;
+    // What happened goes in variables: it may be anyone's text, and must never be read as part of the command.
+    const facts = { MULLION_EVENT: event, MULLION_NAME: session.name, MULLION_HOST: session.link.host, MULLION_TEXT: text };
+    const child = spawn('/bin/sh', ['-c', command], { env: { ...env, ...facts }, stdio: 'ignore', detached: true });
+    child.on('error', (error) => this.ui.toast(`The notification command failed: ${error.message}`, 'error')).unref();
+  }
+}

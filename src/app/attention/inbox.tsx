@@ -1,0 +1,94 @@
+import { PickerLine } from '../../components/picker-line.tsx';
+import type { Question } from '../../question/question.ts';
+import type { TypedInput } from '../../screen/input/events.ts';
+import { textWidth } from '../../screen/measure.ts';
+import { type Size, textRow, type View } from '../../screen/rows.ts';
+import { DIM } from '../../screen/text/spans.ts';
+import { QuestionView } from '../band/question-view.tsx';
+import { sessionLabel } from '../model/labels.ts';
+import type { Session } from '../model/session.ts';
+import { scrollStep } from '../overlays/reader.ts';
+import type { Overlay, Ui } from '../ui.ts';
+
+export interface Waiting {
+  readonly session: Session;
+  readonly question: Question;
+}
+
+const LIST_SHARE = 1 / 3;
+
+/** Everything that waits, on every host, oldest first. Each host's own clock says how long that is. */
+export function waitingQuestions(ui: Ui): Waiting[] {
+  const age = ({ session, question }: Waiting): number => session.link.now() - question.askedAt;
+  return ui.hosts.sessions
+    .flatMap((session) => (session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : []))
+    .sort((one, other) => age(other) - age(one));
+}
+
+/** One list of all questions, with the selected one below it. As in a pane, only the user gives a question the keyboard. */
+export class Inbox implements Overlay {
+  readonly title = 'Inbox';
+  private shown: (Waiting & { readonly view: QuestionView }) | undefined;
+  private keyboardFor: QuestionView | undefined;
+
+  constructor(private readonly ui: Ui) {}
+
+  get footer(): string {
+    if (!this.shown) return 'Esc closes';
+    return this.hasKeyboard ? 'Esc goes back to the list' : '↑↓ move · Tab or Enter answers here · g goes to the session · Esc closes';
+  }
+
+  private get hasKeyboard(): boolean {
+    return this.shown !== undefined && this.shown.view === this.keyboardFor;
+  }
+
+  draw({ width, height }: Size): View {
+    const waiting = waitingQuestions(this.ui);
+    const selected = this.select(waiting, 0);
+    if (!this.shown) return { rows: [textRow('Nothing is waiting for you.', DIM)] };
+    // A fixed height, so that a new arrival moves nothing under the pointer.
+    const listHeight = Math.max(1, Math.floor(height * LIST_SHARE));
+    const top = Math.max(0, selected - listHeight + 1);
+    const labelWidth = Math.max(...waiting.map(({ session }) => textWidth(sessionLabel(session))));
+    const list = Array.from({ length: listHeight }, (_, line) => {
+      const entry = waiting[top + line];
+      if (!entry) return textRow('');
+      const props = { label: sessionLabel(entry.session), note: entry.question.summary, isSelected: top + line === selected, labelWidth };
+      return this.ui.parts.draw(`inbox:${line}`, <PickerLine {...props} onClick={() => this.show(entry)} />, width);
+    }).flat();
+    const { rows, cursor } = this.shown.view.draw({ width, height: height - listHeight }, this.hasKeyboard, waiting.length - 1);
+    return { rows: [...list, ...rows], cursor: cursor && { ...cursor, y: cursor.y + listHeight } };
+  }
+
+  handle(input: TypedInput): boolean {
+    const key = input.type === 'key' ? input.name : '';
+    const step = this.hasKeyboard ? undefined : scrollStep(key, 1);
+    this.select(waitingQuestions(this.ui), step ?? 0);
+    if (!this.shown) return false;
+    const { view, session } = this.shown;
+    if (this.hasKeyboard) {
+      if (!view.handle(input) && (key === 'escape' || key === 'tab')) this.keyboardFor = undefined;
+    } else if (key === 'tab' || key === 'enter') this.keyboardFor = view;
+    else if (key === 'g') this.ui.show(session);
+    else return step !== undefined;
+    return true;
+  }
+
+  /** Stays on its question while that waits, and returns its place in the list. */
+  private select(waiting: readonly Waiting[], by: number): number {
+    const current = waiting.findIndex(({ question, session }) => question.id === this.shown?.question.id && session === this.shown.session);
+    const index = Math.max(0, Math.min(waiting.length - 1, Math.max(0, current) + by));
+    if (index !== current) this.show(waiting[index]);
+    return index;
+  }
+
+  private show(entry: Waiting | undefined): void {
+    this.shown = entry && {
+      ...entry,
+      view: new QuestionView(this.ui, entry.question, (answer) => {
+        this.keyboardFor = undefined;
+        this.ui.attempt(entry.session.call('answer', { question: entry.question.id, answer }));
+      }),
+    };
+  }
+}

@@ -1,0 +1,90 @@
+import { STATUS_MARKS } from '../../components/status.ts';
+import { Inbox, waitingQuestions } from '../attention/inbox.tsx';
+import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
+import { folderLabel } from '../model/labels.ts';
+import { numberedSessions } from '../model/order.ts';
+import type { Session } from '../model/session.ts';
+import type { Pane, Ui } from '../ui.ts';
+import { type Command, inPane } from './command.ts';
+import { pickFolder, placeInView, startSession } from './starting.ts';
+
+const DIGITS = [...'1234567890'];
+const group = 'Sessions';
+
+export const sessionCommands: readonly Command[] = [
+  { id: 'switch', title: 'Go to a session', group, keys: ['w'], run: switchSession },
+  { id: 'show-here', title: 'Show a session in this pane', group, keys: ['s'], run: showHere },
+  { id: 'go-to-number', title: 'Go to the session with that number', group, keys: DIGITS, direct: DIGITS.map((digit) => `alt+${digit}`), run: goToNumber },
+  { id: 'longest-waiting', title: 'Go to whoever has waited longest', group, keys: ['a'], run: goToWaiting },
+  { id: 'inbox', title: 'Answer everything that waits, from one list', group, keys: ['i'], run: (ui) => void ui.open(new Inbox(ui)) },
+  { id: 'new-here', title: 'Start a session in this pane', group, run: async (ui) => void (await startSession(ui, placeInView(ui))) },
+  { id: 'new-in-folder', title: 'Start a session in another folder', group, keys: ['C'], run: newInFolder },
+  { id: 'rename', title: 'Rename the session', group, keys: [','], slash: ['rename'], run: inPane(rename) },
+  { id: 'close', title: 'Close the pane or its session', group, keys: ['x'], slash: ['exit', 'quit'], run: close },
+  { id: 'restart', title: 'Restart this session’s Claude Code', group, slash: ['restart'], run: inPane(({ session }) => session.call('restart', {})) },
+];
+
+function pickSession(ui: Ui, title: string): Promise<Session | undefined> {
+  const entries = numberedSessions(ui.hosts.sessions).map((session) => {
+    const { info, status, questions } = session.summary;
+    const doing = status === 'waiting' ? questions[0]?.summary : status === 'idle' ? undefined : status;
+    const note = [folderLabel(session.link, info.group), info.worktree?.branch, doing].filter(Boolean).join(' · ');
+    return { value: session, label: info.name, mark: STATUS_MARKS[ui.attention.markOf(session)], note };
+  });
+  return ui.pick({ title, entries, empty: 'No session matches.' });
+}
+
+async function switchSession(ui: Ui): Promise<void> {
+  const session = await pickSession(ui, 'Go to a session');
+  if (session) ui.show(session);
+}
+
+async function showHere(ui: Ui): Promise<void> {
+  const session = await pickSession(ui, 'Show a session in this pane');
+  if (session) ui.windows.change((workspace) => fill(workspace, ui.windows.focused.id, session.key));
+}
+
+async function goToNumber(ui: Ui, _argument: string, key = ''): Promise<void> {
+  const index = DIGITS.indexOf(key.slice(-1));
+  const session = numberedSessions(ui.hosts.sessions)[index];
+  if (index === -1) await switchSession(ui);
+  else if (session) ui.show(session);
+  else ui.toast(`There is no session ${index + 1}.`);
+}
+
+function goToWaiting(ui: Ui): void {
+  const [oldest] = waitingQuestions(ui);
+  if (oldest) ui.show(oldest.session).band.takeKeyboard();
+  else ui.toast('Nothing is waiting for you.');
+}
+
+async function newInFolder(ui: Ui): Promise<void> {
+  const place = await pickFolder(ui);
+  if (!place) return;
+  if (ui.focused) ui.windows.change(addWindow);
+  await startSession(ui, place);
+}
+
+async function rename({ ui, session }: Pane, given: string): Promise<void> {
+  const name = given || (await ui.prompt('Rename the session', session.name));
+  if (name !== undefined) await session.call('rename', { name });
+}
+
+async function close(ui: Ui): Promise<void> {
+  const { id } = ui.windows.focused;
+  const session = ui.focused?.session;
+  const choice = session ? await askWhatToClose(session, ui) : 'p';
+  if (choice === 'p') ui.windows.change((workspace) => changeSlots(workspace, (slot) => (slot.id === id ? undefined : slot)));
+  if (choice !== 's' || !session) return;
+  const { notes } = await session.call('close', {});
+  if (notes.length > 0) ui.toast(notes.join(' '), 'warning');
+}
+
+async function askWhatToClose({ name, summary }: Session, ui: Ui): Promise<string | undefined> {
+  const isBusy = summary.status === 'working' || summary.status === 'waiting';
+  const choices = [
+    { key: 'p', head: 'Only the pane', tail: 'the session carries on' },
+    { key: 's', head: 'The session', tail: isBusy ? 'its work stops now' : 'it can be reopened' },
+  ];
+  return (await ui.choose({ title: `Close ${name}?`, choices }))?.keys[0];
+}

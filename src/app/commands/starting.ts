@@ -1,0 +1,48 @@
+import type { Link } from '../../link/link.ts';
+import type { Params } from '../../server/contract.ts';
+import { folderLabel } from '../model/labels.ts';
+import { groupSessions } from '../model/order.ts';
+import type { Session } from '../model/session.ts';
+import { offerInput } from '../pane.ts';
+import type { PickerEntry, Ui } from '../ui.ts';
+
+export interface Place {
+  readonly link: Link;
+  readonly cwd: string;
+}
+
+/** The focused session's folder, or else the one that Mullion was opened in. */
+export function placeInView(ui: Ui): Place {
+  const session = ui.focused?.session;
+  return session ? { link: session.link, cwd: session.summary.info.cwd } : { link: ui.hosts.home, cwd: '.' };
+}
+
+/** Starts a session in the focused pane. What is typed before it exists reaches it all the same. */
+export async function startSession(ui: Ui, { link, cwd }: Place, options: Partial<Params<'create'>> = {}): Promise<Session> {
+  const { session, typed } = await ui.windows.fillWith(ui.hosts.create(link, { ...ui.config.defaults, cwd, trust: 'ask', ...options }));
+  for (const input of typed) offerInput(ui.paneOf(session), input);
+  return session;
+}
+
+export function pickFolder(ui: Ui): Promise<Place | undefined> {
+  return ui.pick<Place>({
+    title: 'Start a session in a folder',
+    entries: (typed) => placesFor(ui, typed),
+    empty: 'No such folder. Type a path, or host:path.',
+    complete: ({ link, cwd }) => `${folderLabel(link, cwd)}/`.replace(/\/+$/, '/'),
+  });
+}
+
+async function placesFor(ui: Ui, typed: string): Promise<PickerEntry<Place>[]> {
+  const { links, local, sessions } = ui.hosts;
+  const link = links.find(({ host }) => host && typed.startsWith(`${host}:`)) ?? local;
+  const path = link === local ? typed : typed.slice(link.host.length + 1);
+  const listed = link.status.state === 'up' ? await link.call('listFolders', { typed: path }) : [];
+  const inUse: Place[] = groupSessions(sessions).map((group) => ({ link: group.link, cwd: group.folder }));
+  const homes = links.flatMap((each) => (each.host && each.status.state === 'up' ? [{ link: each, cwd: each.status.greeting.home }] : []));
+  const entryOf = (value: Place): PickerEntry<Place> => ({ value, label: folderLabel(value.link, value.cwd) });
+  const known = [...inUse, ...homes].map(entryOf).filter(({ label }) => label.includes(typed));
+  const found = listed.map((cwd) => entryOf({ link, cwd }));
+  const entries = typed ? [...found, ...known] : [...known, ...found];
+  return entries.filter(({ label }, index) => entries.findIndex((other) => other.label === label) === index);
+}

@@ -1,0 +1,21 @@
+import { composerCommands } from '../composer/commands.ts';
+import { threadCommands } from '../thread/commands.ts';
+import { transcriptCommands } from '../transcript/commands.ts';
+import { workflowCommands } from '../workflow/commands.ts';
+import type { Command } from './command.ts';
+import { interruptCommand } from './interrupt.ts';
+import { mullionCommands } from './mullion.ts';
+import { paneCommands } from './panes.ts';
+import { sessionCommands } from './sessions.ts';
+
+/** Every command, in the order that the help lists them. */
+export const COMMANDS: readonly Command[] = [
+  ...sessionCommands,
+  ...paneCommands,
+  ...workflowCommands,
+  ...threadCommands,
+  interruptCommand,
+  ...composerCommands,
+  ...transcriptCommands,
+  ...mullionCommands,
+];

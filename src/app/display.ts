@@ -1,0 +1,85 @@
+import type { Input } from '../screen/input/events.ts';
+import type { Frame } from '../screen/rows.ts';
+import type { Tone } from '../session/items.ts';
+import { errorText } from '../text/format.ts';
+import { printable } from '../text/printable.ts';
+import type { Passing } from './frame/bottom-line.tsx';
+import { drawScreen } from './frame/frame.ts';
+import { Keyboard } from './input/keyboard.ts';
+import { Pointer } from './input/pointer.ts';
+import type { Ui } from './ui.ts';
+
+const TOAST_MS: Readonly<Record<Tone, number>> = { info: 3000, warning: 10_000, error: 10_000 };
+
+/** The loop between the terminal and the client: input in, frames out. An idle screen costs nothing. */
+export class Display {
+  private readonly keyboard: Keyboard;
+  private readonly pointer = new Pointer();
+  private toasted: Passing['toast'];
+  private toastTimer: NodeJS.Timeout | undefined;
+  private tick: NodeJS.Timeout | undefined;
+  private soon: NodeJS.Immediate | undefined;
+
+  constructor(private readonly ui: Ui) {
+    this.keyboard = new Keyboard(ui);
+  }
+
+  /** A key is drawn at once, without waiting for the event loop. */
+  receive(inputs: readonly Input[]): void {
+    for (const input of inputs) {
+      try {
+        this.route(input);
+      } catch (error) {
+        this.toast(errorText(error), 'error');
+      }
+    }
+    this.drawNow();
+  }
+
+  redraw(): void {
+    this.soon ??= setImmediate(() => this.drawNow());
+  }
+
+  /** Asks for a frame this long from now, unless one is due already. */
+  redrawIn(milliseconds: number): void {
+    this.tick ??= setTimeout(() => {
+      this.tick = undefined;
+      this.redraw();
+    }, milliseconds);
+  }
+
+  toast(text: string, tone: Tone): void {
+    this.toasted = { text: printable(text), tone };
+    clearTimeout(this.toastTimer);
+    this.toastTimer = setTimeout(() => {
+      this.toasted = undefined;
+      this.redraw();
+    }, TOAST_MS[tone]);
+    this.redraw();
+  }
+
+  private route(input: Input): void {
+    if (input.type === 'focus') {
+      this.ui.attention.hasFocus = input.focused;
+      return;
+    }
+    if (input.type !== 'mouse' || input.action === 'press') this.toasted = undefined;
+    if (input.type === 'mouse') this.pointer.handle(input);
+    else this.keyboard.handle(input);
+  }
+
+  private drawNow(): void {
+    clearImmediate(this.soon);
+    this.soon = undefined;
+    this.ui.terminal.draw(this.makeFrame);
+    this.ui.parts.sweep();
+    this.ui.attention.settle();
+  }
+
+  private readonly makeFrame = (): Frame => {
+    const { size } = this.ui.terminal;
+    const { regions, cursor } = drawScreen(this.ui, size, { toast: this.toasted, isPrefixArmed: this.keyboard.isArmed });
+    this.pointer.regions = regions;
+    return { ...size, blocks: regions, cursor };
+  };
+}

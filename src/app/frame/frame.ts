@@ -1,0 +1,51 @@
+import { contains, type Rect, type Size } from '../../screen/rows.ts';
+import { DIVIDER_WIDTH, type PlacedSplit, ratioAt } from '../layout/geometry.ts';
+import { withRatio } from '../layout/tiling.ts';
+import { currentWindow, replaceWindow } from '../layout/workspace.ts';
+import type { Ui } from '../ui.ts';
+import { drawBottomLine, type Passing } from './bottom-line.tsx';
+import { drawOverlay } from './overlay.tsx';
+import { drawSlot } from './pane.tsx';
+import { barRows, type Drawing, type Region } from './region.ts';
+
+/** The whole screen: the sidebar, the panes or an overlay, and the bottom line. */
+export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): Drawing {
+  const bodyHeight = Math.max(1, height - 1);
+  const sidebarWidth = ui.sidebar.widthIn(width);
+  const left = sidebarWidth > 0 ? sidebarWidth + DIVIDER_WIDTH : 0;
+  const room: Rect = { x: left, y: 0, width: width - left, height: bodyHeight };
+  ui.windows.room = room;
+  ui.windows.settle();
+
+  const side: Region[] = sidebarWidth > 0 ? [ui.sidebar.draw({ width: sidebarWidth, height: bodyHeight }), bar('sidebar-bar', { ...room, x: sidebarWidth })] : [];
+  const overlay = ui.overlays.top;
+  const panes = overlay && !overlay.isSheet ? undefined : drawWindow(ui, !overlay);
+  const front = overlay && drawOverlay(ui, overlay, room);
+  const bottom = height > 1 ? drawBottomLine(ui, { width, height }, passing) : [];
+  return { regions: [...side, ...(panes?.regions ?? []), ...(front?.regions ?? []), ...bottom], cursor: (front ?? panes)?.cursor };
+}
+
+function drawWindow(ui: Ui, hasKeyboard: boolean): Drawing {
+  const { geometry, focused } = ui.windows;
+  const drawings = geometry.slots.map((placed) => {
+    const above = geometry.splits.findIndex(({ split, divider }) => split.axis === 'down' && contains(divider, placed.rect));
+    return drawSlot(ui, placed, { isFocused: placed.slot === focused, hasKeyboard, dragTitle: dragDivider(ui, above, placed.rect) });
+  });
+  const dividers = geometry.splits.flatMap(({ split, divider }, index) =>
+    split.axis === 'across' ? [{ ...bar(`divider-${index}`, divider), mouse: dragDivider(ui, index, divider) }] : [],
+  );
+  return { regions: [...drawings.flatMap(({ regions }) => regions), ...dividers], cursor: drawings.find(({ cursor }) => cursor)?.cursor };
+}
+
+const bar = (name: string, rect: Rect): Region => ({ ...rect, name, width: DIVIDER_WIDTH, rows: barRows(rect.height) });
+
+/** By index, since each step of a drag makes new splits. */
+const dragDivider =
+  ({ windows }: Ui, index: number, origin: Rect): Region['mouse'] =>
+  ({ action, x, y }) => {
+    const placed: PlacedSplit | undefined = windows.geometry.splits[index];
+    if (action !== 'drag' || !placed) return false;
+    const position = placed.split.axis === 'across' ? origin.x + x - 1 : origin.y + y;
+    windows.change((workspace) => replaceWindow(workspace, withRatio(currentWindow(workspace), placed.split, ratioAt(placed, position))));
+    return true;
+  };

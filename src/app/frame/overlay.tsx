@@ -1,0 +1,22 @@
+import { PaneTitle } from '../../components/pane-title.tsx';
+import type { Rect } from '../../screen/rows.ts';
+import type { Overlay, Ui } from '../ui.ts';
+import { cursorIn, type Drawing, type Region } from './region.ts';
+
+const WHEEL_LINES = 3;
+
+export function drawOverlay(ui: Ui, overlay: Overlay, room: Rect): Drawing {
+  const { width } = room;
+  const view = overlay.draw({ width, height: Math.max(1, room.height - (overlay.isSheet ? 0 : 1)) });
+  const height = overlay.isSheet ? Math.min(room.height, view.rows.length) : Math.max(1, room.height - 1);
+  const area = { ...room, y: room.y + room.height - height, height };
+  const mouse: Region['mouse'] = ({ action }) => {
+    const name = action === 'wheel-up' ? 'up' : action === 'wheel-down' ? 'down' : undefined;
+    for (let line = 0; name && line < WHEEL_LINES; line++) overlay.handle({ type: 'key', name });
+    return false;
+  };
+  const body: Region = { ...area, name: `overlay:${overlay.title}`, rows: view.rows, mouse };
+  if (overlay.isSheet) return { regions: [body], cursor: cursorIn(area, view) };
+  const title = ui.parts.draw('overlay-title', <PaneTitle name={overlay.title} status="idle" width={width} isFocused />, width);
+  return { regions: [{ ...room, name: 'overlay-title', height: 1, rows: title }, body], cursor: cursorIn(area, view) };
+}

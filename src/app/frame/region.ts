@@ -1,0 +1,32 @@
+import type { MouseInput } from '../../screen/input/events.ts';
+import type { Block, Point, Rect, Row, View } from '../../screen/rows.ts';
+import { Recent } from '../../screen/text/recent.ts';
+
+/** A block of the frame, with what the mouse does there. */
+export interface Region extends Block {
+  /** The same from frame to frame. */
+  readonly name: string;
+  onPress?(): void;
+  /** With the point relative to the region. Returning true keeps a release from clicking a row's target. */
+  mouse?(input: MouseInput): boolean;
+}
+
+export interface Drawing {
+  readonly regions: readonly Region[];
+  readonly cursor?: Point;
+}
+
+export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined => cursor && { x: x + cursor.x, y: y + cursor.y };
+
+const lines = new Recent<string, readonly Row[]>(32);
+
+export const ruleRows = (width: number): readonly Row[] => dimRows('─'.repeat(width), 1);
+
+export const barRows = (height: number): readonly Row[] => dimRows(' │ ', height);
+
+function dimRows(text: string, count: number): readonly Row[] {
+  const key = `${count}${text}`;
+  const rows = lines.get(key) ?? Array<Row>(count).fill({ spans: [{ text, style: { dim: true } }] });
+  lines.set(key, rows);
+  return rows;
+}

@@ -1,0 +1,123 @@
+import type { ReactElement } from 'react';
+import { BranchLine, FolderLine, SessionLine } from '../../components/sidebar.tsx';
+import type { Link } from '../../link/link.ts';
+import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
+import { DIM } from '../../screen/text/spans.ts';
+import { runById } from '../commands/command.ts';
+import { folderLabel } from '../model/labels.ts';
+import { groupSessions } from '../model/order.ts';
+import type { Session } from '../model/session.ts';
+import { subThreadsOf } from '../thread/family.ts';
+import type { Ui } from '../ui.ts';
+import type { Region } from './region.ts';
+
+const WIDTH = 24;
+/** In a narrower terminal it folds away, until the user asks for it. */
+const SHOWN_FROM = 100;
+const WHEEL_LINES = 3;
+
+interface Line {
+  readonly key: string;
+  readonly element?: ReactElement;
+}
+
+/** The sessions by folder. Each line is its own Ink root, so a change of status redraws one line. */
+export class Sidebar {
+  private wanted: boolean | undefined;
+  private top = 0;
+  private followed: Session | undefined;
+  private drawn: { readonly inputs: readonly unknown[]; readonly region: Region } | undefined;
+
+  constructor(private readonly ui: Ui) {}
+
+  widthIn(screenWidth: number): number {
+    return (this.wanted ?? screenWidth >= SHOWN_FROM) && screenWidth > WIDTH + 10 ? WIDTH : 0;
+  }
+
+  toggle(): void {
+    this.wanted = this.widthIn(this.ui.terminal.size.width) === 0;
+  }
+
+  draw(size: Size): Region {
+    const { hosts, attention, focused } = this.ui;
+    const inputs = [hosts.sessions, attention.unseen, focused?.session, size.height, this.top];
+    if (!this.drawn?.inputs.every((input, index) => input === inputs[index])) this.drawn = { inputs, region: this.layOut(size) };
+    return this.drawn.region;
+  }
+
+  private layOut(size: Size): Region {
+    const lines = this.lines();
+    this.scrollTo(lines, size.height);
+    const { top } = this;
+    const below = lines.length - top - size.height;
+    const rows = lines.slice(top, top + size.height).flatMap(({ key, element }) => (element ? this.ui.parts.draw(`sidebar:${key}`, element, WIDTH) : [BLANK_ROW]));
+    if (top > 0) rows[0] = this.moreRow('↑', 2 - size.height);
+    if (below > 0) rows[rows.length - 1] = this.moreRow('↓', size.height - 2);
+    const mouse: Region['mouse'] = ({ action }) => {
+      if (action === 'wheel-up' || action === 'wheel-down') this.top += action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES;
+      return false;
+    };
+    return { name: 'sidebar', x: 0, y: 0, ...size, rows, mouse };
+  }
+
+  /** Brings a newly focused session into view, and otherwise stays where the user scrolled. */
+  private scrollTo(lines: readonly Line[], height: number): void {
+    const session = this.ui.focused?.session;
+    const index = session === this.followed ? -1 : lines.findIndex(({ key }) => key === session?.key);
+    this.followed = session;
+    if (index >= 0) this.top = Math.max(Math.min(this.top, index - 1), index - height + 2);
+    this.top = Math.max(0, Math.min(this.top, lines.length - height));
+  }
+
+  private moreRow(arrow: string, by: number): Row {
+    const onClick = (): void => {
+      this.top += by;
+    };
+    return { ...textRow(` ${arrow} more`, DIM), targets: [{ from: 0, to: WIDTH, onClick }] };
+  }
+
+  private lines(): Line[] {
+    const { hosts } = this.ui;
+    const groups = groupSessions(hosts.sessions);
+    const numbered = groups.flatMap(({ sessions }) => sessions);
+    const listed = groups.map(({ link, folder, sessions }) => [
+      this.folderLine(link, folderLabel(link, folder)),
+      ...sessions.flatMap((session) => this.sessionLines(session, numbered.indexOf(session) + 1)),
+    ]);
+    const bare = hosts.links.filter((link) => link.host && !groups.some((group) => group.link === link));
+    const blocks = [...listed, ...bare.map((link) => [this.folderLine(link, `${link.host}:`)])];
+    return blocks.flatMap((block, index) => (index > 0 ? [{ key: '' }, ...block] : block));
+  }
+
+  private folderLine(link: Link, label: string): Line {
+    const trouble = link.status.state === 'up' ? undefined : link.status.state === 'connecting' ? '…' : 'offline';
+    const onClick = trouble ? () => runById(this.ui, 'hosts') : undefined;
+    return { key: label, element: <FolderLine label={label} trouble={trouble} width={WIDTH} onClick={onClick} /> };
+  }
+
+  private sessionLines(session: Session, number: number): Line[] {
+    const { ui } = this;
+    const { info, change } = session.summary;
+    const subs = info.thread?.role === 'thread' ? subThreadsOf(ui, session) : [];
+    const count = (status: string): number => subs.filter(({ summary }) => summary.status === status).length;
+    const line = (
+      <SessionLine
+        number={number}
+        name={info.name}
+        mark={ui.attention.markOf(session)}
+        role={info.thread?.role}
+        waiting={count('waiting')}
+        working={count('working')}
+        isFocused={session === ui.focused?.session}
+        onClick={() => ui.show(session)}
+      />
+    );
+    if (!info.worktree) return [{ key: session.key, element: line }];
+    const review = (): void => {
+      ui.show(session);
+      runById(ui, 'review');
+    };
+    const branch = <BranchLine branch={info.worktree.branch} {...change} isIndented={info.thread?.role === 'sub'} onClick={review} />;
+    return [{ key: session.key, element: line }, { key: `${session.key}:branch`, element: branch }];
+  }
+}

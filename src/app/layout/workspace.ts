@@ -1,0 +1,117 @@
+import { type Arrangement, type Axis, arrange, mapSlots, type Slot, slotsOf, type Tiling } from './tiling.ts';
+
+/** A client's windows. There is always at least one, and a window shows a session at most once. */
+export interface Workspace {
+  readonly windows: readonly Tiling[];
+  /** Slot ids, most recently focused first: the focus, the last pane, and each window's own focus. */
+  readonly recent: readonly number[];
+  readonly zoomed: boolean;
+}
+
+const slot = (id: number, session: string | null): Slot => ({ kind: 'slot', id, session });
+
+export const EMPTY_WORKSPACE: Workspace = { windows: [slot(1, null)], recent: [1], zoomed: false };
+
+export const allSlots = ({ windows }: Workspace): Slot[] => windows.flatMap(slotsOf);
+
+export const focusedSlot = (workspace: Workspace): Slot => mostRecent(workspace, allSlots(workspace));
+
+export function currentWindow(workspace: Workspace): Tiling {
+  const focused = focusedSlot(workspace);
+  return workspace.windows.find((window) => slotsOf(window).includes(focused)) ?? focused;
+}
+
+function mostRecent({ recent }: Workspace, slots: readonly Slot[]): Slot {
+  const age = ({ id }: Slot): number => (recent.includes(id) ? recent.indexOf(id) : Infinity);
+  return slots.reduce((newest, each) => (age(each) < age(newest) ? each : newest));
+}
+
+const nextId = (workspace: Workspace): number => Math.max(...allSlots(workspace).map(({ id }) => id)) + 1;
+
+export function focus(workspace: Workspace, id: number): Workspace {
+  if (workspace.recent[0] === id) return workspace;
+  return { ...workspace, recent: [id, ...workspace.recent.filter((other) => other !== id)], zoomed: false };
+}
+
+export function focusNext(workspace: Workspace): Workspace {
+  return focus(workspace, turn(slotsOf(currentWindow(workspace)), focusedSlot(workspace), 1).id);
+}
+
+export function focusLast(workspace: Workspace): Workspace {
+  const others = slotsOf(currentWindow(workspace)).filter((each) => each !== focusedSlot(workspace));
+  return others.length > 0 ? focus(workspace, mostRecent(workspace, others).id) : workspace;
+}
+
+export function stepWindow(workspace: Workspace, by: 1 | -1): Workspace {
+  return focus(workspace, mostRecent(workspace, slotsOf(turn(workspace.windows, currentWindow(workspace), by))).id);
+}
+
+const turn = <Entry>(ring: readonly Entry[], from: Entry, by: number): Entry => ring.at((ring.indexOf(from) + by) % ring.length) ?? from;
+
+export function changeSlots(workspace: Workspace, change: (slot: Slot) => Tiling | undefined): Workspace {
+  const here = slotsOf(currentWindow(workspace)).map(({ id }) => id);
+  const windows = workspace.windows.flatMap((window) => mapSlots(window, change) ?? []);
+  if (windows.length === 0) return EMPTY_WORKSPACE;
+  const kept = windows.flatMap(slotsOf).map(({ id }) => id);
+  const recent = workspace.recent.filter((id) => kept.includes(id));
+  // When the focused slot goes, the focus stays in its window if anything is left there.
+  const heir = [...recent, ...kept].find((id) => here.includes(id));
+  return { windows, recent: [...new Set([heir ?? [], recent].flat())], zoomed: workspace.zoomed && heir === workspace.recent[0] };
+}
+
+export function replaceWindow(workspace: Workspace, tiling: Tiling): Workspace {
+  return { ...workspace, windows: workspace.windows.with(workspace.windows.indexOf(currentWindow(workspace)), tiling), zoomed: false };
+}
+
+/** The new slot is empty and has the focus. */
+export function split(workspace: Workspace, axis: Axis): Workspace {
+  const [first, second] = [focusedSlot(workspace), slot(nextId(workspace), null)];
+  const divided = changeSlots(workspace, (each) => (each === first ? { kind: 'split', axis, ratio: 0.5, first, second } : each));
+  return focus(divided, second.id);
+}
+
+export function addWindow(workspace: Workspace): Workspace {
+  const added = slot(nextId(workspace), null);
+  return isBlank(currentWindow(workspace)) ? workspace : focus({ ...workspace, windows: [...workspace.windows, added] }, added.id);
+}
+
+const isBlank = (window: Tiling): boolean => window.kind === 'slot' && window.session === null;
+
+export function swap(workspace: Workspace, by: 1 | -1): Workspace {
+  const one = focusedSlot(workspace);
+  const other = turn(slotsOf(currentWindow(workspace)), one, by);
+  return { ...changeSlots(workspace, (each) => (each === one ? other : each === other ? one : each)), zoomed: false };
+}
+
+export function rearrange(workspace: Workspace, arrangement: Arrangement): Workspace {
+  const [first, ...rest] = slotsOf(currentWindow(workspace));
+  return first ? replaceWindow(workspace, arrange([first, ...rest], arrangement)) : workspace;
+}
+
+/** Shows a session in a slot. If that window shows it elsewhere, the two trade places. */
+export function fill(workspace: Workspace, id: number, session: string): Workspace {
+  const beside = workspace.windows.map(slotsOf).find((slots) => slots.some((each) => each.id === id)) ?? [];
+  const displaced = beside.find((each) => each.id === id)?.session ?? null;
+  return changeSlots(workspace, (each) => {
+    if (each.id === id) return slot(id, session);
+    return beside.includes(each) && each.session === session ? slot(each.id, displaced) : each;
+  });
+}
+
+/** Goes to where a session is shown, preferring this window, or else shows it in the focused slot. */
+export function goTo(workspace: Workspace, session: string): Workspace {
+  const shown = [...slotsOf(currentWindow(workspace)), ...allSlots(workspace)].find((each) => each.session === session);
+  return shown ? focus(workspace, shown.id) : fill(workspace, focusedSlot(workspace).id, session);
+}
+
+/** One window for these sessions, in place of any window that shows nothing else. */
+export function tile(workspace: Workspace, sessions: readonly string[], arrangement: Arrangement): Workspace {
+  const [first, ...rest] = [...new Set(sessions)].map((session, index) => slot(nextId(workspace) + index, session));
+  if (!first) return workspace;
+  const isCovered = (window: Tiling): boolean => slotsOf(window).every(({ session }) => session === null || sessions.includes(session));
+  const same = workspace.windows.filter(isCovered).map(slotsOf).find((slots) => slots.length === rest.length + 1 && slots.every(({ session }) => session));
+  const sameFirst = same?.find(({ session }) => session === first.session);
+  if (sameFirst) return { ...focus(workspace, sameFirst.id), zoomed: false };
+  const windows = [...workspace.windows.filter((window) => !isCovered(window)), arrange([first, ...rest], arrangement)];
+  return focus({ ...workspace, windows }, first.id);
+}

@@ -1,0 +1,67 @@
+import type { Config } from '../config/config.ts';
+import { type AskUser, type Link, LOCAL_HOST } from '../link/link.ts';
+import { openLink, whenUp } from '../link/open.ts';
+import type { Environment } from '../system/paths.ts';
+import { App } from './app.ts';
+import { allSlots } from './layout/workspace.ts';
+import { hostOfKey } from './model/session.ts';
+import { type Opening, openAsAsked } from './opening.ts';
+import { prompt } from './overlays/dialogs.ts';
+
+export interface AppOptions {
+  readonly config: Config;
+  readonly env: Environment;
+  /** The machine that `open` speaks of. */
+  readonly host: string;
+  readonly open: Opening;
+}
+
+/** Runs the UI until the user leaves, and then ends the process. */
+export async function runApp({ config, env, host, open }: AppOptions): Promise<void> {
+  const local = openLink(LOCAL_HOST, { config, env, persistent: true });
+  try {
+    const farewell = await attach(new App(config, env, local), host, open);
+    if (farewell) console.log(farewell);
+  } finally {
+    local.close();
+  }
+  process.exit(0);
+}
+
+async function attach(app: App, host: string, open: Opening): Promise<string> {
+  const { config, env, hosts, windows } = app;
+  await whenUp(hosts.local);
+  await Promise.all([hosts.add(hosts.local), windows.restore()]);
+  // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.
+  if (host === LOCAL_HOST) await openAsAsked(app, hosts.local, open);
+
+  const ask: AskUser = (question, options) => prompt(app, question, options);
+  const inLayout = allSlots(windows.workspace).flatMap(({ session }) => (session ? [hostOfKey(session)] : []));
+  const remotes = new Set([host, ...config.hosts.map((entry) => entry.host), ...inLayout].filter((each) => each !== LOCAL_HOST));
+  for (const remote of remotes) app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask })));
+  hosts.home = hosts.link(host) ?? hosts.local;
+  if (host !== LOCAL_HOST) app.attempt(hosts.whenListed(host).then(() => openAsAsked(app, hosts.home, open)));
+
+  const left = app.start();
+  for (const link of hosts.links) followStatus(app, link);
+  try {
+    return await left;
+  } finally {
+    for (const link of hosts.links) link.close();
+  }
+}
+
+function followStatus(app: App, link: Link): void {
+  let lastReason: string | undefined;
+  const follow = (): void => {
+    const { status } = link;
+    if (status.state === 'ended' && link === app.hosts.local) void app.quit('The server has ended. `mullion attach` brings the sessions back.');
+    if (status.state === 'down' && status.reason !== lastReason) app.toast(status.reason, 'warning');
+    if (status.state !== 'connecting') lastReason = status.state === 'down' ? status.reason : undefined;
+    if (status.state !== 'up' || status.greeting.notices.length === 0) return;
+    app.toast(status.greeting.notices.join('\n'), 'warning');
+    app.attempt(link.call('dismissNotices', {}));
+  };
+  link.onStatus(follow);
+  follow();
+}

@@ -1,0 +1,40 @@
+import type { Link } from '../link/link.ts';
+import { startSession } from './commands/starting.ts';
+import { addWindow, allSlots } from './layout/workspace.ts';
+import type { Session } from './model/session.ts';
+import type { Ui } from './ui.ts';
+
+export type Opening = { readonly folder: string } | { readonly sessions: readonly string[] };
+
+/** With no saved layout, a bare attach tiles this many of the newest sessions. */
+const TILED_AT_FIRST = 4;
+
+/** Puts on the screen what the command line asked for, keeping the saved windows. */
+export async function openAsAsked(ui: Ui, link: Link, opening: Opening): Promise<void> {
+  ui.windows.dropGone();
+  if ('folder' in opening) return openFolder(ui, link, opening.folder);
+  const named = await Promise.all(opening.sessions.map((name) => link.call('find', { name })));
+  if (named.length > 0) return ui.tile(named.map((summary) => ui.hosts.adopt(link, summary)));
+  const there = sessionsOn(ui, link);
+  if (!there.some((session) => hasPane(ui, session))) ui.tile(there.slice(-TILED_AT_FIRST));
+  else if (link.host) showOneOf(ui, there);
+}
+
+async function openFolder(ui: Ui, link: Link, folder: string): Promise<void> {
+  const cwd = await link.call('resolveFolder', { folder });
+  const there = sessionsOn(ui, link).filter(({ summary }) => summary.info.cwd === cwd);
+  if (there.length > 0) return showOneOf(ui, there);
+  ui.windows.change(addWindow);
+  await startSession(ui, { link, cwd });
+}
+
+function showOneOf(ui: Ui, sessions: readonly Session[]): void {
+  const withPane = sessions.filter((session) => hasPane(ui, session));
+  const shown = withPane.find(({ key }) => key === ui.windows.focused.session) ?? withPane.at(-1);
+  if (shown) ui.show(shown);
+  else ui.tile(sessions.slice(-1));
+}
+
+const sessionsOn = (ui: Ui, link: Link): Session[] => ui.hosts.sessions.filter((session) => session.link === link);
+
+const hasPane = (ui: Ui, { key }: Session): boolean => allSlots(ui.windows.workspace).some(({ session }) => session === key);

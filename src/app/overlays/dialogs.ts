@@ -1,0 +1,51 @@
+import type { Step, StepAnswer } from '../../question/question.ts';
+import { DIM } from '../../screen/text/spans.ts';
+import { wrapText } from '../../screen/text/wrap.ts';
+import { printable } from '../../text/printable.ts';
+import { QuestionView } from '../band/question-view.tsx';
+import { TextField } from '../composer/field.ts';
+import { ruleRows } from '../frame/region.ts';
+import type { Ui } from '../ui.ts';
+
+export interface PromptOptions {
+  readonly initial?: string;
+  /** What is typed is not shown. */
+  readonly secret?: boolean;
+  readonly signal?: AbortSignal;
+}
+
+export function prompt(ui: Ui, title: string, { initial, secret, signal }: PromptOptions): Promise<string | undefined> {
+  const field = new TextField(initial);
+  const mask = new TextField();
+  return ui.overlays.ask<string>((finish) => {
+    signal?.addEventListener('abort', () => finish(), { once: true });
+    return {
+      title,
+      footer: 'Enter confirms · Esc cancels',
+      isSheet: true,
+      draw({ width, height }) {
+        const above = [...ruleRows(width), ...wrapText(printable(title), width, { bold: true })].slice(-Math.max(1, height - 1));
+        const { rows, cursor } = (secret ? mask : field).draw({ width, height: 1 }, { prompt: '› ', promptStyle: DIM, placeholder: secret ? 'Typing is hidden' : undefined });
+        return { rows: [...above, ...rows], cursor: { x: cursor.x, y: above.length + cursor.y } };
+      },
+      handle(input) {
+        if (input.type !== 'key' || input.name !== 'enter') return field.handle(input);
+        finish(field.text);
+        return true;
+      },
+    };
+  });
+}
+
+export function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined> {
+  return ui.overlays.ask<StepAnswer>((finish) => {
+    const view = new QuestionView(ui, { id: step.title, kind: 'input', askedAt: 0, summary: step.title, steps: [step] }, ([answer]) => finish(answer));
+    return { title: step.title, footer: 'Esc cancels', isSheet: true, draw: (size) => view.draw(size, true), handle: (input) => view.handle(input) };
+  });
+}
+
+/** Asks before something that can't be undone. The cursor starts on keeping things as they are. */
+export async function confirm(ui: Ui, title: string, yes: string, statement?: string): Promise<boolean> {
+  const answer = await choose(ui, { title, statement, choices: [{ key: 'y', head: yes }, { key: 'n', head: 'Cancel', recommended: true }] });
+  return answer?.keys[0] === 'y';
+}

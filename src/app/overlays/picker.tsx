@@ -1,0 +1,122 @@
+import fuzzysort from 'fuzzysort';
+import { PickerLine } from '../../components/picker-line.tsx';
+import type { TypedInput } from '../../screen/input/events.ts';
+import { textWidth } from '../../screen/measure.ts';
+import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../screen/rows.ts';
+import { DIM } from '../../screen/text/spans.ts';
+import { errorText, oneLine } from '../../text/format.ts';
+import { printable } from '../../text/printable.ts';
+import { TextField } from '../composer/field.ts';
+import { ruleRows } from '../frame/region.ts';
+import type { Overlay, Picker, PickerEntry, Ui } from '../ui.ts';
+import { scrollStep } from './reader.ts';
+
+/** The labels leave the notes at least the rest of the width. */
+const LABEL_SHARE = 0.6;
+const PREVIEW_FROM_HEIGHT = 12;
+
+/** A list to narrow by typing, and choose from. */
+export class PickerOverlay<Value> implements Overlay {
+  readonly title: string;
+  private readonly field: TextField;
+  private found: readonly PickerEntry<Value>[] = [];
+  private search: Promise<void> | undefined;
+  private selected = 0;
+  private top = 0;
+  private height = 1;
+  private preview: { readonly entry: PickerEntry<Value>; readonly width: number; rows: readonly Row[] } | undefined;
+
+  constructor(
+    private readonly ui: Ui,
+    private readonly picker: Picker<Value>,
+    private readonly finish: (value: Value) => void,
+  ) {
+    this.title = picker.title;
+    this.field = new TextField(picker.query);
+    this.refresh();
+  }
+
+  get footer(): string {
+    const position = this.found.length > this.height ? ` · ${this.selected + 1} of ${this.found.length}` : '';
+    return `Type to narrow · ↑↓ move · ${this.picker.complete ? 'Tab completes · ' : ''}Enter chooses · Esc closes${position}`;
+  }
+
+  draw({ width, height }: Size): View {
+    const query = this.field.draw({ width, height: 1 }, { prompt: '› ', promptStyle: DIM });
+    const hasPreview = this.picker.preview !== undefined && height >= PREVIEW_FROM_HEIGHT;
+    this.height = Math.max(1, hasPreview ? Math.floor(height / 2) - 1 : height - 1);
+    this.top = Math.max(Math.min(this.top, this.selected), this.selected - this.height + 1);
+    const list = this.listRows(width);
+    const below = hasPreview ? [...Array<Row>(this.height - list.length).fill(BLANK_ROW), ...ruleRows(width), ...this.previewRows(width)] : [];
+    return { rows: [...query.rows, ...list, ...below], cursor: query.cursor };
+  }
+
+  handle(input: TypedInput): boolean {
+    const key = input.type === 'key' ? input.name : '';
+    const step = key === 'home' || key === 'end' ? undefined : scrollStep(key, this.height);
+    if (step !== undefined) this.selected = Math.max(0, Math.min(this.found.length - 1, this.selected + step));
+    else if (key === 'enter') this.chooseSelected();
+    else return this.edit(input, key);
+    return true;
+  }
+
+  private edit(input: TypedInput, key: string): boolean {
+    const before = this.field.text;
+    const entry = this.found[this.selected];
+    if (key === 'tab' && entry && this.picker.complete) this.field.set(this.picker.complete(entry.value));
+    else if (!this.field.handle(input)) return false;
+    if (this.field.text !== before) this.refresh();
+    return true;
+  }
+
+  /** An Enter that comes before the results is meant for them, not for the list of an earlier query. */
+  private chooseSelected(): void {
+    const entry = this.found[this.selected];
+    if (this.search) void this.search.then(() => this.chooseSelected());
+    else if (entry) this.finish(entry.value);
+  }
+
+  private refresh(): void {
+    const { entries } = this.picker;
+    const query = this.field.text;
+    this.selected = 0;
+    if (typeof entries !== 'function') {
+      this.found = query ? fuzzysort.go(query, entries, { keys: ['label', 'note'], scoreFn: byLabelFirst }).map(({ obj }) => obj) : entries;
+      return;
+    }
+    const settle = (found: readonly PickerEntry<Value>[]): void => {
+      if (this.search !== search) return;
+      [this.found, this.search, this.selected] = [found, undefined, 0];
+      this.ui.redraw();
+    };
+    const search: Promise<void> = entries(query).then(settle, (error) => {
+      this.ui.toast(errorText(error), 'error');
+      settle([]);
+    });
+    this.search = search;
+  }
+
+  private listRows(width: number): Row[] {
+    if (this.found.length === 0) return [textRow(`  ${this.search ? 'Looking…' : (this.picker.empty ?? 'Nothing matches.')}`, DIM)];
+    const shown = this.found.slice(this.top, this.top + this.height).map((entry) => ({ ...entry, label: oneLine(printable(entry.label), width) }));
+    const labelWidth = Math.min(Math.floor(width * LABEL_SHARE), Math.max(...shown.map(({ label }) => textWidth(label))));
+    return shown.flatMap(({ value, label, mark, note }, line) => {
+      const isSelected = this.top + line === this.selected;
+      const element = <PickerLine {...{ label, mark, isSelected, labelWidth }} note={note && oneLine(note, width)} onClick={() => this.finish(value)} />;
+      return this.ui.parts.draw(`picker:${(this.top + line) % this.height}`, element, width);
+    });
+  }
+
+  private previewRows(width: number): readonly Row[] {
+    const entry = this.found[this.selected];
+    if (!entry || !this.picker.preview) return [];
+    if (this.preview?.entry === entry && this.preview.width === width) return this.preview.rows;
+    const preview = { entry, width, rows: [] as readonly Row[] };
+    this.preview = preview;
+    this.ui.attempt(this.picker.preview(entry.value, width).then((rows) => Object.assign(preview, { rows })));
+    return preview.rows;
+  }
+}
+
+const byLabelFirst = (match: { readonly score: number; readonly [index: number]: { readonly score: number } }): number =>
+  (match.score + (match[0]?.score ?? 0)) / 2;

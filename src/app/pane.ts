@@ -1,0 +1,28 @@
+import type { TypedInput } from '../screen/input/events.ts';
+import { Band } from './band/band.tsx';
+import { Composer } from './composer/composer.tsx';
+import type { Session } from './model/session.ts';
+import { Strip } from './thread/strip.tsx';
+import { Transcript } from './transcript/transcript.ts';
+import type { Pane, Ui } from './ui.ts';
+
+export class SessionPane implements Pane {
+  readonly transcript: Transcript;
+  readonly band: Band;
+  readonly strip: Strip;
+  readonly composer: Composer;
+
+  constructor(
+    readonly ui: Ui,
+    readonly session: Session,
+  ) {
+    this.transcript = new Transcript(this);
+    this.composer = new Composer(this);
+    this.band = new Band(this);
+    this.strip = new Strip(this);
+  }
+}
+
+/** Returns whether any part used the input. */
+export const offerInput = ({ strip, band, transcript, composer }: Pane, input: TypedInput): boolean =>
+  [strip, band, transcript, composer].some((part) => part.handle(input));
