@@ -70,8 +70,13 @@ export class App implements Ui {
 
   async quit(farewell: string): Promise<void> {
     this.terminal.stop();
-    const saved = Promise.allSettled([this.windows.save(), ...[...this.panes.values()].map(({ composer }) => composer.flush())]);
-    if (this.hosts.local.status.state === 'up') await Promise.race([saved, sleep(SAVE_PATIENCE_MS)]);
+    const saved = Promise.allSettled([
+      this.windows.save(),
+      ...[...this.panes.values()].map(({ composer }) => composer.flush()),
+    ]);
+    if (this.hosts.local.status.state === 'up')
+      await Promise.race([saved, sleep(SAVE_PATIENCE_MS, undefined, { ref: false })]);
+    this.display.close();
     this.leave(farewell);
   }
 
@@ -126,7 +131,10 @@ export class App implements Ui {
   }
 
   attempt(work: Promise<unknown>): void {
-    work.then(() => this.redraw(), (error) => this.toast(errorText(error), 'error'));
+    work.then(
+      () => this.redraw(),
+      (error) => this.toast(errorText(error), 'error'),
+    );
   }
 
   hint(commandId: string): string {

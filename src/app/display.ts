@@ -58,6 +58,13 @@ export class Display {
     this.redraw();
   }
 
+  /** Lets the process end. */
+  close(): void {
+    clearTimeout(this.tick);
+    clearTimeout(this.toastTimer);
+    this.ui.parts.close();
+  }
+
   private route(input: Input): void {
     if (input.type === 'focus') {
       this.ui.attention.hasFocus = input.focused;
@@ -78,7 +85,10 @@ export class Display {
 
   private readonly makeFrame = (): Frame => {
     const { size } = this.ui.terminal;
-    const { regions, cursor } = drawScreen(this.ui, size, { toast: this.toasted, isPrefixArmed: this.keyboard.isArmed });
+    const { regions, cursor } = drawScreen(this.ui, size, {
+      toast: this.toasted,
+      isPrefixArmed: this.keyboard.isArmed,
+    });
     this.pointer.regions = regions;
     return { ...size, blocks: regions, cursor };
   };

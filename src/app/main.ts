@@ -3,6 +3,7 @@ import { type AskUser, type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
+import { resumeOutboxes } from './composer/resume.ts';
 import { allSlots } from './layout/workspace.ts';
 import { hostOfKey } from './model/session.ts';
 import { type Opening, openAsAsked } from './opening.ts';
@@ -16,7 +17,7 @@ export interface AppOptions {
   readonly open: Opening;
 }
 
-/** Runs the UI until the user leaves, and then ends the process. */
+/** Runs the UI until the user leaves. */
 export async function runApp({ config, env, host, open }: AppOptions): Promise<void> {
   const local = openLink(LOCAL_HOST, { config, env, persistent: true });
   try {
@@ -25,7 +26,6 @@ export async function runApp({ config, env, host, open }: AppOptions): Promise<v
   } finally {
     local.close();
   }
-  process.exit(0);
 }
 
 async function attach(app: App, host: string, open: Opening): Promise<string> {
@@ -37,13 +37,16 @@ async function attach(app: App, host: string, open: Opening): Promise<string> {
 
   const ask: AskUser = (question, options) => prompt(app, question, options);
   const inLayout = allSlots(windows.workspace).flatMap(({ session }) => (session ? [hostOfKey(session)] : []));
-  const remotes = new Set([host, ...config.hosts.map((entry) => entry.host), ...inLayout].filter((each) => each !== LOCAL_HOST));
+  const remotes = new Set(
+    [host, ...config.hosts.map((entry) => entry.host), ...inLayout].filter((each) => each !== LOCAL_HOST),
+  );
   for (const remote of remotes) app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask })));
   hosts.home = hosts.link(host) ?? hosts.local;
   if (host !== LOCAL_HOST) app.attempt(hosts.whenListed(host).then(() => openAsAsked(app, hosts.home, open)));
 
   const left = app.start();
   for (const link of hosts.links) followStatus(app, link);
+  setImmediate(() => resumeOutboxes(app));
   try {
     return await left;
   } finally {
@@ -55,7 +58,8 @@ function followStatus(app: App, link: Link): void {
   let lastReason: string | undefined;
   const follow = (): void => {
     const { status } = link;
-    if (status.state === 'ended' && link === app.hosts.local) void app.quit('The server has ended. `mullion attach` brings the sessions back.');
+    if (status.state === 'ended' && link === app.hosts.local)
+      void app.quit('The server has ended. `mullion attach` brings the sessions back.');
     if (status.state === 'down' && status.reason !== lastReason) app.toast(status.reason, 'warning');
     if (status.state !== 'connecting') lastReason = status.state === 'down' ? status.reason : undefined;
     if (status.state !== 'up' || status.greeting.notices.length === 0) return;

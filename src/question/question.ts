@@ -47,6 +47,8 @@ export interface Question {
   readonly askedAt: number;
   /** One line that follows the session's name: "wants to run npm test". */
   readonly summary: string;
+  /** The summary says all that `allow` would approve, so a strip may offer that without showing the rest. */
+  readonly summaryIsWhole?: boolean;
   /** Who asks, when it is not the main conversation: "review › style". */
   readonly asker?: string;
   readonly steps: readonly Step[];

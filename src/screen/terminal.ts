@@ -68,6 +68,16 @@ export class Terminal {
     if (this.#state === 'ours') this.#output.write(sequence);
   }
 
+  get hasMouse(): boolean {
+    return this.#hasMouse;
+  }
+
+  /** For when something else has written to the screen. */
+  repaint(): void {
+    this.#writer.reset();
+    this.#paint();
+  }
+
   setMouse(on: boolean): void {
     this.#hasMouse = on;
     this.write(sequences.MOUSE[on ? 'on' : 'off']);

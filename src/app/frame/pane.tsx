@@ -29,7 +29,10 @@ export function drawSlot(ui: Ui, { slot, rect }: PlacedSlot, look: SlotLook): Dr
     ui.overlays.closeAll();
     ui.windows.change((workspace) => focus(workspace, slot.id));
   };
-  return { regions: regions.map((region) => ({ ...region, name: `${slot.id}:${slot.session}:${region.name}`, onPress })), cursor };
+  return {
+    regions: regions.map((region) => ({ ...region, name: `${slot.id}:${slot.session}:${region.name}`, onPress })),
+    cursor,
+  };
 }
 
 /** From the bottom up, each part takes what it needs, and the transcript has the rest. */
@@ -44,7 +47,7 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
     const height = Math.min(room, view.rows.length);
     room -= height;
     const area = { x: rect.x, y: rect.y + room, width, height };
-    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part?.mouse?.bind(part) });
+    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part && mouseFor(pane, part) });
     cursors.push(height > 0 ? cursorIn(area, view) : undefined);
   };
   const free = (spared = 0): { width: number; height: number } => ({ width, height: Math.max(0, room - 1 - spared) });
@@ -57,10 +60,21 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   stack('band', band.draw(free(glimpse), isActive), band);
   stack('strip', strip.draw(free(glimpse), isActive), strip);
   stack('transcript', transcript.draw(free(), isActive), transcript);
-  const title: readonly Row[] = ui.parts.draw(`title:${session.key}`, <PaneTitle {...titleOf(pane)} width={width} isFocused={isFocused} />, width);
+  const title: readonly Row[] = ui.parts.draw(
+    `title:${session.key}`,
+    <PaneTitle {...titleOf(pane)} width={width} isFocused={isFocused} />,
+    width,
+  );
   if (room > 0) regions.push({ ...rect, height: room, name: 'title', rows: title, mouse: dragTitle });
   return { regions, cursor: isActive ? cursors.findLast(Boolean) : undefined };
 }
+
+const mouseFor =
+  ({ band, strip }: Pane, part: PanePart): Region['mouse'] =>
+  (input) => {
+    if (input.action === 'press') for (const asking of [band, strip]) if (asking !== part) asking.release();
+    return part.mouse?.(input) ?? false;
+  };
 
 function drawEmpty(ui: Ui, slot: Slot, rect: Rect, { isFocused }: SlotLook): Drawing {
   const element = (

@@ -16,7 +16,8 @@ export interface Drawing {
   readonly cursor?: Point;
 }
 
-export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined => cursor && { x: x + cursor.x, y: y + cursor.y };
+export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined =>
+  cursor && { x: x + cursor.x, y: y + cursor.y };
 
 const lines = new Recent<string, readonly Row[]>(32);
 
@@ -24,9 +25,5 @@ export const ruleRows = (width: number): readonly Row[] => dimRows('─'.repeat(
 
 export const barRows = (height: number): readonly Row[] => dimRows(' │ ', height);
 
-function dimRows(text: string, count: number): readonly Row[] {
-  const key = `${count}${text}`;
-  const rows = lines.get(key) ?? Array<Row>(count).fill({ spans: [{ text, style: { dim: true } }] });
-  lines.set(key, rows);
-  return rows;
-}
+const dimRows = (text: string, count: number): readonly Row[] =>
+  lines.get(`${count}${text}`, () => Array<Row>(count).fill({ spans: [{ text, style: { dim: true } }] }));

@@ -1,9 +1,19 @@
+import { composerMethods } from './composer.ts';
+import { gateMethods } from './gates.ts';
 import { messageMethods } from './messages.ts';
+import { runMethods } from './runs.ts';
+import { searchMethods } from './search.ts';
 import { serverMethods } from './server.ts';
 import { sessionMethods } from './sessions.ts';
+import { threadMethods } from './threads.ts';
 
 export const methods = {
+  ...composerMethods,
+  ...gateMethods,
+  ...messageMethods,
+  ...runMethods,
+  ...searchMethods,
   ...serverMethods,
   ...sessionMethods,
-  ...messageMethods,
+  ...threadMethods,
 };

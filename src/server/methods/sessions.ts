@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
 import { createOptions } from '../sessions/create.ts';
 import { listFolders, resolveFolder } from '../sessions/folders.ts';
+import { shellOf } from '../shell/shell.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 export const sessionMethods = {
@@ -28,7 +29,9 @@ export const sessionMethods = {
   ),
 
   /** The real path of a folder as the user typed it. */
-  resolveFolder: method('read', z.object({ folder: z.string() }), ({ folder }, { caller }) => resolveFolder(folder, caller)),
+  resolveFolder: method('read', z.object({ folder: z.string() }), ({ folder }, { caller }) =>
+    resolveFolder(folder, caller),
+  ),
 
   /** The folders that a path typed so far could go on to. */
   listFolders: method('read', z.object({ typed: z.string() }), ({ typed }, { caller }) => listFolders(typed, caller)),
@@ -43,7 +46,10 @@ export const sessionMethods = {
     sessions.rename(session, name),
   ),
 
-  interrupt: sessionMethod('write', {}, (session) => session.interrupt()),
+  interrupt: sessionMethod('write', {}, (session) => {
+    shellOf(session)?.stop.abort();
+    return session.interrupt();
+  }),
 
   /** Replaces a process that has gone silent. */
   restart: sessionMethod('write', {}, async (session, _, { caller }) => {

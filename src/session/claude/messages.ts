@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { PERMISSION_MODES } from '../state.ts';
 
 /** A field that a release has dropped or reshaped must not cost the rest of its message. */
-const maybe = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
+export const maybe = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Subtype, shape: Shape) =>
   z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape });
 

@@ -37,10 +37,15 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
   ];
   const { title, verb } = wordingOf(call);
   const reason: Detail[] = request.decisionReason ? [{ kind: 'text', text: request.decisionReason }] : [];
+  const summary = oneLine(`wants to ${verb}`);
+  const { command, description: _description, timeout: _timeout, ...rest } = input;
+  const summaryIsWhole =
+    summary === `wants to run ${command}` && Object.keys(rest).length === 0 && !request.defaultToNo;
   return {
     question: {
       kind: 'permission',
-      summary: oneLine(`wants to ${verb}`),
+      summary,
+      summaryIsWhole,
       steps: [{ title, details: [...call.details, ...reason], choices }],
     },
     decide: ([answer]) => {
