@@ -18,7 +18,7 @@ import { address, itemAt, type Place, pulseOf, timeFor } from './place.ts';
 import { Scroll, stepOf } from './scroll.ts';
 import { LOADING, remarkRows, reportRows, scriptRows } from './sections.ts';
 import { resume, stop } from './steer.ts';
-import { cycle, goToCard, goToSession, WatchingView } from './views.ts';
+import { cycle, goToCard, WatchingView } from './views.ts';
 
 export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new RunView(ui, place, tab).open();
 
@@ -83,7 +83,7 @@ class RunView extends WatchingView {
         only={this.showsAgents ? this.list.only : undefined}
         waiting={this.waiting()}
         onTab={(tab) => this.showTab(tab)}
-        onWaiting={() => goToSession(ui, place.session)}
+        onWaiting={() => ui.show(place.session)}
         onStop={() => ui.attempt(stop(ui, place))}
         onResume={() => ui.attempt(resume(ui, place))}
       />
@@ -112,7 +112,7 @@ class RunView extends WatchingView {
       s: () => stop(ui, place),
       r: () => resume(ui, place),
       g: () => goToCard(ui, place),
-      a: () => goToSession(ui, place.session),
+      a: () => ui.show(place.session),
     };
     return actions[key];
   }

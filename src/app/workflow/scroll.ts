@@ -1,21 +1,8 @@
 import type { TypedInput } from '../../screen/input/events.ts';
+import { scrollStep } from '../overlays/reader.ts';
 
-/** How far a key moves through a list or a text, with a page of `height` lines. */
-export function stepOf(input: TypedInput, height: number): number | undefined {
-  const page = Math.max(1, height - 1);
-  const steps: Readonly<Record<string, number>> = {
-    up: -1,
-    k: -1,
-    down: 1,
-    j: 1,
-    pageup: -page,
-    pagedown: page,
-    space: page,
-    home: -Infinity,
-    end: Infinity,
-  };
-  return input.type === 'key' ? steps[input.name] : undefined;
-}
+export const stepOf = (input: TypedInput, height: number): number | undefined =>
+  input.type === 'key' ? scrollStep(input.name, height) : undefined;
 
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(most, value));
 

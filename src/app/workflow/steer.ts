@@ -3,7 +3,6 @@ import { oneLine, plural } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import type { Ui } from '../ui.ts';
 import { address, itemAt, type Place } from './place.ts';
-import { goToSession } from './views.ts';
 
 /** Stops a run, a subagent or a background command, once the user has said yes. */
 export async function stop(ui: Ui, place: Place): Promise<void> {
@@ -25,7 +24,7 @@ export async function stop(ui: Ui, place: Place): Promise<void> {
 /** Goes to the end of the session, where Claude's new launch will ask for permission. */
 export async function resume(ui: Ui, place: Place): Promise<void> {
   await place.session.call('resumeRun', address(place));
-  goToSession(ui, place.session).transcript.toBottom();
+  ui.show(place.session).transcript.toBottom();
 }
 
 export const isCollapsed = ({ session, id }: Place): boolean => session.state?.collapsed.includes(id) ?? false;

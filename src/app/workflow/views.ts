@@ -1,11 +1,8 @@
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Session } from '../model/session.ts';
-import type { Overlay, Pane, Ui } from '../ui.ts';
+import type { Overlay, Ui } from '../ui.ts';
 import type { Place } from './place.ts';
-
-/** The function that closes each open view. They stack: all runs, one run, one agent. */
-const openViews = new Map<Overlay, () => void>();
 
 /** A view that keeps one session's state current for as long as it is open. */
 export abstract class WatchingView implements Overlay {
@@ -24,7 +21,7 @@ export abstract class WatchingView implements Overlay {
   protected abstract move(input: TypedInput): boolean;
 
   open(): void {
-    openViews.set(this, this.ui.open(this));
+    this.ui.open(this);
   }
 
   handle(input: TypedInput): boolean {
@@ -36,7 +33,6 @@ export abstract class WatchingView implements Overlay {
   }
 
   onClose(): void {
-    openViews.delete(this);
     this.watch(undefined);
   }
 
@@ -47,13 +43,8 @@ export abstract class WatchingView implements Overlay {
   }
 }
 
-export function goToSession(ui: Ui, session: Session): Pane {
-  for (const close of [...openViews.values()].reverse()) close();
-  return ui.show(session);
-}
-
 export function goToCard(ui: Ui, { session, page, id }: Place): void {
-  goToSession(ui, session).transcript.reveal(page, id);
+  ui.show(session).transcript.reveal(page, id);
 }
 
 /** The choice that lies `step` on from the current one, going round at either end. */
