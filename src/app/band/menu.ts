@@ -19,7 +19,7 @@ export interface MenuState {
 const GUTTER = 2;
 const NAME_GAP = 2;
 /** A longer name runs on into its text instead of pushing every row's text aside. */
-const NAME_SHARE = 1 / 3;
+const NAME_SHARE = 1 / 5;
 const QUEUED: Span = { text: ' · queued', style: { color: 'yellow', bold: true } };
 
 /** The lines of each row. Their number never depends on the cursor or a pick, so no row moves between two clicks. */

@@ -25,19 +25,28 @@ export interface ReadingPage {
 export const LEAST_PAGED = 2;
 const INDENT = { text: '  ' };
 
-export const readingOf = ({ statement, title, details = [] }: Step, width: number): Reading => ({
-  statement: statement ? wrapText(statement, width) : [],
-  title: wrapText(title, width, { bold: true }),
-  details: details.flatMap((detail) => detailRows(detail, Math.max(1, width - INDENT.text.length))),
-});
+/** A file to be written can have many thousands of lines, and the cursor must move no slower for that. */
+const readings = new WeakMap<Step, { readonly width: number; readonly reading: Reading }>();
+
+export function readingOf(step: Step, width: number): Reading {
+  const known = readings.get(step);
+  if (known?.width === width) return known.reading;
+  const details = (step.details ?? []).flatMap((detail) => detailRows(detail, width - INDENT.text.length));
+  const reading = {
+    statement: step.statement ? wrapText(step.statement, width) : [],
+    title: wrapText(step.title, width, { bold: true }),
+    details: details.map(({ spans }) => ({ spans: [INDENT, ...spans] })),
+  };
+  readings.set(step, { width, reading });
+  return reading;
+}
 
 export const readingHeight = ({ statement, title, details }: Reading): number =>
   statement.length + title.length + details.length;
 
 /** As much as fits from the line `wanted` on. The title stays in place while the rest scrolls, if there is room. */
 export function readingPage(reading: Reading, wanted: number, height: number, width: number): ReadingPage {
-  const { statement, title } = reading;
-  const details = reading.details.map(({ spans }) => ({ spans: [INDENT, ...spans] }));
+  const { statement, title, details } = reading;
   const whole = [...statement, ...title, ...details];
   if (whole.length <= height) return { lines: whole, top: 0, size: whole.length, lastTop: 0 };
   if (height < title.length + LEAST_PAGED) return scroll(whole, wanted, height, width);
