@@ -46,6 +46,8 @@ export class Server implements ServerSide {
 
   private async end(): Promise<void> {
     this.listener.close();
+    // Said first, so that a client that waits does not take a session's stopping for its finishing.
+    for (const feed of this.feeds) feed.flush(true);
     await this.sessions.stopAll();
     for (const feed of this.feeds) feed.flush(true);
     setTimeout(() => process.exit(0), FAREWELL_MS);

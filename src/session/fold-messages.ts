@@ -32,11 +32,10 @@ export function startMessage(
 export const withdrawMessage = (state: SessionState, id: string): SessionState =>
   changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
 
-/** A note goes with a message as Claude Code takes it, and may be the first sign that it has. */
-export function noteMessage(state: SessionState, event: Extract<Stamped, { type: 'message-noted' }>): SessionState {
-  const started = startMessage(state, { ...event, type: 'message-started' });
-  return changeItem(started, event.id, (item) => (item.kind === 'message' ? { ...item, note: event.note } : item));
-}
+export const noteMessage = (
+  state: SessionState,
+  { id, note }: Extract<Stamped, { type: 'message-noted' }>,
+): SessionState => changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, note } : item));
 
 export const markUnsent = (state: SessionState, event: Stamped, spared: readonly string[]): SessionState =>
   state.queue

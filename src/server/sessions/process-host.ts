@@ -23,8 +23,11 @@ export function hostFor(session: HostedSession, features: readonly Feature[]): H
     promptNote(prompt) {
       const message = messageBehind(prompt, session.state);
       const [note] = message ? features.flatMap((feature) => feature.promptNote?.(session, message) ?? []) : [];
-      if (message && note) session.record({ type: 'message-noted', id: message.id, note });
-      return note?.text;
+      if (!message || !note) return undefined;
+      // For a message that joins a turn, the hook is the first sign that it has started.
+      if (session.state.queue.includes(message)) session.record({ type: 'message-started', id: message.id });
+      session.record({ type: 'message-noted', id: message.id, note });
+      return note.text;
     },
   };
 }

@@ -36,6 +36,8 @@ export function userMessage({ id, text, literal, origin }: Message, images: read
     parent_tool_use_id: null,
     message: { role: 'user', content: images.length > 0 ? [...pictures, ...words] : text },
     ...(literal && { client_composed: true }),
+    // Relayed text gets a turn of its own. Joined to a running one, it would pass for the user's words.
+    ...((origin.kind === 'thread' || origin.kind === 'report') && { priority: 'later' }),
     ...(origin.kind === 'shell' && { shouldQuery: false }),
   };
 }

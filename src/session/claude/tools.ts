@@ -55,6 +55,11 @@ function mainDetails(name: string, input: ToolInput): { details: Detail[]; shown
     return { details: [{ kind: 'text', text: path }, code], shown: ['file_path', 'content'] };
   }
   if (isText(script)) return { details: [{ kind: 'code', text: script, language: 'javascript' }], shown: ['script'] };
+  if (name === 'SendMessage' && isText(input.message)) {
+    // Claude Code repeats the address and the text under other names.
+    const shown = ['message', 'summary', 'type', 'recipient', 'recipient_kind', 'content'];
+    return { details: [{ kind: 'text', text: input.message }], shown };
+  }
   if (isText(plan)) return { details: [{ kind: 'markdown', text: plan }], shown: ['plan', 'planFilePath'] };
   if (isText(prompt)) return { details: [{ kind: 'text', text: prompt }], shown: ['prompt'] };
   return { details: [], shown: [] };

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
 import type { SessionEvent } from '../events.ts';
 import type { ToolResult } from '../items.ts';
 import type { SessionState } from '../state.ts';
@@ -10,6 +11,9 @@ type ResultBlock = Extract<ContentBlock, { type: 'tool_result' }>;
 
 const INTERRUPTED = /^(The user doesn't want to proceed with this tool use|\[Request interrupted by user)/;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>([\s\S]*)<\/local-command-std\1>$/;
+
+/** A result that Claude reads as JSON, and that has a sentence for a person. */
+const spokenResult = z.object({ success: z.boolean(), message: z.string() });
 
 export function translateAssistant(
   { message, uuid, error }: MessageOf<'assistant'>,
@@ -42,7 +46,12 @@ export function translateUser(
   if (typeof message.content === 'string') return commandOutput(message.content);
   const results = message.content.filter((block) => block.type === 'tool_result');
   return results.flatMap((block) => [
-    { type: 'tool-finished', id: block.tool_use_id, result: resultOf(block), entry: uuid },
+    {
+      type: 'tool-finished',
+      id: block.tool_use_id,
+      result: resultOf({ ...block, content: spokenResult.safeParse(tool_use_result).data?.message ?? block.content }),
+      entry: uuid,
+    },
     ...checklistEvents(tool_use_result, state.checklist),
   ]);
 }
