@@ -36,9 +36,6 @@ async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Opening): Pr
   refuseInsideSession('open the UI');
   if (!process.stdin.isTTY || !process.stdout.isTTY)
     throw new Refusal('The UI needs a terminal; over SSH, use ssh -t. For commands that do not, see mullion --help.');
-  const [config, { runApp }] = await Promise.all([
-    loadConfig(process.env),
-    import('../app/main.ts').catch((error) => Promise.reject(error)),
-  ]);
+  const [config, { runApp }] = await Promise.all([loadConfig(process.env), import('../app/main.ts')]);
   await runApp({ config, env: process.env, host, open });
 }

@@ -72,10 +72,10 @@ export class ServerLink implements Link {
   }
 
   retry(): void {
-    if (this.connection || this.connecting || this.closing.signal.aborted) return;
+    if (this.connection || this.closing.signal.aborted) return;
     this.refusal = undefined;
     this.failures = 0;
-    this.attempt();
+    if (!this.connecting) this.attempt();
     this.report({ state: 'connecting' });
   }
 

@@ -80,6 +80,7 @@ class Network {
   connections = 0;
   #lost = { up: false, down: false };
   #open = new Set();
+  #held = [];
 
   static async start(sshdArguments, env) {
     const network = new Network();
@@ -102,6 +103,7 @@ class Network {
   /** Lets new connections work. The old ones stay silent, as they do after a change of network. */
   restore() {
     this.#lost = { up: false, down: false };
+    for (const accept of this.#held.splice(0)) accept();
   }
 
   close() {
@@ -110,6 +112,9 @@ class Network {
   }
 
   #accept(socket, sshdArguments, env) {
+    socket.on('error', () => {});
+    // TCP repeats an unanswered SYN, so a connection that was begun during a cut goes through after it.
+    if (this.#lost.down) return this.#held.push(() => this.#accept(socket, sshdArguments, env));
     this.connections++;
     const sshd = spawn('/usr/sbin/sshd', sshdArguments, { env, stdio: ['pipe', 'pipe', 'ignore'] });
     const hangUp = () => {

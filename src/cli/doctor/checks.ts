@@ -46,8 +46,15 @@ function checkNode(): Verdict {
 
 async function checkConfig(env: Environment): Promise<Verdict> {
   const { configFile } = pathsFor(env);
-  await loadConfig(env);
-  return ok(existsSync(configFile) ? configFile : `The defaults, as there is no ${configFile}`);
+  const config = await loadConfig(env);
+  if (!existsSync(configFile)) return ok(`The defaults, as there is no ${configFile}`);
+  // Only the UI knows the command ids that keys can be bound to.
+  const [{ Keymap }, { COMMANDS }] = await Promise.all([
+    import('../../app/keymap.ts'),
+    import('../../app/commands/table.ts'),
+  ]);
+  new Keymap(COMMANDS, config, false);
+  return ok(configFile);
 }
 
 async function checkServer(host: string, config: Config, env: Environment): Promise<Verdict> {
