@@ -61,7 +61,7 @@ test("the documented script's gate is drawn, never read, kept over a restart, an
   await terminal.click('Tag and publish');
   await terminal.waitFor('Shipping it.');
   await terminal.waitFor('❯ my draft');
-  expect(terminal.screen()).toMatch(/Ship this release\?.*yes/s);
+  expect(terminal.screen()).toMatch(/Ship this release\?.*\n❯ .*Tag and publish/);
   expect(terminal.screen()).not.toContain('Hold it back');
 });
 
