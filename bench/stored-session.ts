@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Recorder } from '../src/server/sessions/recorder.ts';
 import type { SessionEvent } from '../src/session/events.ts';
 import { fold } from '../src/session/fold.ts';
 import { initialState } from '../src/session/state.ts';
@@ -15,10 +16,12 @@ interface Options {
   readonly name: string;
   readonly cwd: string;
   readonly turns: number;
+  /** What happens after the last turn. */
+  readonly ending?: readonly SessionEvent[];
 }
 
 /** Turn N asks `Question N.`, reads a file, and ends its reply with `Answer N.` It takes about 2.5 KB. */
-export function storeSession({ store, name, cwd, turns }: Options): void {
+export function storeSession({ store, name, cwd, turns, ending = [] }: Options): void {
   let state = initialState(sessionInfo({ id: randomUUID(), name, cwd, group: cwd }));
   const folder = join(store, 'journals', state.info.id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -38,6 +41,8 @@ export function storeSession({ store, name, cwd, turns }: Options): void {
     page = checkpointLine(state);
   }
   writeFileSync(journal.pathOf(state.page), page, { mode: 0o600 });
+  const recorder = new Recorder(Journal.open(folder).journal, state, () => {});
+  for (const event of ending) recorder.record(event);
 }
 
 function turnEvents(turn: number): SessionEvent[] {

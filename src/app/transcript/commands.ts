@@ -40,8 +40,9 @@ export const transcriptCommands: readonly Command[] = [
   { id: 'resend', title: 'Send unsent messages again', group: 'Conversation', slash: ['resend'], run: inPane(resend) },
 ];
 
-/** The band is offered keys first, and would take those meant for the transcript as answers. */
-function attend({ band, transcript }: Pane): Pane['transcript'] {
+/** A question that kept the keyboard would take keys meant for the transcript as answers. */
+function attend({ strip, band, transcript }: Pane): Pane['transcript'] {
+  strip.release();
   band.release();
   return transcript;
 }

@@ -24,7 +24,10 @@ export function searchFieldView(search: Search, width: number): View {
   const note = search.remark ? remarkSpans(search) : [decoration(' ↑↓ step · Enter stays · Esc leaves', DIM)];
   const shown = truncateSpans(note, width - LEAST_FIELD_WIDTH);
   const room = width - spansWidth(shown);
-  const { rows, cursor } = search.field.draw({ width: room, height: 1 }, { prompt: 'Find: ' });
+  const { rows, cursor } = search.field.draw(
+    { width: room, height: 1 },
+    { prompt: 'Find: ', promptStyle: { color: 'cyan', bold: true } },
+  );
   const spans = rows[0]?.spans ?? [];
   const padding = decoration(' '.repeat(Math.max(0, room - spansWidth(spans))));
   return { rows: [{ spans: [...spans, padding, ...shown] }], cursor };

@@ -33,6 +33,11 @@ export class Transcript implements PanePart {
     whenLanguageLoads(() => pane.ui.redraw());
   }
 
+  /** In copy mode and in a search, every key is meant for the transcript. */
+  get hasKeyboard(): boolean {
+    return this.browser !== undefined;
+  }
+
   draw(size: Size, focused: boolean): View {
     if (size.width < 1 || size.height < 1) return { rows: Array(Math.max(0, size.height)).fill(BLANK_ROW) };
     const { viewport } = this;

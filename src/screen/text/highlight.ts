@@ -2,11 +2,12 @@ import type { HLJSApi } from 'highlight.js';
 import type { Span, Style } from '../rows.ts';
 import { type Language, languageNamed } from './languages.ts';
 
+// No blue or yellow: in many themes one is lost on black and the other on white.
 const SCOPES: readonly (readonly [Style, readonly string[]])[] = [
   [{ color: 'magenta' }, ['keyword', 'doctag', 'template-tag']],
   [{ color: 'green' }, ['string', 'regexp', 'addition']],
-  [{ color: 'yellow' }, ['number', 'literal', 'symbol', 'bullet']],
-  [{ color: 'blue' }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id']],
+  [{ color: 'cyan' }, ['number', 'literal', 'symbol', 'bullet']],
+  [{ bold: true }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id']],
   [{ color: 'cyan' }, ['type', 'built_in', 'attr', 'attribute', 'variable', 'meta']],
   [{ color: 'red' }, ['deletion']],
   [{ dim: true }, ['comment', 'quote']],

@@ -8,7 +8,7 @@ import { oneLine } from '../../../text/format.ts';
 import type { Pane } from '../../ui.ts';
 import { actionChunk, type Fold, foldChunk, indented, lineChunk, markedChunks, previewChunk } from './pieces.ts';
 
-const PROMPT = decoration('❯ ', { color: 'blue', bold: true });
+const PROMPT = decoration('❯ ', { color: 'cyan', bold: true });
 const BOLD = { style: { bold: true } };
 /** A pasted log or a command's output is cut to this until it is opened. */
 const PREVIEW_ROWS = 20;

@@ -44,7 +44,7 @@ function resultHint(result: ToolResult | undefined): Span[] {
 
 function summarize({ outcome, text, fullLength }: ToolResult): string {
   if (outcome === 'stopped') return 'stopped';
-  if (outcome === 'failed') return oneLine(text);
+  if (outcome === 'failed') return oneLine(text.trim().replace(/\n+/g, ' · '));
   if (fullLength !== undefined) return `${formatCount(fullLength)} characters`;
   const lines = text.trim().split('\n').length;
   return lines > 1 ? plural(lines, 'line') : oneLine(text);

@@ -40,7 +40,7 @@ function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
 /** A link always shows where it leads. */
 function linkSpans({ href, title, tokens, raw }: Tokens.Link | Tokens.Image, style: Style | undefined): Span[] {
   const link = WEB_ADDRESS.test(href) ? href : undefined;
-  const label = inlineSpans(tokens, { ...style, color: 'blue', underline: true, link });
+  const label = inlineSpans(tokens, { ...style, underline: true, link });
   const isBare = !/^!?\[/.test(raw) || (spansText(label) === href && !title);
   const target = printable(title ? `${href} "${title}"` : href);
   return isBare ? label : [...label, { text: ` (${target})`, style: { ...style, dim: true } }];
