@@ -14,10 +14,11 @@ const LEAVING_MS = 100;
 
 const ENDED = 'The demo has ended.';
 
-const WAYS_BACK = `The demo stays in the background for ${LINGER_MINUTES} minutes, then removes itself.
-  mullion demo        come back to it
-  mullion demo ls     run any command in it
-  mullion demo end    end it now`;
+const WAYS_BACK = `
+The demo stays for ${LINGER_MINUTES} minutes, then removes itself. It has its own commands:
+  mullion demo attach    come back to it
+  mullion demo ls        list its sessions; any other command works too
+  mullion demo end       end it now`;
 
 export async function runDemo(args: readonly string[], runProgram: RunProgram): Promise<void> {
   const folder = demoFolder();
@@ -35,7 +36,7 @@ async function openDemo(folder: string, runProgram: RunProgram): Promise<void> {
   const running = await visitDemo(folder);
   if (running) return runInside(folder, running, ['attach'], runProgram);
 
-  console.error('Starting the real Claude Code against a scripted model, in a scratch home and project…');
+  console.error('Starting the real Claude Code against a scripted model, in a scratch home…');
   const visit = await startDemo(folder);
   return runInside(folder, visit, ['attach', ...visit.opening], runProgram);
 }

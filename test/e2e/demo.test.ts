@@ -74,8 +74,8 @@ test('the tour can be followed to its end at 80×24', async () => {
   await terminal.waitFor('to go on.');
 
   await terminal.submit('fix');
-  await allow(terminal, 'Round the total');
-  await allow(terminal, /Send.*docs/);
+  await allow(terminal, 'Send this to api?');
+  await allow(terminal, 'Send this to docs?');
   await terminal.waitFor(/allow +deny/);
   await until(
     async () => {

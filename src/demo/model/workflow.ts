@@ -1,6 +1,9 @@
+import { inspect } from 'node:util';
 import type { ScriptedModel } from './model.ts';
 import type { Steps } from './scripts.ts';
 import { type ToolUse, tool } from './step.ts';
+
+const META_WIDTH = 60;
 
 export interface AgentPlan {
   readonly label: string;
@@ -34,10 +37,10 @@ export function workflowScript(plan: WorkflowPlan): string {
   const { name, description = `Run ${name}`, phases } = plan;
   const meta = { name, description, phases: Object.keys(phases).map((title) => ({ title })) };
   return [
-    `export const meta = ${JSON.stringify(meta)}`,
+    `export const meta = ${literal(meta, META_WIDTH)}`,
     'const results = []',
     ...Object.entries(phases).flatMap(([title, members]) => [
-      `phase(${JSON.stringify(title)})`,
+      `phase(${literal(title)})`,
       'results.push(await parallel([',
       ...members.map((agent) => `  () => ${agentCall(plan, agent)},`),
       ']))',
@@ -48,8 +51,13 @@ export function workflowScript(plan: WorkflowPlan): string {
 
 function agentCall(plan: WorkflowPlan, agent: AgentPlan): string {
   const { label, model, isolation } = agent;
-  return `agent(${JSON.stringify(promptOf(plan, agent))}, ${JSON.stringify({ label, model, isolation })})`;
+  const options = { label, ...(model && { model }), ...(isolation && { isolation }) };
+  return `agent(${literal(promptOf(plan, agent))}, ${literal(options)})`;
 }
+
+/** JavaScript as a person would write it, because the user is shown the script. */
+const literal = (value: unknown, breakLength = Number.POSITIVE_INFINITY): string =>
+  inspect(value, { breakLength, maxArrayLength: null, maxStringLength: null });
 
 const promptOf = (plan: WorkflowPlan, agent: AgentPlan): string =>
   agent.prompt ?? `Do the ${agent.label} part of ${plan.name}.`;

@@ -1,7 +1,9 @@
 import type { Files } from '../sandbox.ts';
 
-/** Named from the scratch home, so that it means the same in a session that the user starts in another folder. */
-export const RELEASE_COMMAND = '~/shop/release.sh';
+/** Named from the scratch home, so that no script can touch a folder of the user's in which they start a session. */
+export const inProject = (file: string): string => `~/shop/${file}`;
+
+export const RELEASE_COMMAND = inProject('release.sh');
 
 export const ROUNDING_FIX = {
   old_string: 'return sum * (1 - discount);',

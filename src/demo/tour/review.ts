@@ -1,8 +1,8 @@
-import { join } from 'node:path';
 import type { ScriptedModel } from '../model/model.ts';
 import type { Turn } from '../model/request.ts';
 import { bash, type Reply, type Step, tool } from '../model/step.ts';
 import { type WorkflowPlan, workflow } from '../model/workflow.ts';
+import { inProject } from './project.ts';
 import { say, typed } from './say.ts';
 
 export const REVIEW_PROMPT = 'Review the checkout code';
@@ -13,7 +13,7 @@ const INTRODUCTION = `I'll review it with a **workflow**: a script that runs man
 
 That needs your permission. Press \`Tab\` to reach the question below, then \`y\`.`;
 
-const LAUNCHED = 'Its tree grows above, and its pill is on the bottom line. One agent is scripted to fail.';
+const LAUNCHED = 'While it runs, it has a pill on the bottom line. One agent is scripted to fail.';
 
 const RESUMED = 'Agents that had finished come from the cache. The scripted failure happens again.';
 
@@ -25,8 +25,8 @@ Next, a **thread**. Type \`fix\` and press \`Enter\`.`;
 
 const CUT_SHORT = 'The review ended early. Type `review` to run it again, or `fix` to go on.';
 
-export function scriptReview(model: ScriptedModel, project: string): void {
-  const launch = workflow(model, reviewPlan(project));
+export function scriptReview(model: ScriptedModel): void {
+  const launch = workflow(model, reviewPlan());
   model.on(typed('review'), ({ toolErrors }) => [say(INTRODUCTION, launch), say(toolErrors ? REFUSED : LAUNCHED)]);
   model.on(RESUME_REQUEST, ({ turns, toolErrors }) => [resume(turns), say(toolErrors ? REFUSED : RESUMED)]);
   model.on('<task-notification>', ({ latest }) => [say(latest.includes('<status>completed') ? FINDINGS : CUT_SHORT)]);
@@ -39,8 +39,8 @@ function resume(turns: readonly Turn[]): Reply {
 }
 
 /** About 20 seconds, even where Claude Code runs only two agents at a time. */
-function reviewPlan(project: string): WorkflowPlan {
-  const read = (file: string): Reply => ({ tools: [tool('Read', { file_path: join(project, file) })] });
+function reviewPlan(): WorkflowPlan {
+  const read = (file: string): Reply => ({ tools: [tool('Read', { file_path: inProject(file) })] });
   const history: Reply = { tools: [bash('git log --oneline', 'Read the history')] };
   const failure: Reply = { error: { status: 400, message: 'This failure is scripted' } };
   const rounding = { text: '`total` can return a fraction of a cent.' };

@@ -1,7 +1,7 @@
 import type { Reply, ToolUse } from '../model/step.ts';
 
-/** About the pace of a real model. */
-const PACE = { characters: 6, every: 35 };
+/** Slow enough to watch. */
+const PACE = { characters: 4, every: 45 };
 
 export const say = (text: string, ...tools: ToolUse[]): Reply => ({ text, tools, pace: PACE });
 

@@ -1,7 +1,6 @@
-import { join } from 'node:path';
 import type { ScriptedModel } from '../model/model.ts';
 import { bash, type ToolUse, tool } from '../model/step.ts';
-import { ROUNDING_FIX } from './project.ts';
+import { inProject, ROUNDING_FIX } from './project.ts';
 import { say, typed } from './say.ts';
 
 const API_TASK = 'Round the total in src/cart.js to whole cents.';
@@ -11,7 +10,8 @@ const INTRODUCTION = `**lead** is a thread: it hands work to its sub-threads, **
 
 You approve each message. Press \`Tab\`, then \`y\`, for both.`;
 
-const SENT = '**docs** will ask to run a command. Click `allow` below, or press `Ctrl+B` `a` to go to it.';
+const SENT =
+  '**docs** will ask to run a command. Answer with a click on the line below, or go there with `Ctrl+B` `a`.';
 
 const REFUSED = 'What you refused was not sent. Type `fix` to be asked again, or `release` to go on.';
 
@@ -19,14 +19,14 @@ const REPORTED = `That report came once, when all the work had ended.
 
 Last, a **gate**. Type \`release\` and press \`Enter\`.`;
 
-export function scriptThread(model: ScriptedModel, project: string): void {
+export function scriptThread(model: ScriptedModel): void {
   model.on(typed('fix'), ({ toolErrors }) => [
     { tools: [tool('ToolSearch', { query: 'select:SendMessage' })] },
     say(INTRODUCTION, send('api', API_TASK), send('docs', DOCS_TASK)),
     say(toolErrors ? REFUSED : SENT),
   ]);
 
-  const file_path = join(project, 'src/cart.js');
+  const file_path = inProject('src/cart.js');
   model.on(API_TASK, ({ toolErrors }) => [
     say("I'll read it first.", tool('Read', { file_path })),
     { delay: 1500, tools: [tool('Edit', { file_path, ...ROUNDING_FIX })] },
@@ -34,7 +34,7 @@ export function scriptThread(model: ScriptedModel, project: string): void {
   ]);
 
   model.on(DOCS_TASK, ({ toolErrors }) => [
-    say('One line will do.', bash('echo "- Discounts" >> ~/shop/CHANGELOG.md', 'Add a changelog entry')),
+    say('One line will do.', bash(`echo "- Discounts" >> ${inProject('CHANGELOG.md')}`, 'Add a changelog entry')),
     say(toolErrors ? 'You said no, so the changelog is as it was.' : 'The changelog now lists discounts.'),
   ]);
 

@@ -12,8 +12,8 @@ import { scriptThread } from './thread.ts';
 export async function startTour(model: ScriptedModel, { env, project }: Sandbox): Promise<string[]> {
   // The guide goes first, because it answers anything and a later script wins.
   scriptGuide(model);
-  scriptReview(model, project);
-  scriptThread(model, project);
+  scriptReview(model);
+  scriptThread(model);
   scriptGate(model);
 
   const run = (...args: string[]): Promise<unknown> =>
