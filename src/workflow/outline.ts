@@ -23,9 +23,8 @@ const MOST_PHASES = 8;
 /** A bounded number of lines whatever the size of the run: running and failed agents show, and the rest are counted. */
 export function cardOutline(run: Run): readonly Line[] {
   if (run.agents.length <= SMALL_RUN) return briefOutline(run, new Set(run.agents), () => true);
-  const first = (count: number, wanted: AgentState): Agent[] =>
-    run.agents.filter(({ state }) => state === wanted).slice(0, count);
-  const shown = new Set([...first(MOST_FAILED, 'failed'), ...first(MOST_RUNNING, 'running')]);
+  const failed = run.agents.filter(({ state }) => state === 'failed').slice(0, MOST_FAILED);
+  const shown = new Set([...failed, ...run.agents.filter(isOrWasAtWork).slice(0, MOST_RUNNING)]);
   return briefOutline(run, shown, ({ state }) => state === 'failed' || run.counts.running <= MOST_NOTED);
 }
 
@@ -44,6 +43,9 @@ export function fullOutline(run: Run, only: AgentState | undefined, withNotes: b
 }
 
 type Test = (agent: Agent) => boolean;
+
+const isOrWasAtWork: Test = ({ state, startedAt }) =>
+  state === 'running' || (state === 'stopped' && startedAt !== undefined);
 
 function briefOutline(run: Run, shown: ReadonlySet<Agent>, isNoted: Test): readonly Line[] {
   const groups = groupsOf(run);

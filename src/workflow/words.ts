@@ -56,5 +56,7 @@ export function badgesOf({ cached, attempt = 1, isolation }: Agent): string {
 /** An agent's second line: its error, or what it is doing. */
 export function noteOf({ state, error, lastTool, lastToolSummary = '' }: Agent): string | undefined {
   if (state === 'failed') return error && oneLine(error);
-  return state === 'running' && lastTool ? oneLine(`${lastTool} ${lastToolSummary}`) : undefined;
+  if (state !== 'running') return undefined;
+  // It has a line before its first tool call too, or a busy card would keep changing height.
+  return lastTool ? oneLine(`${lastTool} ${lastToolSummary}`) : 'Working…';
 }

@@ -15,7 +15,7 @@ export const openAgent = (ui: Ui, place: Place, index: number): void => new Agen
 
 /** One agent of a run: how it ended, what it was told, and its own conversation as that goes on. */
 class AgentView extends WatchingView {
-  readonly footer = '↑↓ scroll · ←→ other agents · f failure · y copy result';
+  readonly footer = '↑↓ scroll · ←→ other agents · f failure · y copy result · Esc closes';
   private readonly paced = new PacedRun(this.ui);
   private page: AgentPage | undefined;
 

@@ -52,6 +52,7 @@ class RunView extends WatchingView {
     const { run, list } = this;
     const isLive = run !== undefined && !hasEnded(run.status);
     const keys = [
+      this.waiting() && 'a answer',
       this.showsAgents && 'Enter open',
       run && run.counts.failed > 0 && 'f failure',
       isLive && 's stop',
@@ -59,6 +60,7 @@ class RunView extends WatchingView {
       'Tab view',
       this.showsAgents && (isLive && !list.isFollowing ? 'F follow' : '/ filter'),
       'g card',
+      'Esc closes',
     ];
     return keys.filter(Boolean).join(' · ');
   }
@@ -143,7 +145,7 @@ class RunView extends WatchingView {
   /** The view covers the band, so it says when an agent is held up there. */
   private waiting(): string | undefined {
     const question = this.place.session.summary.questions.find(({ asker }) => asker !== undefined);
-    return question && `a to answer: ${oneLine(`${question.asker} ${question.summary}`)}`;
+    return question && oneLine(`${question.asker} ${question.summary}`);
   }
 
   private showTab(tab: Tab): void {

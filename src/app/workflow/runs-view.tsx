@@ -1,5 +1,5 @@
-import { Tabs } from '../../components/workflow/run-head.tsx';
 import { type RunLine, RunList } from '../../components/workflow/run-list.tsx';
+import { Tabs } from '../../components/workflow/tabs.tsx';
 import { Timeline } from '../../components/workflow/timeline.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';
@@ -27,7 +27,7 @@ export const openRuns = (ui: Ui): void => new RunsView(ui).open();
 /** The runs of all sessions, over the timeline of the selected one. */
 class RunsView extends WatchingView {
   readonly title = 'Runs';
-  readonly footer = 'Enter open · t timeline · Tab filter · s stop · r resume · g card';
+  readonly footer = 'Enter open · t timeline · Tab filter · s stop · r resume · g card · Esc closes';
   private readonly index = new RunIndex(this.ui);
   private readonly paced = new PacedRun(this.ui);
   private readonly scroll = new Scroll();
@@ -44,7 +44,7 @@ class RunsView extends WatchingView {
     this.listed = runs.filter((run) => matches(run, this.filter));
     this.selected = this.listed.find(({ key }) => key === this.selected?.key) ?? this.listed[0];
     this.watch(this.selected?.place.session);
-    const tabs = <Tabs tabs={FILTERS} current={this.filter} onTab={(filter) => this.setFilter(filter)} />;
+    const tabs = <Tabs tabs={FILTERS} current={this.filter} width={width} onTab={(filter) => this.setFilter(filter)} />;
     const head = [...this.ui.parts.draw('runs/filter', tabs, width), BLANK_ROW];
     if (!this.selected) return { rows: [...head, ...remarkRows(emptyText(runs.length, this.filter), width)] };
     this.height = Math.max(1, Math.floor(height * LIST_SHARE));

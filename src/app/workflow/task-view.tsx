@@ -40,7 +40,7 @@ class TaskView extends WatchingView {
   }
 
   get footer(): string {
-    return `↑↓ scroll · ${this.task?.status === 'running' ? 's stop · ' : ''}g go to it`;
+    return `↑↓ scroll · ${this.task?.status === 'running' ? 's stop · ' : ''}g go to it · Esc closes`;
   }
 
   private get task(): Task | undefined {

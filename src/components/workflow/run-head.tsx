@@ -1,4 +1,4 @@
-import { Box, Text } from 'ink';
+import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { AgentState, Run } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
@@ -6,9 +6,12 @@ import { Spans } from '../rows.tsx';
 import { Steer, type SteerProps } from './card.tsx';
 import { Header, Rail } from './header.tsx';
 import { runMark } from './look.ts';
+import { Tabs } from './tabs.tsx';
 
 export const TABS = ['Agents', 'Timeline', 'Result', 'Script'] as const;
 export type Tab = (typeof TABS)[number];
+
+const WIDTH_FOR_BUTTONS = 64;
 
 interface RunHeadProps extends SteerProps {
   readonly run: Run;
@@ -26,14 +29,15 @@ interface RunHeadProps extends SteerProps {
 /** The top of the run view. */
 export function RunHead(props: RunHeadProps): ReactElement {
   const { run, now, width, tab, only, waiting } = props;
+  const filter = `  only ${only}`;
   return (
     <Box flexDirection="column">
       <Header run={run} now={now} width={width} mark={runMark(run.status)} />
       <Rail run={run} width={width} />
       <Box overflow="hidden">
-        <Tabs tabs={TABS} current={tab} onTab={props.onTab} />
-        {only && <Spans spans={[{ text: `  only ${only}`, style: { color: 'yellow' } }]} />}
-        <Steer {...props} />
+        <Tabs tabs={TABS} current={tab} width={width - (only ? filter.length : 0)} onTab={props.onTab} />
+        {only && <Spans spans={[{ text: filter, style: { color: 'yellow' } }]} />}
+        {width >= WIDTH_FOR_BUTTONS && <Steer {...props} />}
       </Box>
       {waiting && (
         <Clickable onClick={props.onWaiting}>
@@ -43,21 +47,3 @@ export function RunHead(props: RunHeadProps): ReactElement {
     </Box>
   );
 }
-
-interface TabsProps<Name extends string> {
-  readonly tabs: readonly Name[];
-  readonly current: Name;
-  readonly onTab?: (tab: Name) => void;
-}
-
-export const Tabs = <Name extends string>({ tabs, current, onTab }: TabsProps<Name>): ReactElement => (
-  <Box flexShrink={0} paddingLeft={1}>
-    {tabs.map((tab) => (
-      <Clickable key={tab} flexShrink={0} onClick={() => onTab?.(tab)}>
-        <Text wrap="truncate-end" bold={tab === current} dimColor={tab !== current}>
-          {tab === current ? `[${tab}]` : ` ${tab} `}
-        </Text>
-      </Clickable>
-    ))}
-  </Box>
-);

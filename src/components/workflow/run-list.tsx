@@ -10,6 +10,7 @@ import { cell, dim, failureBadge, RUN_STYLES, runMark } from './look.ts';
 import { cursor } from './tree.tsx';
 
 const MOST_NAME_SHARE = 0.25;
+const WIDTH_FOR_ALL_COLUMNS = 60;
 const STATUS_WIDTH = 'completed'.length;
 
 export interface RunLine extends Pick<Pill, 'name' | 'finished' | 'total' | 'failed'> {
@@ -36,13 +37,14 @@ export function RunList({ lines, selected, width, onOpen }: RunListProps): React
   const where = columnOf((line) => oneLine(line.where));
   const progress = columnOf((line) => `${line.finished}/${line.total}`);
   const time = columnOf((line) => formatClock(line.elapsed));
+  const isWide = width >= WIDTH_FOR_ALL_COLUMNS;
   const spansOf = (line: RunLine): Span[] => [
     cursor(line.key === selected),
     runMark(line.status),
     { text: name(line), style: { inverse: line.key === selected } },
     dim(GAP + where(line) + GAP),
-    { text: line.status.padEnd(STATUS_WIDTH), style: RUN_STYLES[line.status] },
-    dim(GAP + progress(line) + GAP + time(line) + GAP),
+    { text: isWide ? line.status.padEnd(STATUS_WIDTH) + GAP : '', style: RUN_STYLES[line.status] },
+    dim(progress(line) + GAP + (isWide ? time(line) + GAP : '')),
     failureBadge(line.failed),
   ];
   return (

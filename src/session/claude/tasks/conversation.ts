@@ -4,10 +4,10 @@ import { z } from 'zod';
 import type { Environment } from '../../../system/paths.ts';
 import type { Agent, Conversation, Entry, Reading, Run, Task } from '../../../workflow/types.ts';
 import { conversationFile } from '../files.ts';
-import { contentBlock } from '../messages.ts';
+import { contentBlock, maybe } from '../messages.ts';
 import { toolCallOf } from '../tools.ts';
 import { reading, readRecords } from './files.ts';
-import { lenient, those } from './messages.ts';
+import { those } from './messages.ts';
 
 const LONGEST_OUTPUT = 2000;
 /** What Claude Code puts before a workflow agent's prompt, whose lines it then indents. */
@@ -16,8 +16,8 @@ const PROMPT_FRAME = /^\[Workflow harness[^\n]*\n/;
 const content = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(z.unknown())]);
 const turn = z.object({
   type: z.enum(['user', 'assistant']),
-  isMeta: lenient(z.boolean()),
-  isApiErrorMessage: lenient(z.boolean()),
+  isMeta: maybe(z.boolean()),
+  isApiErrorMessage: maybe(z.boolean()),
   message: z.object({ content }),
 });
 

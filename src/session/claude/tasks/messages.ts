@@ -1,13 +1,10 @@
 import { z } from 'zod';
+import { maybe } from '../messages.ts';
 
-/** A field that a release may lack or give another type, neither of which spoils the rest of its message. */
-export const lenient = <Schema extends z.ZodType>(schema: Schema): z.ZodCatch<z.ZodOptional<Schema>> =>
-  schema.optional().catch(undefined);
-
-const text = lenient(z.string());
-const count = lenient(z.number());
-const flag = lenient(z.boolean());
-const list = lenient(z.array(z.unknown()));
+const text = maybe(z.string());
+const count = maybe(z.number());
+const flag = maybe(z.boolean());
+const list = maybe(z.array(z.unknown()));
 
 /** The four `task_*` messages, which share most of their fields. Only `task_id` is on all of them. */
 export const taskMessage = z.object({
@@ -24,8 +21,8 @@ export const taskMessage = z.object({
   reason: text,
   summary: text,
   output_file: text,
-  patch: lenient(z.object({ status: text, error: text })),
-  usage: lenient(z.object({ total_tokens: count, tool_uses: count })),
+  patch: maybe(z.object({ status: text, error: text })),
+  usage: maybe(z.object({ total_tokens: count, tool_uses: count })),
   workflow_progress: list,
   workflow_agent_tool_calls: list,
 });

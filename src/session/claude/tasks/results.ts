@@ -5,12 +5,13 @@ import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { parseJson } from '../../../text/json.ts';
 import type { Agent, Reading, Report, Run, Task } from '../../../workflow/types.ts';
+import { maybe } from '../messages.ts';
 import { reading, readRecords } from './files.ts';
-import { lenient, those } from './messages.ts';
+import { those } from './messages.ts';
 
 const REPORT = 'its result and log';
 
-const reportFile = z.object({ taskId: lenient(z.string()), result: z.unknown().optional(), logs: z.array(z.string()) });
+const reportFile = z.object({ taskId: maybe(z.string()), result: z.unknown().optional(), logs: z.array(z.string()) });
 const resultRecord = z.object({ type: z.literal('result'), agentId: z.string(), result: z.unknown() });
 
 /** A stopped run has only the file that a resume writes over, and any other has a temporary one of its own as well. */

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { agentAt, isUnfinished } from '../../../workflow/agents.ts';
 import type { Agent, AgentChange, AgentState, Phase, Run } from '../../../workflow/types.ts';
-import { lenient, type TaskMessage, those } from './messages.ts';
+import { maybe } from '../messages.ts';
+import { type TaskMessage, those } from './messages.ts';
 
 // Null stays null, which removes the field. A wrong type becomes undefined, which leaves it alone.
-const text = lenient(z.string().nullable());
-const count = lenient(z.number().nullable());
-const flag = lenient(z.boolean().nullable());
+const text = maybe(z.string().nullable());
+const count = maybe(z.number().nullable());
+const flag = maybe(z.boolean().nullable());
 
 const phaseRow = z.object({ type: z.literal('workflow_phase'), index: z.number(), title: z.string() });
 const toolCallsRow = z.object({ index: z.number(), toolCalls: z.number() });
