@@ -63,7 +63,7 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal, unsha
     ask &&
     (await serveAskpass(async (prompt, options) => {
       clearTimeout(deadline);
-      const answer = await ask(prompt, options);
+      const answer = await ask(`Logging in to ${host}\n${prompt}`, options);
       if (options.signal.aborted) return undefined;
       // Given no answer, ssh would try an empty password and ask again.
       if (answer === undefined) cancel();
