@@ -35,7 +35,7 @@ const INTRODUCTION =
   'This session is a thread in Mullion: you can hand work to its sub-threads. Each is a separate Claude Code session on the same project, in this folder or a worktree of it. They are:';
 
 const HOW_THEY_WORK = `How they work:
-- Send one work with the SendMessage tool (load it with ToolSearch if need be), with its name as "to". That works whether or not ListAgents shows it. It has not seen this conversation, so say all that it needs.
+- Give one a task with the SendMessage tool (load it with ToolSearch if need be), with its name as "to". That works whether or not ListAgents shows it. It has not seen this conversation, so say all that it needs.
 - The user may be asked first, and may edit or refuse the message. The tool's result says so.
 - Send all that can be done at once, then end your turn. Don't wait, poll or ask for progress: when your turn has ended and all of them are done, you get one report with each one's outcome and last reply.
 - Only the user can add or remove sub-threads.`;

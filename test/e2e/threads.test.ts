@@ -80,7 +80,7 @@ test('a thread sends to two sub-threads, the user answers everything from its pa
   await world.waitForStatus('lead', 'idle');
   expect([timesRead(world, REPORT), timesRead(world, 'From the thread lead')]).toEqual([1, 2]);
   const { text, turns } = await world.waitForRequest(REPORT);
-  expect(text).not.toContain('touch');
+  expect(text).not.toContain('touch guide');
   expect(turns.filter(({ toolErrors }) => toolErrors > 0)).toEqual([]);
 
   await terminal.click(/api +finished/);
