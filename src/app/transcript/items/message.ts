@@ -1,12 +1,22 @@
-import type { Chunk } from '../../../screen/text/chunk.ts';
+import { type Chunk, chunk } from '../../../screen/text/chunk.ts';
 import { detailRows } from '../../../screen/text/detail.ts';
 import { plainChunks } from '../../../screen/text/plain.ts';
-import { DIM, decoration } from '../../../screen/text/spans.ts';
+import { DIM, decoration, spansText } from '../../../screen/text/spans.ts';
+import { wrapSpans } from '../../../screen/text/wrap.ts';
 import type { MessageItem } from '../../../session/items.ts';
 import type { Message, Origin } from '../../../session/message.ts';
 import { oneLine } from '../../../text/format.ts';
 import type { Pane } from '../../ui.ts';
-import { actionChunk, type Fold, foldChunk, indented, lineChunk, markedChunks, previewChunk } from './pieces.ts';
+import {
+  actionChunk,
+  type Fold,
+  foldChunk,
+  INDENT,
+  indented,
+  lineChunk,
+  markedChunks,
+  previewChunk,
+} from './pieces.ts';
 
 const PROMPT = decoration('❯ ', { color: 'cyan', bold: true });
 const BOLD = { style: { bold: true } };
@@ -35,10 +45,7 @@ function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
     case 'shell':
       return shellChunks(origin, fold);
     case 'gate':
-      return [
-        ...markedChunks(decoration('? ', DIM), origin.question, { style: DIM }),
-        ...openableChunks(origin.label, text, fold),
-      ];
+      return [...markedChunks(decoration('? ', DIM), origin.question, { style: DIM }), answerChunk(text, origin.label)];
     case 'request':
       return openableChunks(origin.label, text, fold);
     case 'thread':
@@ -53,7 +60,15 @@ function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
   }
 }
 
-/** What the user chose, which opens to the words that Claude was sent for it. */
+function answerChunk(word: string, label: string): Chunk {
+  const spans = [
+    { text: word, ...BOLD },
+    { text: label === word ? '' : ` — ${label}`, style: DIM },
+  ];
+  return chunk(spansText(spans), (width) => wrapSpans(spans, width, { first: [PROMPT], rest: INDENT }));
+}
+
+/** A label for Mullion's own words, which opens to what Claude was sent. */
 function openableChunks(label: string, text: string, fold: Fold): Chunk[] {
   if (label === text) return markedChunks(PROMPT, text, BOLD);
   const head = foldChunk([PROMPT, { text: oneLine(label), ...BOLD }], fold);
