@@ -18,7 +18,8 @@ export interface BandState extends MenuState {
   readonly top: number;
   /** Which page of the cursor's row to show, when that row is taller than one. */
   readonly spill: number;
-  readonly asker: string;
+  /** The words at the two ends of the rule. */
+  readonly heading: string;
   readonly position: string;
   readonly footer: Footer;
   /** Draws the text that is being written, which takes the place of the rows. */
@@ -40,9 +41,20 @@ const DETAILS_SHARE = 1 / 3;
 const RULE_MARGINS = 7;
 
 /** Fits any question into any room: never taller than `size`, and with a way to every line that is not shown. */
-export function layoutBand(state: BandState, { width, height }: Size): BandLayout {
-  if (width < LEAST_WIDTH) return tooSmall({ width, height });
-  const reading = readingOf(state.step, width);
+export function layoutBand(state: BandState, size: Size): BandLayout {
+  if (size.width < LEAST_WIDTH) return tooSmall(size);
+  const reading = readingOf(state.step, size.width);
+  const layout = arrange(state, reading, size);
+  const { previous, next } = layout.pages?.menu ?? {};
+  if (!(previous || next) || !layout.picture.rule || reading.details.length === 0) return layout;
+
+  // A request that showed Yes with No a page away would lean on the user, so its title makes room by joining the rule.
+  const heading = [state.heading, state.step.title].filter(Boolean).join(' · ');
+  const fits = reading.title.length === 1 && textWidth(heading + state.position) + RULE_MARGINS <= size.width;
+  return fits ? arrange({ ...state, heading }, { ...reading, title: [] }, size) : layout;
+}
+
+function arrange(state: BandState, reading: Reading, { width, height }: Size): BandLayout {
   const blocks = menuBlocks(state, width);
   const textNeed = readingHeight(reading);
   const menuNeed = state.field ? fieldLines(state, { width, height }).lines.length : blocks.flat().length;
@@ -81,9 +93,9 @@ function footerSpan({ wordings, style = DIM }: Footer, width: number): BandPictu
   return { text, style };
 }
 
-function ruleWords({ asker, position }: BandState, width: number): BandPicture['rule'] {
+function ruleWords({ heading, position }: BandState, width: number): BandPicture['rule'] {
   const right = truncate(position, width - RULE_MARGINS);
-  return { left: truncate(asker, width - RULE_MARGINS - textWidth(right)), right };
+  return { left: truncate(heading, width - RULE_MARGINS - textWidth(right)), right };
 }
 
 const tooSmall = ({ width, height }: Size): BandLayout => ({

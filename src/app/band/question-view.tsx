@@ -155,7 +155,7 @@ export class QuestionView {
       selection: this.gate?.selection,
       top: this.scrolled?.step === step ? this.scrolled.top : 0,
       spill: this.spill,
-      asker: asker ? `${asker} asks` : '',
+      heading: asker ? `${asker} asks` : '',
       position: position.filter(Boolean).join(' · '),
       footer: this.gate
         ? gateFooter(this.gate.standing, hasKeyboard, isOnPick)

@@ -100,6 +100,10 @@ test('what does not fit is paged, by key, wheel and click', async () => {
   expect(screen.answers).toEqual([]);
 });
 
+test('in a short pane the title joins the rule, so that every row of a request shows', async () => {
+  await expectSnapshot('band/short', show(permission(numberedLines(20)), { width: 39, height: 7 }).text);
+});
+
 test('a question that has no room cannot be answered blind', () => {
   expect(show(permission(), { width: 40, height: 2 }).press('tab', 'y').answers).toEqual([]);
 });

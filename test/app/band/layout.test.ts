@@ -18,7 +18,7 @@ const layOut = (step, size, { cursor = 0, spill = 0, top = 0, selection } = {}) 
       selection,
       top,
       spill,
-      asker: '',
+      heading: '',
       position: '',
       footer: { wordings: ['Next step'] },
     },
@@ -59,7 +59,9 @@ test('paging reaches every line, at one height', () => {
     fc.property(fc.constantFrom(...STEPS), sizes(20, 4), (step, size) => {
       const pages = allPages(step, size);
       const whole = layOut(step, { ...size, height: 1000 }).picture.body.map(words);
-      expect(pages.flatMap(({ picture }) => picture.body.map(words))).toEqual(expect.arrayContaining(whole));
+      expect(pages.flatMap(({ picture }) => [picture.rule?.left, ...picture.body.map(words)])).toEqual(
+        expect.arrayContaining(whole),
+      );
       expect(new Set(pages.map(heightOf)).size).toBe(1);
     }),
   );
