@@ -23,7 +23,8 @@ export class Completion {
   private problem: string | undefined;
   private token: Token | undefined;
   private dismissedAt: number | undefined;
-  private isFinding = false;
+  /** `outdated` means that the token or the commands have changed since the search began. */
+  private search: 'idle' | 'running' | 'outdated' = 'idle';
   /** The token on which Tab came before the entries did. */
   private tabbed: Token | undefined;
 
@@ -101,20 +102,21 @@ export class Completion {
   /** One search at a time: the keys typed meanwhile make one more, not one each. */
   private find(): void {
     const { token } = this;
-    if (!token || this.isFinding) return;
-    this.isFinding = true;
-    this.ui.attempt(this.search(token));
+    if (this.search !== 'idle') this.search = 'outdated';
+    else if (token) this.ui.attempt(this.runSearch(token));
   }
 
-  private async search(token: Token): Promise<void> {
+  private async runSearch(token: Token): Promise<void> {
+    this.search = 'running';
     const entries = await this.suggestions.find(token).catch((error) => {
       if (this.token) this.problem = errorText(error);
       return [];
     });
-    this.isFinding = false;
+    const isOutdated = this.search !== 'running';
+    this.search = 'idle';
     if (this.token?.from === token.from && this.token.kind === token.kind) this.show(token, entries);
-    if (this.token !== token) this.find();
-    else if (this.tabbed === token) this.accept();
+    if (isOutdated) this.find();
+    else if (this.token === token && this.tabbed === token) this.accept();
   }
 
   /** Entries that arrive late don't move the selection off what the user has chosen. */

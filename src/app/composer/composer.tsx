@@ -52,7 +52,7 @@ export class Composer implements PanePart {
     this.view = new ComposerView(pane, { field, drafts, completion: this.completion, sender: this.sender });
     const loaded = store.load().then((stored) => {
       drafts.restore(stored.drafts);
-      this.completion.close();
+      if (stored.drafts.length > 0) this.completion.close();
       for (const { id, content } of stored.outbox) this.sender.outbox.send(content, id);
     });
     this.autosave = new Autosave(ui, loaded, () =>

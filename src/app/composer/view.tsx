@@ -1,6 +1,5 @@
 import { ComposerList } from '../../components/composer-list.tsx';
 import { ComposerStatus } from '../../components/composer-status.tsx';
-import { Rows } from '../../components/rows.tsx';
 import type { Point, Row, Size, View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
@@ -20,8 +19,8 @@ export interface Shown {
 const LIST_ROWS = 8;
 
 /**
- * The status lines, the completion list and the text, each its own part so that a key draws only the text again.
- * The text comes last, so the caret stays where it is when the others come and go.
+ * The status lines and the completion list, which are components, over the text, whose rows are copied in: a trip
+ * through Ink would cost each key many times as much. The caret stays where it is when the others come and go.
  */
 export class ComposerView {
   private fieldTop = 0;
@@ -44,7 +43,7 @@ export class ComposerView {
       },
     );
     return {
-      rows: [...status, ...list, ...this.pane.ui.parts.draw(this.key('text'), <Rows rows={rows} />, width)],
+      rows: [...status, ...list, ...rows],
       cursor: isActive ? { x: cursor.x, y: this.fieldTop + cursor.y } : undefined,
     };
   }

@@ -83,6 +83,23 @@ test("a command's arguments are hinted after its name", async () => {
   expect(desk.screen()).toBe('  /compact <instructions>\n❯ /compact');
 });
 
+test('a list that opens before the store has answered stays open', async () => {
+  const desk = openDesk();
+  desk.type('@s');
+  await settle();
+  expect(desk.screen()).toContain('▸ src/');
+});
+
+test("the session's commands are listed when they arrive in the middle of a search", async () => {
+  const listCommands = Promise.withResolvers();
+  const desk = openDesk({ answers: { listCommands: () => listCommands.promise } });
+  desk.type('/');
+  await settle();
+  desk.type('shi');
+  listCommands.resolve([{ name: 'ship', description: '', argumentHint: '' }]);
+  await vi.waitFor(() => expect(desk.screen()).toContain('▸ /ship'));
+});
+
 test('a paste opens no list', () => {
   const desk = openDesk();
   desk.paste('thanks @s');
