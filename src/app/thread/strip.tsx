@@ -1,9 +1,9 @@
+import { StripHeading } from '../../components/thread/strip-heading.tsx';
 import { type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
 import { verdictAnswer } from '../../question/answer.ts';
 import type { Answer, Question } from '../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../screen/input/events.ts';
-import { type Row, type Size, textRow, type View } from '../../screen/rows.ts';
-import { DIM } from '../../screen/text/spans.ts';
+import type { Row, Size, View } from '../../screen/rows.ts';
 import { isThread } from '../../thread/membership.ts';
 import { CLICK_GUARD_MS, QuestionView } from '../band/question-view.tsx';
 import type { Session } from '../model/session.ts';
@@ -87,21 +87,26 @@ export class Strip implements PanePart {
     return waiting.length > 0 && session.summary.questions.length === 0 && !composer.isCompleting;
   }
 
-  /** The thread's own question counts too, since the strip stands on its band. */
-  private noteLayout(waiting: readonly Waiting[], { width }: Size): void {
-    const listed = this.opened ? this.opened.question.id : waiting.map(({ question }) => question.id);
-    const signature = JSON.stringify([listed, width, this.pane.session.summary.questions[0]?.id]);
+  /** The room counts too: it changes when the band or the composer under the strip does, which moves the rows. */
+  private noteLayout(waiting: readonly Waiting[], room: Size): void {
+    const signature = JSON.stringify([this.opened?.question.id ?? waiting.map(({ question }) => question.id), room]);
     if (signature !== this.shown.signature) this.shown = { signature, since: Date.now() };
   }
 
+  /** Where room is short, the heading gives way to the rows. */
   private rows(waiting: readonly Waiting[], { width, height }: Size): readonly Row[] {
-    const room = Math.max(0, Math.min(height, MOST_ROWS));
-    const overflows = waiting.length > room && room > 1;
-    const listed = waiting.slice(0, overflows ? room - 1 : room);
-    const rows = listed.flatMap((each) => this.row(each, width));
-    return overflows
-      ? [...rows, textRow(`  and ${waiting.length - listed.length} more · Tab goes through them`, DIM)]
-      : rows;
+    const rows = waiting.slice(0, Math.min(height, MOST_ROWS)).flatMap((each) => this.row(each, width));
+    const all = [...this.heading(waiting.length, width), ...rows];
+    return all.slice(Math.max(0, all.length - height));
+  }
+
+  private heading(waiting: number, width: number): readonly Row[] {
+    const { ui, session } = this.pane;
+    const busy = session.state?.awaitingReport ? subThreadsOf(ui, session) : [];
+    const working = busy.filter(({ summary }) => summary.status === 'working').length;
+    if (working + waiting === 0) return [];
+    const keys = session.summary.questions.length === 0 ? 'Tab' : `${ui.hint('thread-menu')} o`;
+    return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
   }
 
   private row(waiting: Waiting, width: number): readonly Row[] {

@@ -48,7 +48,8 @@ function setUp(questions, width = 60) {
   const ui = { parts: new Parts(), hosts: { sessions: [lead, ...subThreads] }, attempt: () => {} };
   onTestFinished(() => ui.parts.close());
   const strip = new Strip({ ui, session: lead, band: { release: () => {} }, composer: {} });
-  const rows = () => strip.draw({ width, height: 12 }, true).rows;
+  const room = { width, height: 12 };
+  const rows = () => strip.draw(room, true).rows;
   const press = (name) => strip.handle({ type: 'key', name, text: name.length === 1 ? name : undefined });
   const click = (word, whileDown = () => {}) => {
     rows();
@@ -61,10 +62,10 @@ function setUp(questions, width = 60) {
     rows();
     vi.advanceTimersByTime(CLICK_GUARD_MS);
   };
-  const ask = (index, question) => {
-    [lead, ...subThreads][index].summary.questions = [question];
+  const askAnother = () => {
+    subThreads[0].summary.questions = [permission('rm -rf .')];
   };
-  return { strip, answers, rows, press, click, settle, ask };
+  return { strip, answers, rows, press, click, settle, askAnother, room };
 }
 
 test('allow and deny are offered only beside the whole of what they decide', async () => {
@@ -89,13 +90,21 @@ test('a click answers only once the rows have stood still, and only once', () =>
 });
 
 test.each([
-  ['the sub-thread asks something else', 1],
-  ["the thread's own question moves the strip", 0],
-])('a click does nothing when, with the button down, %s', (_, index) => {
-  const { answers, click, settle, ask } = setUp({ docs: permission('make') });
-  settle();
-  click('allow', () => ask(index, permission('rm -rf .')));
-  expect(answers).toEqual([]);
+  ['the sub-thread asks something else', ({ askAnother }) => askAnother()],
+  ['the band under the strip moves it', ({ room }) => room.height--],
+])('a click does nothing when, with the button down, %s', (_, change) => {
+  const scene = setUp({ docs: permission('make') });
+  scene.settle();
+  scene.click('allow', () => change(scene));
+  expect(scene.answers).toEqual([]);
+});
+
+test('it never takes more room than it is given, and keeps the rows longest', () => {
+  const { rows, room } = setUp({ docs: permission('make'), api: permission('npm test') });
+  const heights = [4, 3, 2, 1, 0];
+  const drawn = heights.map((height) => Object.assign(room, { height }) && rows());
+  expect(drawn.map(({ length }) => length)).toEqual(heights);
+  expect(rowsText(drawn[3])).toContain('docs wants');
 });
 
 test('keys reach a question only after Tab, which goes through them and then back to the composer', async () => {
@@ -112,9 +121,9 @@ test('keys reach a question only after Tab, which goes through them and then bac
 });
 
 test('a key meant for one question never answers the one that replaced it', () => {
-  const { answers, press, ask } = setUp({ docs: permission('make') });
+  const { answers, press, askAnother } = setUp({ docs: permission('make') });
   press('tab');
-  ask(1, permission('rm -rf .'));
+  askAnother();
   expect(press('y')).toBe(false);
   expect(answers).toEqual([]);
 });
