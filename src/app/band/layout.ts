@@ -45,13 +45,18 @@ export function layoutBand(state: BandState, size: Size): BandLayout {
   if (size.width < LEAST_WIDTH) return tooSmall(size);
   const reading = readingOf(state.step, size.width);
   const layout = arrange(state, reading, size);
-  const { previous, next } = layout.pages?.menu ?? {};
-  if (!(previous || next) || !layout.picture.rule || reading.details.length === 0) return layout;
+  if (reading.details.length === 0 || !layout.picture.rule || !isCramped(layout)) return layout;
 
-  // A request that showed Yes with No a page away would lean on the user, so its title makes room by joining the rule.
+  // A request must not show Yes with No, or what it asks for, a page away. Its title makes room by joining the rule.
   const heading = [state.heading, state.step.title].filter(Boolean).join(' · ');
   const fits = reading.title.length === 1 && textWidth(heading + state.position) + RULE_MARGINS <= size.width;
   return fits ? arrange({ ...state, heading }, { ...reading, title: [] }, size) : layout;
+}
+
+function isCramped({ pages }: BandLayout): boolean {
+  if (!pages) return false;
+  const { reading, menu } = pages;
+  return (menu.previous ?? menu.next) !== undefined || (reading.lastTop > 0 && reading.size === 1);
 }
 
 function arrange(state: BandState, reading: Reading, { width, height }: Size): BandLayout {
