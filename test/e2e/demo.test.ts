@@ -11,7 +11,7 @@ const demoFolder = (world) => join(world.env.TMPDIR, `mullion-demo-${process.get
 
 async function openDemo(world, size) {
   const terminal = world.open(['demo'], size);
-  await terminal.waitFor('This is the real Claude');
+  await terminal.waitFor('The model is scripted.');
   const processes = [...world.adopt(terminal.pid), ...world.adopt(world.serverPid(join(demoFolder(world), 'state')))];
   return { terminal, processes, background: processes.find(({ command }) => command.includes('demo.js')) };
 }
@@ -30,12 +30,12 @@ async function allow(terminal, question) {
 test('a workflow outlives its terminal, and looks the same after the server has ended', async () => {
   const world = await createWorld();
   const { terminal, processes } = await openDemo(world, WIDE);
-  await terminal.waitFor('model is scripted');
   await allow(terminal, /y +Yes/);
 
   await terminal.until(() => PILL.test(terminal.lines().at(-1)));
-  await terminal.waitFor(/◐ bugs .* 0:02/);
-  await terminal.waitFor(/◐ bugs .* 0:0[3-9]/);
+  const clock = () => terminal.screen().match(/bugs .* (\d:\d\d)/)?.[1];
+  const before = await terminal.until(clock);
+  await terminal.until(() => clock() > before);
   await terminal.hangUp();
   expect(await world.json('demo', 'runs')).toMatchObject([{ status: 'running' }]);
 
@@ -76,15 +76,7 @@ test('the tour can be followed to its end at 80×24', async () => {
   await terminal.submit('fix');
   await allow(terminal, 'Send this to api?');
   await allow(terminal, 'Send this to docs?');
-  await terminal.waitFor(/allow +deny/);
-  await until(
-    async () => {
-      await terminal.click(/allow +deny/);
-      return !terminal.find(/allow +deny/);
-    },
-    undefined,
-    { every: 600 },
-  );
+  await allow(terminal, 'docs wants to run');
   await terminal.waitFor('Type release');
   const project = join(demoFolder(world), 'home/shop');
   expect(readFileSync(join(project, 'src/cart.js'), 'utf8')).toContain('Math.round');
@@ -96,6 +88,16 @@ test('the tour can be followed to its end at 80×24', async () => {
   await terminal.waitFor('the end of the tour');
 
   expect((await world.cli('demo', 'send', 'guide', '--wait', 'Write a poem')).stdout).toContain('three words');
+});
+
+test('two terminals that start it at once share one demo', async () => {
+  const world = await createWorld();
+  const [one, other] = await Promise.all([openDemo(world, WIDE), openDemo(world, WIDE)]);
+  expect(await world.json('demo', 'ls')).toHaveLength(4);
+
+  await world.cli('demo', 'end');
+  await one.terminal.waitFor('The demo has ended.');
+  await expectAllGone(world, [...one.processes, ...other.processes]);
 });
 
 test.each(['SIGTERM', 'SIGKILL'])('nothing is left after a %s to the background process', async (signal) => {

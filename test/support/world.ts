@@ -146,7 +146,7 @@ class World {
   /** The servers of every store under the root. A lock can outlive its server, so the command is checked too. */
   #serverPids() {
     const locks = findLocks(this.root).map((state) => this.serverPid(state));
-    const holders = familyOf(locks).filter(({ pid, command }) => locks.includes(pid) && /server|mullion/.test(command));
+    const holders = familyOf(locks).filter(({ pid, command }) => locks.includes(pid) && command.includes(this.root));
     return holders.map(({ pid }) => pid);
   }
 

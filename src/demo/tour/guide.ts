@@ -4,7 +4,7 @@ import { say } from './say.ts';
 
 export const GUIDE_PROMPT = 'What is this?';
 
-const WELCOME = `This is the real Claude Code in a scratch folder, but **the model is scripted**. Follow the steps in **lead**.
+const WELCOME = `**The model is scripted.** All else is the real Claude Code, in a scratch folder. Follow the steps in **lead**.
 
 \`Ctrl+B\` \`?\` lists the keys. In tmux, use \`Ctrl+Space\`.
 

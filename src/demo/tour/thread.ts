@@ -10,8 +10,7 @@ const INTRODUCTION = `**lead** is a thread: it hands work to its sub-threads, **
 
 You approve each message. Press \`Tab\`, then \`y\`, for both.`;
 
-const SENT =
-  '**docs** will ask to run a command. Answer with a click on the line below, or go there with `Ctrl+B` `a`.';
+const SENT = '**docs** asks to run a command, and you can answer from here: `Tab`, then `y`.';
 
 const REFUSED = 'What you refused was not sent. Type `fix` to be asked again, or `release` to go on.';
 
