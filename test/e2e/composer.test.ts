@@ -106,6 +106,25 @@ test('a shell command is read by Claude with the next message, and ends on Esc o
   expect(identify(second)).toBeUndefined();
 });
 
+test('a shell command waits for trust, and a refused message comes back', async () => {
+  const world = await createWorld();
+  const folder = world.repository('stranger', { 'a.txt': '' });
+  const terminal = world.open([folder]);
+  await terminal.waitFor('❯');
+  await terminal.submit('!touch ran');
+  await terminal.waitFor('Trust this folder?');
+  await world.cli('answer', (await world.json('ls'))[0].id, 'deny');
+  await terminal.waitFor('❯ !touch ran');
+  expect(existsSync(join(folder, 'ran'))).toBe(false);
+
+  await terminal.press('ctrl+c');
+  terminal.paste('x'.repeat(10_000_001));
+  await terminal.waitFor('[Pasted 10M characters]');
+  await terminal.press('enter');
+  await terminal.waitFor('Not sent: The message is over');
+  expect(terminal.screen()).toContain('❯ [Pasted 10M characters]');
+});
+
 test('messages written over a dead link outlive a killed client, and arrive once', async () => {
   const local = await createWorld();
   const box = await createHost(local, 'box');

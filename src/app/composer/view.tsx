@@ -1,6 +1,6 @@
 import { ComposerList } from '../../components/composer-list.tsx';
 import { ComposerStatus } from '../../components/composer-status.tsx';
-import type { Point, Row, Size, View } from '../../screen/rows.ts';
+import { BLANK_ROW, type Point, type Row, type Size, type View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
 import type { Completion } from './completion.ts';
@@ -24,6 +24,7 @@ const LIST_ROWS = 8;
  */
 export class ComposerView {
   private fieldTop = 0;
+  private draftHeight = 0;
 
   constructor(
     private readonly pane: Pane,
@@ -43,7 +44,7 @@ export class ComposerView {
       },
     );
     return {
-      rows: [...status, ...list, ...rows],
+      rows: this.steady([...status, ...list, ...rows], height),
       cursor: isActive ? { x: cursor.x, y: this.fieldTop + cursor.y } : undefined,
     };
   }
@@ -51,6 +52,13 @@ export class ComposerView {
   /** A point of the view as one of the text, if it is on the text. */
   inField({ x, y }: Point): Point | undefined {
     return y >= this.fieldTop ? { x, y: y - this.fieldTop } : undefined;
+  }
+
+  /** A pick keeps the height of the draft that it covers, so the band does not move between two clicks. */
+  private steady(rows: readonly Row[], height: number): readonly Row[] {
+    if (this.shown.drafts.offer?.source !== 'band') this.draftHeight = rows.length;
+    const length = Math.max(rows.length, Math.min(height, this.draftHeight));
+    return Array.from({ length }, (_, y) => rows[y] ?? BLANK_ROW);
   }
 
   private statusRows(width: number): readonly Row[] {

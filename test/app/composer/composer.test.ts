@@ -69,6 +69,14 @@ describe('a draft', () => {
     expect([next.callsTo('send')[0].text, next.composer.text]).toEqual(['pick!', 'mine']);
   });
 
+  test('keeps its height under an offer', () => {
+    const desk = openDesk();
+    desk.paste('one\ntwo');
+    desk.draw();
+    desk.composer.offer('yes');
+    expect(desk.screen()).toBe('❯ yes\n');
+  });
+
   test('returns when an offer is deleted', () => {
     const desk = openDesk();
     desk.type('mine');
