@@ -2,7 +2,7 @@ import { whenUp } from '../link/open.ts';
 import type { Summary } from '../session/summary.ts';
 import { oneLine, tildePath } from '../text/format.ts';
 import { type CliCommand, withLink } from './client.ts';
-import { printResult, table } from './print.ts';
+import { printResult, printTable } from './print.ts';
 
 const NOTE_LENGTH = 60;
 
@@ -13,7 +13,8 @@ export const listCommand: CliCommand = {
     withLink(args, async (link) => {
       const { home } = await whenUp(link);
       const sessions = await link.call('list', {});
-      printResult(args, sessions.map(sessionJson), sessionTable(sessions, home));
+      if (sessions.length === 0) printResult(args, [], 'No sessions. Start one with mullion or mullion new.');
+      else await printTable(args, sessions.map(sessionJson), sessionRows(sessions, home));
     }),
 };
 
@@ -29,13 +30,12 @@ export function sessionJson({ info, status, failure, questions }: Summary): obje
   };
 }
 
-function sessionTable(sessions: readonly Summary[], home: string): string {
-  if (sessions.length === 0) return 'No sessions. Start one with mullion or mullion new.';
+function sessionRows(sessions: readonly Summary[], home: string): string[][] {
   const rows = sessions.map((summary) => {
     const { id, name, cwd } = summary.info;
     return [name, summary.status, tildePath(cwd, home), id, oneLine(noteOf(summary, sessions), NOTE_LENGTH)];
   });
-  return table([['NAME', 'STATUS', 'FOLDER', 'ID'], ...rows]);
+  return [['NAME', 'STATUS', 'FOLDER', 'ID'], ...rows];
 }
 
 function noteOf({ info: { thread }, status, failure, questions, pills }: Summary, all: readonly Summary[]): string {

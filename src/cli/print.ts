@@ -2,6 +2,10 @@
 import { textWidth } from '../screen/measure.ts';
 import { printable, printableDeep } from '../text/printable.ts';
 
+interface Format {
+  readonly json?: boolean | undefined;
+}
+
 export function print(text: string): void {
   if (text !== '') process.stdout.write(`${printable(text)}\n`);
 }
@@ -12,7 +16,7 @@ export function tell(text: string): void {
 }
 
 /** Prints `value` under `--json`, and `text` otherwise. */
-export function printResult({ json }: { readonly json?: boolean | undefined }, value: unknown, text = ''): void {
+export function printResult({ json }: Format, value: unknown, text = ''): void {
   print(json ? JSON.stringify(printableDeep(value), null, 2) : text);
 }
 
@@ -23,4 +27,16 @@ export function table(rows: readonly (readonly string[])[]): string {
     for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, textWidth(cell));
   const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - textWidth(cell));
   return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
+}
+
+/** Prints `value` under `--json`, and otherwise left-aligned columns, two spaces apart. */
+export async function printTable(format: Format, value: unknown, rows: readonly (readonly string[])[]): Promise<void> {
+  if (format.json) return printResult(format, value);
+  // Its Unicode tables are slow to load, so the other commands do without.
+  const { textWidth } = await import('../screen/measure.ts');
+  const widths: number[] = [];
+  for (const row of rows)
+    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, textWidth(cell));
+  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - textWidth(cell));
+  print(rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n'));
 }

@@ -1,6 +1,6 @@
 import type { CliCommand } from '../client.ts';
 import { EXIT_CODES } from '../exit-codes.ts';
-import { printResult, table } from '../print.ts';
+import { printTable } from '../print.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✕' } as const;
 
@@ -13,7 +13,7 @@ export const doctorCommand: CliCommand = {
     const rows = findings.flatMap(({ check, status, text }) =>
       text.split('\n').map((line, index) => [index === 0 ? `${MARKS[status]} ${check}` : '', line]),
     );
-    printResult(args, findings, table(rows));
+    await printTable(args, findings, rows);
     if (findings.some(({ status }) => status === 'problem')) process.exitCode = EXIT_CODES.error;
   },
 };
