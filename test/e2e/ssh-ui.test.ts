@@ -2,6 +2,8 @@ import { expect, test } from 'vitest';
 import { createWorld, Hold } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
 
+/** It ends with the login, and hangs up on the UI. */
+const TMUX_SESSION = 'new-session mullion shop \\; set destroy-unattached on';
 const WIDE = { cols: 140, rows: 30 };
 
 test('three machines share a screen, and a link that is cut comes back with nothing lost or sent twice', async () => {
@@ -55,13 +57,18 @@ test("ssh's questions are dialogs, and a secret is never drawn", async () => {
   expect(terminal.raw).not.toMatch(/sesame|Authorised use|Welcome/);
 });
 
-test('the UI runs in a login on the host, and its server outlives the logout', async () => {
+test('the UI runs in tmux in a login on the host, and its server outlives the logout', async () => {
   const local = await createWorld();
   const box = await createHost(local, 'box');
   const hold = new Hold();
   box.model.on('Work', [{ text: ['Started.', hold, ' Finished.'] }]);
-  const terminal = local.openProgram('ssh', ['-t', 'box', 'mullion shop'], WIDE);
+  const terminal = local.openProgram(
+    'ssh',
+    ['-t', 'box', `tmux -f /dev/null -S ${box.root}/tmux ${TMUX_SESSION}`],
+    WIDE,
+  );
   await terminal.waitFor('❯');
+  await terminal.waitFor('^Space');
   await terminal.submit('Work');
   await terminal.waitFor('Started.');
   await terminal.hangUp();

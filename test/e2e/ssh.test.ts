@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { openLink, whenUp } from '../../src/link/open.ts';
+import { startFakeServer } from '../link/fake-server.ts';
 import { bash, createWorld } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
 
@@ -66,6 +67,16 @@ test('each way of not getting there has its own message', async () => {
   expect(await errorOf('-V')).toContain('is not an SSH destination');
   expect(await errorOf('bare', { env: { PATH: local.home } })).toContain('Is OpenSSH installed?');
   expect(await errorOf('bare', { env: { MULLION_SESSION: 'id' } })).toContain('from inside a Mullion session');
+});
+
+test('a host with another version says which side to upgrade, and its server can still be ended', async () => {
+  // Without a start, the real bridge takes any server, and so passes for the bridge of that server's version.
+  const local = await createWorld({ config: { hosts: [{ host: 'box', command: 'mullion bridge --no-start #' }] } });
+  const box = await createHost(local, 'box');
+  await startFakeServer(box.state, { greeting: { protocol: 0, version: '0.0.1' } });
+  const { stderr } = await local.tryCli('ls', '--host', 'box');
+  expect(stderr).toMatch(/box runs Mullion 0\.0\.1 \(protocol 0\), and this is .* Upgrade Mullion there\.$/);
+  expect(await local.json('kill-server', '--host', 'box')).toEqual({ ended: true });
 });
 
 test('a command lets ssh ask on the terminal', async () => {
