@@ -1,6 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { CLICK_GUARD_MS } from '../../src/app/band/question-view.tsx';
 import { findClaude } from '../../src/session/claude/binary.ts';
 import { MENU_TEXT, printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
@@ -27,7 +29,7 @@ async function start(options = {}) {
   await world.cli('new', '--name', 'main', '--permission-mode', 'default');
   // At a gate, `--wait` ends with the status that says the session is waiting.
   const say = (text) => world.tryCli('send', 'main', text, '--wait');
-  const shown = async (name = 'main') => (await world.cli('show', name)).stdout;
+  const shown = async () => (await world.cli('show', 'main')).stdout;
   return { world, say, shown };
 }
 
@@ -49,15 +51,9 @@ test("the documented script's gate is drawn, never read, kept over a restart, an
   terminal.type('my draft');
   await terminal.press('tab', 'n');
   await terminal.waitFor('❯ no');
-  // Clicks are ignored for the first half second, and nothing on the screen says when that is over.
-  await until(
-    async () => {
-      if (!terminal.find('❯ yes')) await terminal.click('Tag and publish');
-      return terminal.find('❯ yes');
-    },
-    undefined,
-    { every: 1000 },
-  );
+  await sleep(CLICK_GUARD_MS);
+  await terminal.click('Tag and publish');
+  await terminal.waitFor('❯ yes');
   await terminal.click('Tag and publish');
   await terminal.waitFor('Shipping it.');
   await terminal.waitFor('❯ my draft');
@@ -106,7 +102,7 @@ test('an answer is held through a turn that Claude started, and Esc brings its g
 });
 
 test('a marked conversation carries its gate out and back, until it moves on', async () => {
-  const { world, say, shown } = await start();
+  const { world, say } = await start();
   world.model.on('Release', [{ tools: [bash('sh mark.sh; cat gate.txt')] }, 'Your call.']);
   await say('Release');
   const [, folder] = /folder:(.*)/.exec(lastRequest(world).text);
@@ -116,7 +112,10 @@ test('a marked conversation carries its gate out and back, until it moves on', a
   expect(JSON.parse(kept.stamp)).toEqual(['assistant', 'Your call.', [], expect.stringMatching(/^toolu_/)]);
 
   const conversation = folder.split('/').at(-1);
+  const { gate: _name, ...nameless } = RELEASE;
+  const keepAsPlugin = () => writeFileSync(join(folder, 'gate.json'), JSON.stringify({ ...kept, gate: nameless }));
   await world.cli('close', 'main');
+  keepAsPlugin();
   await world.cli('new', '--name', 'again', '--resume', conversation);
   await world.waitForStatus('again', 'waiting');
   await world.cli('answer', 'again', 'yes');
@@ -125,11 +124,10 @@ test('a marked conversation carries its gate out and back, until it moves on', a
   expect(read('gate.json')).toBeNull();
 
   await world.cli('close', 'again');
-  const { gate: _name, ...nameless } = RELEASE;
-  world.write({ [join(folder, 'gate.json')]: JSON.stringify({ stamp: kept.stamp, gate: nameless }) });
+  keepAsPlugin();
   await world.cli('new', '--name', 'stale', '--resume', conversation);
-  await until(async () => (await world.session('stale')).hasProcess);
-  expect(await shown('stale')).not.toContain('Show the changes');
+  await world.cli('kill-server');
+  expect((await world.session('stale')).status).toBe('idle');
 });
 
 test('only a marked conversation gets the values and SendUserMessage, and /clear gives back the own ones', async () => {

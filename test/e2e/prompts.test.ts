@@ -1,13 +1,15 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import { CLICK_GUARD_MS } from '../../src/app/band/question-view.tsx';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
 
 const options = (...labels) => labels.map((label) => ({ label, description: `Use ${label}` }));
 
-async function attach(size) {
+async function attach(size, mode = 'default') {
   const world = await createWorld();
-  await world.cli('new', '--name', 'main', '--permission-mode', 'default');
+  await world.cli('new', '--name', 'main', '--permission-mode', mode);
   const terminal = world.open(['attach', 'main'], size);
   await terminal.waitFor('❯');
   return { world, terminal };
@@ -51,4 +53,22 @@ test("Claude's questions are answered step by step, and go from every screen", a
   await terminal.press('1', '3', 'enter');
   expect((await world.waitForRequest('DuckDB')).latest).toContain('Lint, Tests');
   await other.waitForGone('Tab to answer');
+});
+
+test('a long plan is read with the wheel and accepted with a click', async () => {
+  const { world, terminal } = await attach({ cols: 80, rows: 24 }, 'plan');
+  const content = `# Steps\n\n${Array.from({ length: 30 }, (_, index) => `- Step **${index + 1}** of the plan`).join('\n')}`;
+  world.model.on('Plan it', ({ text }) => [
+    { tools: [tool('Write', { file_path: /\/\S+\/plans\/\S+\.md/.exec(text)[0], content })] },
+    { tools: [tool('ToolSearch', { query: 'select:ExitPlanMode' })] },
+    { tools: [tool('ExitPlanMode', {})] },
+    'Going ahead.',
+  ]);
+  await terminal.submit('Plan it');
+  await terminal.waitFor('Go ahead with this plan?');
+  await terminal.wheel('down', 10, 'Go ahead with this plan?');
+  await terminal.waitFor(/Step 30 of the plan.*↓ end/s);
+  await sleep(CLICK_GUARD_MS);
+  await terminal.click('accept its edits');
+  await terminal.waitFor('Going ahead.');
 });
