@@ -7,7 +7,7 @@ import { test } from 'vitest';
 import { createWorld } from '../test/support/index.ts';
 
 const MULLION_CLAUDE = fileURLToPath(new URL('./workflow-claude.js', import.meta.url));
-const KEY_EVERY_MS = 30;
+const KEY_EVERY_MS = 40;
 
 test.each([0, 30, 300, 3000])('a run of %i agents', async (count) => {
   const world = await createWorld({ env: { MULLION_CLAUDE } });
@@ -22,8 +22,6 @@ test.each([0, 30, 300, 3000])('a run of %i agents', async (count) => {
   const times: number[] = [];
   while (!terminal.screen().includes('completed')) {
     times.push(await timeKey(terminal));
-    await sleep(KEY_EVERY_MS);
-    await terminal.press('backspace');
     await sleep(KEY_EVERY_MS);
   }
 
