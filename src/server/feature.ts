@@ -13,6 +13,8 @@ export interface Feature {
   onLoad?(session: HostedSession, stored: SessionState): void;
   /** For a session that has just been made, before it has a process. */
   onCreate?(session: HostedSession): void;
+  /** Before a process is started. What it throws is the session's failure. */
+  beforeStart?(session: HostedSession): void | Promise<void>;
   /** After each event is folded in. Events recorded from here reach every feature after this one has. */
   onEvent?(session: HostedSession, event: Stamped, before: SessionState): void;
   /** After the session's processes have gone. Returns what the user should know. */

@@ -4,7 +4,7 @@ import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { Item, MessageItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
-import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, Stream } from './state.ts';
+import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
 
 /** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
 export type ItemEvent =
@@ -34,6 +34,7 @@ export type LifeEvent =
   | { readonly type: 'activity'; readonly activity: string | null }
   | { readonly type: 'silent'; readonly isSilent: boolean }
   | { readonly type: 'change-sized'; readonly change: ChangeSize }
+  | { readonly type: 'status-line'; readonly lines: readonly (readonly StatusRun[])[] }
   | { readonly type: 'turn-started' }
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }

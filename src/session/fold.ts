@@ -58,6 +58,8 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return { ...state, isSilent: event.isSilent };
     case 'change-sized':
       return { ...state, change: event.change };
+    case 'status-line':
+      return { ...state, statusLine: event.lines };
     case 'turn-started':
       return { ...state, turn: state.turn ?? { startedAt: event.at, messages: [] } };
     case 'turn-ended':

@@ -22,7 +22,7 @@ export interface SessionInfo {
   /** The folder group: a repository's main checkout, or the folder itself. */
   readonly group: string;
   /** Set when Mullion made the folder as a git worktree, from the commit `base`. */
-  readonly worktree: { readonly branch: string; readonly base: string } | null;
+  readonly worktree: { readonly root: string; readonly branch: string; readonly base: string } | null;
   readonly model: string | null;
   readonly effort: Effort | null;
   readonly permissionMode: PermissionMode | null;
@@ -69,6 +69,12 @@ export interface ChangeSize {
   readonly removed: number;
 }
 
+/** A stretch of the user's status line, after the SGR parameters that change its style. */
+export interface StatusRun {
+  readonly sgr: string;
+  readonly text: string;
+}
+
 export interface Turn {
   readonly startedAt: number;
   /** The messages that started or joined it. None means that Claude Code started it by itself. */
@@ -90,6 +96,7 @@ export interface SessionState {
   /** The process has stopped answering. */
   readonly isSilent?: boolean;
   readonly change?: ChangeSize;
+  readonly statusLine?: readonly (readonly StatusRun[])[];
   readonly turn?: Turn;
   /** When the last turn ended. */
   readonly finishedAt?: number;

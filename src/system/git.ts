@@ -1,3 +1,5 @@
+import type { Environment } from './paths.ts';
+import { Refusal } from './refusal.ts';
 import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
 
@@ -15,3 +17,20 @@ export async function repositoryOf(folder: string): Promise<Repository | undefin
   if (!root || !common) return undefined;
   return { root, main: basename(common) === '.git' ? dirname(common) : root };
 }
+
+export interface GitPlace {
+  readonly cwd: string;
+  readonly env: Environment;
+}
+
+/** What a git command prints, or a refusal with git's own complaint. */
+export async function gitBytes({ cwd, env }: GitPlace, ...args: string[]): Promise<Uint8Array> {
+  const result = await execa('git', args, { cwd, env, extendEnv: false, stdin: 'ignore', encoding: 'buffer', stripFinalNewline: false, reject: false });
+  if (result.failed) throw new Refusal(`git ${args[0]} failed: ${new TextDecoder().decode(result.stderr).trim() || result.shortMessage}`);
+  return result.stdout;
+}
+
+export const git = async (place: GitPlace, ...args: string[]): Promise<string> =>
+  new TextDecoder().decode(await gitBytes(place, ...args)).replace(/\n$/, '');
+
+export const gitSucceeds = (place: GitPlace, ...args: string[]): Promise<boolean> => gitBytes(place, ...args).then(() => true, () => false);

@@ -1,3 +1,5 @@
+import { controlCommands } from '../controls/commands.ts';
+import { worktreeCommands } from '../worktree/commands.ts';
 import { composerCommands } from '../composer/commands.ts';
 import { threadCommands } from '../thread/commands.ts';
 import { transcriptCommands } from '../transcript/commands.ts';
@@ -11,10 +13,12 @@ import { sessionCommands } from './sessions.ts';
 /** Every command, in the order that the help lists them. */
 export const COMMANDS: readonly Command[] = [
   ...sessionCommands,
+  ...worktreeCommands,
   ...paneCommands,
   ...workflowCommands,
   ...threadCommands,
   interruptCommand,
+  ...controlCommands,
   ...composerCommands,
   ...transcriptCommands,
   ...mullionCommands,

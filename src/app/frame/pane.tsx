@@ -1,3 +1,4 @@
+import { statusLineRows } from './status-line.ts';
 import { EmptyPane } from '../../components/empty-pane.tsx';
 import { PaneTitle } from '../../components/pane-title.tsx';
 import type { Rect, Row, View } from '../../screen/rows.ts';
@@ -14,6 +15,8 @@ import { titleOf } from './title.ts';
 const COMPOSER_SHARE = 0.5;
 /** A question may take the whole of a pane up to this height, and leaves some transcript showing in a taller one. */
 const TRANSCRIPT_GLIMPSE = { fromHeight: 16, rows: 3 };
+
+const STATUS_LINE_FROM_HEIGHT = 12;
 
 export interface SlotLook {
   readonly isFocused: boolean;
@@ -54,6 +57,7 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
 
   const isAsking = session.summary.questions.length > 0;
   const composerHeight = Math.max(1, Math.floor(rect.height * (isAsking ? COMPOSER_SHARE / 2 : COMPOSER_SHARE)));
+  if (rect.height >= STATUS_LINE_FROM_HEIGHT) stack('status-line', { rows: statusLineRows(session.state?.statusLine) });
   stack('composer', composer.draw({ width, height: composerHeight }, isActive && !strip.hasKeyboard), composer);
   if (room > 2) stack('rule', { rows: ruleRows(width) });
   const glimpse = rect.height > TRANSCRIPT_GLIMPSE.fromHeight ? TRANSCRIPT_GLIMPSE.rows : 0;

@@ -11,6 +11,7 @@ export class Reader implements Overlay {
   constructor(
     readonly title: string,
     private readonly rows: (width: number) => readonly Row[],
+    readonly onClose?: () => void,
   ) {}
 
   get footer(): string {

@@ -1,4 +1,6 @@
+import { changeMethods } from './changes.ts';
 import { composerMethods } from './composer.ts';
+import { controlMethods } from './controls.ts';
 import { gateMethods } from './gates.ts';
 import { messageMethods } from './messages.ts';
 import { runMethods } from './runs.ts';
@@ -8,7 +10,9 @@ import { sessionMethods } from './sessions.ts';
 import { threadMethods } from './threads.ts';
 
 export const methods = {
+  ...changeMethods,
   ...composerMethods,
+  ...controlMethods,
   ...gateMethods,
   ...messageMethods,
   ...runMethods,

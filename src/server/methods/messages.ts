@@ -7,6 +7,8 @@ import { sessionMethod } from './define.ts';
 /** Several times what any model's context holds. */
 const MESSAGE_LIMIT = 10_000_000;
 const QUEUE_LIMIT = 100;
+/** 25 MB, as Base64. */
+const IMAGES_LIMIT = 35_000_000;
 
 const image = z.object({
   name: z.string(),
@@ -29,6 +31,7 @@ export const messageMethods = {
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
     if (text.length > MESSAGE_LIMIT)
       throw new Refusal('The message is over 10 million characters. Put it in a file, and name the file.');
+    if (images.reduce((sum, { data }) => sum + data.length, 0) > IMAGES_LIMIT) throw new Refusal('The images are over 25 MB together.');
     if (session.state.queue.length >= QUEUE_LIMIT)
       throw new Refusal(`${QUEUE_LIMIT} messages are queued already. Let Claude catch up.`);
     const names = images.length > 0 ? images.map(({ name }) => name) : undefined;

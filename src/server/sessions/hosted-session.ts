@@ -16,7 +16,7 @@ import { hostFor } from './process-host.ts';
 import { Questions } from './questions.ts';
 import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
-import { grantTrust, isTrusted, trustQuestion } from './trust.ts';
+import { folderToTrust, grantTrust, isTrusted, trustQuestion } from './trust.ts';
 
 export interface Surroundings {
   readonly store: Store;
@@ -93,9 +93,9 @@ export class HostedSession extends Recorder {
     return taken;
   }
 
-  /** Stops the turn, and spares workflows. */
+  /** Stops the turn, and spares workflows. A process that has gone silent can only be ended. */
   async interrupt(): Promise<void> {
-    if (this.claude) await this.claude.interrupt();
+    if (this.claude && !this.state.isSilent) await this.claude.interrupt();
     else await this.stop();
   }
 
@@ -138,11 +138,12 @@ export class HostedSession extends Recorder {
   }
 
   private async start(): Promise<ClaudeProcess> {
+    const { features } = this.surroundings;
+    for (const feature of features) await feature.beforeStart?.(this);
     if (!existsSync(this.info.cwd))
       throw new Refusal(`The folder ${this.info.cwd} is gone. Bring it back and send again, or close this session.`);
     await this.requireTrust();
     this.forgetLostConversation();
-    const { features } = this.surroundings;
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
     const claude = await ClaudeProcess.start(hostFor(this, features), env);
@@ -153,9 +154,7 @@ export class HostedSession extends Recorder {
 
   private async requireTrust(): Promise<void> {
     const { store } = this.surroundings;
-    const { cwd, worktree, group } = this.info;
-    // A worktree that Mullion made holds what its repository does.
-    const folder = worktree ? group : cwd;
+    const folder = folderToTrust(this.info);
     if (await isTrusted(store, folder, this.environment())) return;
     const answer = this.stopping ? undefined : await this.ask(trustQuestion(folder));
     if (answer?.[0]?.keys[0] !== 'y')

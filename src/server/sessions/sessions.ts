@@ -1,3 +1,5 @@
+import { inNewWorktree } from '../worktrees/worktree.ts';
+import { grantTrust, isTrusted } from './trust.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
@@ -43,9 +45,17 @@ export class Sessions implements Surroundings {
 
   /** Makes a session and starts its process, which waits for the user where the folder is not trusted. */
   async create(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
-    const session = this.add(await describeSession(this, options, caller));
+    const info = await describeSession(this, options, caller);
+    const session = this.add(options.worktree ? await this.giveWorktree(info, options, caller.env) : info);
     session.wake(caller.env).catch(() => {});
     return session;
+  }
+
+  /** Making a worktree runs the repository's git hooks, so its trust can't wait for the session to ask. */
+  private async giveWorktree(info: SessionInfo, { trust }: CreateOptions, env: Caller['env']): Promise<SessionInfo> {
+    if (trust === 'grant') grantTrust(this.store, info.group);
+    if (!(await isTrusted(this.store, info.group, env))) throw new Refusal(`A worktree needs its repository trusted. Start a session in ${info.group} first, or add --trust.`);
+    return inNewWorktree(info, this.store.folder, env);
   }
 
   /** Gives a new session its journal, and no process yet. */

@@ -1,3 +1,4 @@
+import type { SessionInfo } from '../../session/state.ts';
 import { dirname } from 'node:path';
 import type { QuestionDraft } from '../../question/question.ts';
 import { foldersTrustedByClaude } from '../../session/claude/files.ts';
@@ -10,6 +11,9 @@ export async function isTrusted(store: Store, folder: string, env: Environment):
   const trusted = new Set([...store.state.trusted, ...foldersTrustedByClaude(env)]);
   return trusted.has(folder) || vouchers(folder, await repositoryOf(folder)).some((voucher) => trusted.has(voucher));
 }
+
+/** A worktree that Mullion made holds what its repository does. */
+export const folderToTrust = ({ cwd, worktree, group }: SessionInfo): string => (worktree ? group : cwd);
 
 export function grantTrust(store: Store, folder: string): void {
   if (!store.state.trusted.includes(folder)) store.update((state) => void state.trusted.push(folder));

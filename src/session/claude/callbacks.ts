@@ -1,3 +1,4 @@
+import { elicit } from './elicitation.ts';
 import { setTimeout as sleep, setImmediate as streamCaughtUp } from 'node:timers/promises';
 import type {
   CanUseTool,
@@ -10,7 +11,7 @@ import type {
 import { z } from 'zod';
 import { askUserPrompt } from './ask-user.ts';
 import type { Host } from './host.ts';
-import { type Prompt, permissionPrompt, type Request } from './permission.ts';
+import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './permission.ts';
 import { planPrompt } from './plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { askerOf } from './tasks/asker.ts';
@@ -19,7 +20,7 @@ import type { ToolInput } from './tools.ts';
 type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;
 
 /** Everything for which Claude Code stops and calls its host. */
-export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> {
+export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
   const sends = new SendTakeover(host);
   const canUseTool: CanUseTool = async (name, input, request) => {
     await streamCaughtUp();
@@ -27,9 +28,11 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> 
     const { question, decide } = promptFor(host, name, input, request);
     const asker = request.agentID && (await nameAsker(host, request.agentID));
     const answer = await host.ask({ ...question, asker }, request.signal);
-    return answer
-      ? decide(answer)
-      : { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
+    if (!answer) return { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
+    const result = decide(answer);
+    const flags = sessionGrantFlags(result);
+    if (flags.length > 0) host.record({ type: 'configured', patch: { args: [...host.state.info.args, ...flags] } });
+    return result;
   };
   const hooks: Options['hooks'] = {
     PreToolUse: [hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input, input.agent_id), 'SendMessage')],
@@ -40,7 +43,7 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks'> 
     UserPromptSubmit: [hook<'UserPromptSubmit'>((input) => addNote(host, input.prompt))],
     Stop: [hook<'Stop'>((input) => countSchedules(host, input))],
   };
-  return { canUseTool, hooks };
+  return { canUseTool, hooks, onElicitation: (request, { signal }) => elicit(request, host.ask, signal) };
 }
 
 const ASKER_TRIES = 20;

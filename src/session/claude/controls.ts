@@ -57,6 +57,7 @@ export abstract class Controls {
 
   async setModel(model: string | null): Promise<void> {
     await this.query.setModel(model ?? undefined);
+    this.host.record({ type: 'configured', patch: { model } });
     await this.reportModel();
   }
 
@@ -82,7 +83,8 @@ export abstract class Controls {
 
   async commands(): Promise<SlashCommand[]> {
     const commands = await this.query.supportedCommands();
-    return commands.map(({ name, description, argumentHint }) => ({ name, description, argumentHint }));
+    const offered = commands.filter(({ name, description }) => !name.startsWith('_') && !description.startsWith('(removed)'));
+    return offered.map(({ name, description, argumentHint }) => ({ name, description, argumentHint }));
   }
 
   async models(): Promise<ModelChoice[]> {

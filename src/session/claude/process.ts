@@ -25,6 +25,8 @@ export class ClaudeProcess extends Controls {
   protected readonly query: Query;
   /** Settles once the process is gone and all its messages are handled, with the reason unless `end` was called. */
   readonly ended: Promise<string | undefined>;
+  /** Settles once its model and mode are known. */
+  readonly ready: Promise<void>;
   /** When it last said anything. */
   heardAt = Date.now();
   private readonly input = new PassThrough({ objectMode: true });
@@ -52,7 +54,7 @@ export class ClaudeProcess extends Controls {
     });
     this.ended = this.run();
     if (host.state.info.thread?.role === 'sub') this.guardInbox().catch(() => {});
-    this.reportSettings().catch(() => {});
+    this.ready = this.reportSettings().catch(() => {});
   }
 
   send(message: Message, images: readonly Image[]): void {

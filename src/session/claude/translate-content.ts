@@ -9,6 +9,7 @@ import { toolCallOf } from './tools.ts';
 
 type ResultBlock = Extract<ContentBlock, { type: 'tool_result' }>;
 
+const SCHEDULERS = ['CronCreate', 'ScheduleWakeup'];
 const INTERRUPTED = /^(The user doesn't want to proceed with this tool use|\[Request interrupted by user)/;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>([\s\S]*)<\/local-command-std\1>$/;
 
@@ -22,13 +23,13 @@ export function translateAssistant(
   // An API error is worded as a reply, and the result that follows reports it as the failure that it is.
   if (error) return [];
   const resumed: SessionEvent[] = state.activity ? [{ type: 'activity', activity: null }] : [];
-  const content = message.content.flatMap((block) => blockEvents(block, uuid, state.info.cwd));
+  const content = message.content.flatMap((block) => blockEvents(block, uuid, state));
   const contextTokens = Object.values(message.usage ?? {}).reduce<number>((sum, tokens) => sum + (tokens ?? 0), 0);
   const hasGrown = contextTokens > 0 && contextTokens !== state.meters.contextTokens;
   return [...resumed, ...content, ...(hasGrown ? [{ type: 'metered', patch: { contextTokens } } as const] : [])];
 }
 
-function blockEvents(block: ContentBlock, entry: string | undefined, cwd: string): SessionEvent[] {
+function blockEvents(block: ContentBlock, entry: string | undefined, { info, pending }: SessionState): SessionEvent[] {
   const said = (kind: 'text' | 'thinking', text: string): SessionEvent[] =>
     text.trim() ? [{ type: 'said', kind, text, entry }] : [];
   if (block.type === 'text') return said('text', block.text);
@@ -36,7 +37,9 @@ function blockEvents(block: ContentBlock, entry: string | undefined, cwd: string
   if (block.type !== 'tool_use') return [];
   const { id, name, input } = block;
   if (name === 'SendUserMessage' && typeof input.message === 'string') return said('text', input.message);
-  return [{ type: 'tool-called', id, call: toolCallOf(name, input, cwd), entry }];
+  const called: SessionEvent = { type: 'tool-called', id, call: toolCallOf(name, input, info.cwd), entry };
+  // The true count comes when the turn ends, but not if it is interrupted.
+  return SCHEDULERS.includes(name) ? [called, { type: 'pending', patch: { schedules: pending.schedules + 1 } }] : [called];
 }
 
 export function translateUser(

@@ -1,0 +1,46 @@
+import { EFFORTS } from '../../session/state.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type Command, inPane } from '../commands/command.ts';
+import { MODE_NAMES } from '../frame/title.ts';
+import type { Pane } from '../ui.ts';
+import { manageMcp } from './mcp.ts';
+import { showTasks } from './tasks.ts';
+
+const group = 'Conversation';
+const DEFAULT = 'default';
+
+export const controlCommands: readonly Command[] = [
+  { id: 'cycle-mode', title: 'Go to the next permission mode', group, direct: ['shift+tab'], run: inPane(cycleMode) },
+  { id: 'model', title: 'Change the model', group, direct: ['alt+p'], slash: ['model'], run: inPane(changeModel) },
+  { id: 'effort', title: 'Change the effort', group, slash: ['effort'], run: inPane(changeEffort) },
+  { id: 'mcp', title: 'See the MCP servers', group, slash: ['mcp'], run: inPane(manageMcp) },
+  { id: 'tasks', title: 'See the checklist and the plan', group, keys: ['k'], direct: ['ctrl+t'], slash: ['tasks', 'todos'], run: inPane(showTasks) },
+];
+
+/** A narrow title has no room for the mode, and a change of it must never go unseen. */
+async function cycleMode({ ui, session }: Pane): Promise<void> {
+  const mode = await session.call('cycleMode', {});
+  if (mode) ui.toast(`${session.name}: ${MODE_NAMES[mode]}`);
+}
+
+async function changeModel({ ui, session }: Pane, given: string): Promise<void> {
+  const current = session.summary.info.model ?? DEFAULT;
+  const pick = async (): Promise<string | undefined> => {
+    const models = await session.call('models', {});
+    const entries = models.map(({ value, name, description }) => ({ value, label: name, note: description, mark: tick(value === current) }));
+    return ui.pick({ title: 'Model', entries });
+  };
+  const model = given || (await pick());
+  if (model) await session.call('setModel', { model: model === DEFAULT ? null : model });
+}
+
+async function changeEffort({ ui, session }: Pane, given: string): Promise<void> {
+  const levels = [DEFAULT, ...EFFORTS] as const;
+  const current = session.summary.info.effort ?? DEFAULT;
+  const entries = levels.map((value) => ({ value, label: value, mark: tick(value === current) }));
+  const effort = given ? levels.find((level) => level === given) : await ui.pick({ title: 'Effort', entries });
+  if (given && !effort) throw new Refusal(`The effort is one of: ${levels.join(', ')}.`);
+  if (effort) await session.call('setEffort', { effort: effort === DEFAULT ? null : effort });
+}
+
+const tick = (isCurrent: boolean): { text: string } => ({ text: isCurrent ? '✓' : ' ' });

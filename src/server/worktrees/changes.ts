@@ -1,0 +1,63 @@
+import { copyFile, lstat, mkdtemp, readFile, readlink, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Detail } from '../../question/question.ts';
+import type { ChangeSize, SessionInfo } from '../../session/state.ts';
+import { git, type GitPlace, gitBytes, repositoryOf } from '../../system/git.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+
+const LARGEST_DIFFED_BYTES = 2 * 1024 * 1024;
+
+export interface ChangedFile extends ChangeSize {
+  readonly path: string;
+  readonly kind: 'new' | 'changed' | 'deleted';
+}
+
+/** A checkout, and the commit that its change is measured from. */
+export interface Checkout extends GitPlace {
+  readonly base: string;
+}
+
+export async function checkoutOf({ cwd, worktree, group }: SessionInfo, env: Environment): Promise<Checkout> {
+  const root = (await repositoryOf(cwd))?.root;
+  if (!root) throw new Refusal(`${cwd} is not in a git repository, so there is no change to review.`);
+  const place = { cwd: root, env };
+  if (!worktree) return { ...place, base: 'HEAD' };
+  // After a rebase or a merge from the main checkout, what came from there is not this session's change.
+  const mainHead = await git({ cwd: group, env }, 'rev-parse', 'HEAD');
+  return { ...place, base: await git(place, 'merge-base', 'HEAD', worktree.base, mainHead) };
+}
+
+/** Committed or not, new files too. Those are counted through a copy of the index, so the real one is untouched. */
+export async function changedFiles({ cwd, env, base }: Checkout): Promise<ChangedFile[]> {
+  const scratch = await mkdtemp(join(tmpdir(), 'mullion-index-'));
+  try {
+    const index = join(scratch, 'index');
+    await copyFile(await git({ cwd, env }, 'rev-parse', '--path-format=absolute', '--git-path', 'index'), index);
+    const place = { cwd, env: { ...env, GIT_INDEX_FILE: index } };
+    await git(place, 'add', '--intent-to-add', '--ignore-removal', '.');
+    const listing = (...options: string[]): Promise<string[]> => git(place, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) => text.split('\0').filter(Boolean));
+    const [counts, created, deleted] = await Promise.all([listing('--numstat'), listing('--name-only', '--diff-filter=A'), listing('--name-only', '--diff-filter=D')]);
+    const kinds = new Map<string, ChangedFile['kind']>([...created.map((path) => [path, 'new'] as const), ...deleted.map((path) => [path, 'deleted'] as const)]);
+    return counts.map((line) => {
+      const [added, removed, ...rest] = line.split('\t');
+      const path = rest.join('\t');
+      return { path, kind: kinds.get(path) ?? 'changed', added: Number(added) || 0, removed: Number(removed) || 0 };
+    });
+  } finally {
+    await rm(scratch, { recursive: true });
+  }
+}
+
+export async function fileDiff(checkout: Checkout, path: string): Promise<Detail> {
+  const file = join(checkout.cwd, path);
+  if (!file.startsWith(`${checkout.cwd}/`)) throw new Refusal(`${path} is outside the repository.`);
+  const stats = await lstat(file).catch(() => undefined);
+  const before = await gitBytes(checkout, 'cat-file', 'blob', `${checkout.base}:${path}`).catch(() => new Uint8Array());
+  if (Math.max(stats?.size ?? 0, before.length) > LARGEST_DIFFED_BYTES) return { kind: 'text', text: `${path} is over 2 MB, so its diff is not shown.` };
+  const after = stats?.isSymbolicLink() ? await readlink(file, 'buffer') : stats?.isFile() ? await readFile(file) : new Uint8Array();
+  if (before.includes(0) || after.includes(0)) return { kind: 'text', text: `${path} is a binary file.` };
+  const decoder = new TextDecoder();
+  return { kind: 'diff', path, before: decoder.decode(before), after: decoder.decode(after) };
+}

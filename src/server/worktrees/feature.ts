@@ -1,0 +1,32 @@
+import { isDeepStrictEqual } from 'node:util';
+import { errorText } from '../../text/format.ts';
+import { coalesce } from '../care/coalesce.ts';
+import type { Feature } from '../feature.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { changedFiles, checkoutOf } from './changes.ts';
+import { restoreWorktree, tidyWorktree } from './worktree.ts';
+
+const MEASURE_AFTER_MS = 500;
+
+export function worktreeFeature(sessions: Sessions): Feature {
+  const measure = coalesce(MEASURE_AFTER_MS, async (session: HostedSession) => {
+    if (session.info.closed) return;
+    const files = await changedFiles(await checkoutOf(session.info, session.environment(process.env)));
+    const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
+    const change = { added: total('added'), removed: total('removed') };
+    if (!isDeepStrictEqual(change, session.state.change)) session.record({ type: 'change-sized', change });
+  });
+
+  return {
+    beforeStart: (session) => restoreWorktree(session.info, session.environment()),
+    onEvent(session, { type }) {
+      if (session.info.worktree && (type === 'tool-finished' || type === 'turn-ended')) measure(session);
+    },
+    async onClose(session) {
+      const root = session.info.worktree?.root;
+      if (!root || sessions.list().some(({ info }) => `${info.cwd}/`.startsWith(`${root}/`))) return undefined;
+      return tidyWorktree(session.info, session.environment(process.env)).catch((error) => `Its worktree stays in ${root}: ${errorText(error)}`);
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { basename, join, relative } from 'node:path';
+import { freeName, nameFrom } from '../../session/naming.ts';
+import type { SessionInfo } from '../../session/state.ts';
+import { makeFolder } from '../../store/files.ts';
+import { git, gitSucceeds, repositoryOf } from '../../system/git.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+
+const BRANCH_PREFIX = 'mullion/';
+
+/** Moves a session that is being made into a new worktree and branch, from the commit that its folder is at. */
+export async function inNewWorktree(info: SessionInfo, stateFolder: string, env: Environment): Promise<SessionInfo> {
+  const here = { cwd: info.cwd, env };
+  const repository = await repositoryOf(info.cwd);
+  if (!repository) throw new Refusal(`A worktree needs a git repository, and ${info.cwd} is not in one.`);
+  if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD'))) throw new Refusal(`A worktree needs a commit to start from, and ${repository.root} has none.`);
+  const base = await git(here, 'rev-parse', 'HEAD');
+  const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
+  const name = freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
+  const branch = BRANCH_PREFIX + name;
+
+  const parent = join(stateFolder, 'worktrees', info.id);
+  makeFolder(parent);
+  const root = join(realpathSync(parent), basename(repository.main));
+  await git(here, 'worktree', 'add', '--quiet', '-b', branch, root, base);
+  const sameFolder = join(root, relative(repository.root, info.cwd));
+  return { ...info, cwd: existsSync(sameFolder) ? sameFolder : root, worktree: { root, branch, base } };
+}
+
+/** Removes a worktree and its branch if that loses nothing, and otherwise says what is kept where. */
+export async function tidyWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<string | undefined> {
+  if (!worktree || !existsSync(worktree.root)) return undefined;
+  const { root, branch, base } = worktree;
+  const [inside, main] = [{ cwd: root, env }, { cwd: group, env }];
+  // Ignored files count: `git worktree remove` would delete them without a word, and one may be the only copy of something.
+  if (await git(inside, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return `Its worktree has files that are not committed, so it stays in ${root}`;
+  const mainHead = await git(main, 'rev-parse', 'HEAD');
+  const unmerged = await git(inside, 'rev-list', '--max-count=1', 'HEAD', '--not', base, mainHead);
+  if (unmerged) return `Its worktree has commits that are not merged, so it stays in ${root}, on ${branch}`;
+  await git(main, 'worktree', 'remove', root);
+  // With `-d`, git itself keeps a branch that is not merged.
+  await gitSucceeds(main, 'branch', '-d', branch);
+  return undefined;
+}
+
+/** For a reopened session whose worktree was tidied away. */
+export async function restoreWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<void> {
+  if (!worktree || existsSync(worktree.root) || !existsSync(group)) return;
+  const main = { cwd: group, env };
+  const hasBranch = await gitSucceeds(main, 'rev-parse', '--verify', `refs/heads/${worktree.branch}`);
+  await git(main, 'worktree', 'add', '--quiet', '--force', ...(hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root]));
+}
