@@ -51,6 +51,18 @@ test('a reply streams under a view that stays put, and what it holds can be open
   await expect.poll(() => clipboard(terminal)).toBe('4321\n4322');
 });
 
+test('Tab and Enter in copy mode never answer a waiting prompt', async () => {
+  const world = await createWorld();
+  world.model.on('Build it', [{ tools: [bash('touch built')] }]);
+  await world.cli('new', '--name', 'main', '--permission-mode', 'default', 'Build it');
+  await world.waitForStatus('main', 'waiting');
+  const terminal = world.open(['attach', 'main'], SIZE);
+  await terminal.waitFor('Bash touch built ▸');
+  await terminal.press('ctrl+b', '[', 'g', 'tab', 'enter');
+  await terminal.waitFor('Bash touch built ▾');
+  expect((await world.session('main')).status).toBe('waiting');
+});
+
 test('a match in another session, far back in its history, is found and shown', async () => {
   const world = await createWorld();
   storeSession({ store: world.state, name: 'long', cwd: world.project, turns: 2000 });
