@@ -6,7 +6,7 @@ import { elapsed } from '../workflow/clock.ts';
 import { hasEnded } from '../workflow/fold.ts';
 import { progressText } from '../workflow/words.ts';
 import { type CliCommand, withLink } from './client.ts';
-import { printResult, table, tell } from './print.ts';
+import { printResult, printTable, tell } from './print.ts';
 
 type Found = Result<'runs'>[number];
 
@@ -28,7 +28,7 @@ export const runsCommand: CliCommand = {
     withLink(args, async (link) => {
       const runs = await link.call('runs', {});
       if (runs.length === 0 && !args.json) return tell('No workflow has run in an open session.');
-      printResult(args, runs.map(toJson), table([HEADINGS, ...runs.map((found) => toCells(found, link.now()))]));
+      await printTable(args, runs.map(toJson), [HEADINGS, ...runs.map((found) => toCells(found, link.now()))]);
     }),
 };
 
