@@ -1,5 +1,4 @@
 // All that the commands write goes through here, so that no control code reaches the terminal.
-import { textWidth } from '../screen/measure.ts';
 import { printable, printableDeep } from '../text/printable.ts';
 
 interface Format {
@@ -18,15 +17,6 @@ export function tell(text: string): void {
 /** Prints `value` under `--json`, and `text` otherwise. */
 export function printResult({ json }: Format, value: unknown, text = ''): void {
   print(json ? JSON.stringify(printableDeep(value), null, 2) : text);
-}
-
-/** Left-aligned columns, two spaces apart. */
-export function table(rows: readonly (readonly string[])[]): string {
-  const widths: number[] = [];
-  for (const row of rows)
-    for (const [column, cell] of row.entries()) widths[column] = Math.max(widths[column] ?? 0, textWidth(cell));
-  const pad = (cell: string, column: number): string => cell + ' '.repeat((widths[column] ?? 0) - textWidth(cell));
-  return rows.map((row) => row.map(pad).join('  ').trimEnd()).join('\n');
 }
 
 /** Prints `value` under `--json`, and otherwise left-aligned columns, two spaces apart. */
