@@ -1,7 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, dirname, join } from 'node:path';
+import { Refusal } from '../system/refusal.ts';
 
 /** File contents by relative path. Those that start with `#!` are made executable. */
 export type Files = Readonly<Record<string, string>>;
@@ -62,7 +63,10 @@ export function writeFiles(folder: string, files: Files): void {
 
 export function createRepository(folder: string, files: Files, env: Sandbox['env']): void {
   writeFiles(folder, files);
-  const git = (...args: string[]): unknown => execFileSync('git', args, { cwd: folder, env, stdio: 'pipe' });
+  const git = (...args: string[]): void => {
+    const { error, status, stderr } = spawnSync('git', args, { cwd: folder, env, encoding: 'utf8' });
+    if (status !== 0) throw new Refusal(error ? 'git is not on the PATH.' : stderr.trim());
+  };
   git('init', '--initial-branch=main');
   git('add', '--all');
   git('commit', '--allow-empty', '--message=Start');

@@ -1,4 +1,4 @@
-// Ink 8 needs this, and Node 20 lacks it.
+// Node 20 lacks this, and tests use it.
 Promise.withResolvers ??= () => {
   const resolvers = {};
   resolvers.promise = new Promise((resolve, reject) => Object.assign(resolvers, { resolve, reject }));
