@@ -122,6 +122,46 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   expect(await again.waitFor('no file with its conversation')).toContain('lint-quick is done.');
 });
 
+test('a card that is pages back is found from its pill and keeps its final tree, and a reset ends a run', async () => {
+  const world = await createWorld();
+  const hold = new Hold();
+  const plan = (name, held) => ({
+    name,
+    phases: { Work: [{ label: 'slow', steps: [{ hold: held, text: 'Done.' }] }] },
+  });
+  const calls = [workflow(world.model, plan('early', hold)), workflow(world.model, plan('endless', new Hold()))];
+  const terminal = await launch(world, calls);
+  const readMany = async (reply) => {
+    world.model.on(reply, [
+      { tools: Array(140).fill(tool('Read', { file_path: join(world.project, 'a.txt') })) },
+      `${reply}!`,
+    ]);
+    await world.cli('send', 'main', reply);
+    await terminal.press('ctrl+end');
+    await terminal.waitFor(`${reply}!`);
+  };
+  await terminal.waitFor('Launched.');
+  await readMany('First pile');
+  await terminal.click('◐ early');
+  await terminal.waitFor('▾ early  0/1');
+  hold.release();
+  await terminal.waitFor(/▾ early {2}1\/1 .* completed/);
+  await readMany('Second pile');
+
+  await world.cli('send', 'main', '/clear');
+  await terminal.waitForGone('◐ endless');
+  // Claude Code itself stays busy for as long as a run goes on.
+  await world.waitForStatus('main', 'idle');
+  const runs = await world.json('runs');
+  expect(runs.map(({ status, agents: [slow] }) => `${status} ${slow.state}`)).toEqual([
+    'completed done',
+    'stopped stopped',
+  ]);
+  await terminal.hangUp();
+  await world.cli('kill-server');
+  expect(await world.json('runs')).toEqual(runs);
+});
+
 test("an agent's prompt names it, its conversation is live, and its run ends with a result", async () => {
   const world = await createWorld();
   const hold = new Hold();

@@ -6,8 +6,8 @@ import { Refusal } from '../../system/refusal.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import { canResume, resumeRequest } from '../../workflow/resume.ts';
 import type { Listing } from '../../workflow/types.ts';
+import { reportOf } from '../runs/kept-report.ts';
 import { agentOf, runAt, runsOf, taskAt, toolAt } from '../runs/launches.ts';
-import { reportOf } from '../runs/reports.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 const MOST_OUTPUT_BYTES = 1024 * 1024;
