@@ -16,6 +16,7 @@ import { Display } from './display.ts';
 import { Sidebar } from './frame/sidebar.tsx';
 import { Keymap } from './keymap.ts';
 import { goTo, tile } from './layout/workspace.ts';
+import { Logins } from './logins.ts';
 import { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
 import { choose, prompt } from './overlays/dialogs.ts';
@@ -34,6 +35,7 @@ export class App implements Ui {
   readonly parts = new Parts();
   readonly overlays = new Overlays(() => this.redraw());
   readonly sidebar: Sidebar = new Sidebar(this);
+  readonly logins: Logins = new Logins(this);
   readonly terminal: Terminal;
   readonly keymap: Keymap;
   readonly hosts: Hosts;

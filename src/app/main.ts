@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import { type AskUser, type Link, LOCAL_HOST } from '../link/link.ts';
+import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
@@ -7,7 +7,6 @@ import { resumeOutboxes } from './composer/resume.ts';
 import { allSlots } from './layout/workspace.ts';
 import { hostOfKey } from './model/session.ts';
 import { type Opening, openAsAsked } from './opening.ts';
-import { prompt } from './overlays/dialogs.ts';
 
 export interface AppOptions {
   readonly config: Config;
@@ -35,12 +34,12 @@ async function attach(app: App, host: string, open: Opening): Promise<string> {
   // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.
   if (host === LOCAL_HOST) await openAsAsked(app, hosts.local, open);
 
-  const ask: AskUser = (question, options) => prompt(app, question, options);
   const inLayout = allSlots(windows.workspace).flatMap(({ session }) => (session ? [hostOfKey(session)] : []));
   const remotes = new Set(
     [host, ...config.hosts.map((entry) => entry.host), ...inLayout].filter((each) => each !== LOCAL_HOST),
   );
-  for (const remote of remotes) app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask })));
+  for (const remote of remotes)
+    app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.logins.askFor(remote) })));
   hosts.home = hosts.link(host) ?? hosts.local;
   if (host !== LOCAL_HOST) app.attempt(hosts.whenListed(host).then(() => openAsAsked(app, hosts.home, open)));
 
@@ -60,7 +59,8 @@ function followStatus(app: App, link: Link): void {
     const { status } = link;
     if (status.state === 'ended' && link === app.hosts.local)
       void app.quit('The server has ended. `mullion attach` brings the sessions back.');
-    if (status.state === 'down' && status.reason !== lastReason) app.toast(status.reason, 'warning');
+    if (status.state === 'down' && status.reason !== lastReason)
+      app.toast(status.needsUser ? `${status.reason} ${app.hint('hosts')} connects again.` : status.reason, 'warning');
     if (status.state !== 'connecting') lastReason = status.state === 'down' ? status.reason : undefined;
     if (status.state !== 'up' || status.greeting.notices.length === 0) return;
     app.toast(status.greeting.notices.join('\n'), 'warning');

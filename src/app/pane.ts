@@ -24,5 +24,8 @@ export class SessionPane implements Pane {
 }
 
 /** Returns whether any part used the input. */
-export const offerInput = ({ strip, band, transcript, composer }: Pane, input: TypedInput): boolean =>
-  [strip, band, transcript, composer].some((part) => part.handle(input));
+export function offerInput({ strip, band, transcript, composer }: Pane, input: TypedInput): boolean {
+  // In copy mode Tab and Enter are the transcript's, and must not reach a question that the user has not gone to.
+  const isBrowsing = transcript.hasKeyboard && !band.hasKeyboard && !strip.hasKeyboard;
+  return (isBrowsing ? [transcript] : [strip, band, transcript, composer]).some((part) => part.handle(input));
+}

@@ -3,21 +3,22 @@ import type { Step, StepAnswer } from '../question/question.ts';
 import type { MouseInput, TypedInput } from '../screen/input/events.ts';
 import type { Parts } from '../screen/parts.ts';
 import type { Row, Size, View } from '../screen/rows.ts';
-import type { Item, Tone } from '../session/items.ts';
 import type { Terminal } from '../screen/terminal.ts';
+import type { Item, Tone } from '../session/items.ts';
 import type { Environment } from '../system/paths.ts';
 import type { Attention } from './attention/attention.ts';
-import type { Sidebar } from './frame/sidebar.tsx';
-import type { Keymap } from './keymap.ts';
-import type { Overlays } from './overlays/overlays.ts';
-import type { Windows } from './windows.ts';
 import type { Band } from './band/band.tsx';
 import type { Command } from './commands/command.ts';
 import type { Composer } from './composer/composer.tsx';
+import type { Sidebar } from './frame/sidebar.tsx';
+import type { Keymap } from './keymap.ts';
+import type { Logins } from './logins.ts';
 import type { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
+import type { Overlays } from './overlays/overlays.ts';
 import type { Strip } from './thread/strip.tsx';
 import type { Transcript } from './transcript/transcript.ts';
+import type { Windows } from './windows.ts';
 
 /**
  * The client as its features see it. Drawing is immediate: after any input or update the whole frame is asked for
@@ -33,6 +34,7 @@ export interface Ui {
   readonly overlays: Overlays;
   readonly sidebar: Sidebar;
   readonly attention: Attention;
+  readonly logins: Logins;
   readonly keymap: Keymap;
   readonly commands: readonly Command[];
   /** The pane that has the keyboard, unless it is empty. */

@@ -15,7 +15,13 @@ export interface FolderLineProps {
 
 export function FolderLine({ label, trouble, width, onClick }: FolderLineProps): ReactElement {
   const right: Span[] = trouble ? [{ text: trouble, style: { color: 'red' } }] : [];
-  return <ListLine left={[{ text: ` ${shorten(label, width - 1 - (trouble ? trouble.length + 1 : 0))}`, style: DIM }]} right={right} onClick={onClick} />;
+  return (
+    <ListLine
+      left={[{ text: ` ${shorten(label, width - 1 - (trouble ? trouble.length + 1 : 0))}`, style: DIM }]}
+      right={right}
+      onClick={onClick}
+    />
+  );
 }
 
 /** The end of a path tells folders apart, so the middle goes. */
@@ -24,6 +30,8 @@ function shorten(label: string, width: number): string {
   const forms = parts.map((_, dropped) => [start, ...(dropped > 0 ? ['…'] : []), ...parts.slice(dropped)].join('/'));
   return forms.find((form) => textWidth(form) <= width) ?? forms.at(-1) ?? label;
 }
+
+const THREAD_MARKS: Partial<Record<keyof typeof STATUS_MARKS, string>> = { idle: '◇', working: '◆' };
 
 export interface SessionLineProps {
   readonly number: number;
@@ -37,11 +45,20 @@ export interface SessionLineProps {
   readonly onClick: () => void;
 }
 
-export function SessionLine({ number, name, mark, role, waiting, working, isFocused, onClick }: SessionLineProps): ReactElement {
+export function SessionLine({
+  number,
+  name,
+  mark,
+  role,
+  waiting,
+  working,
+  isFocused,
+  onClick,
+}: SessionLineProps): ReactElement {
   const { text, style } = STATUS_MARKS[mark];
   const left: Span[] = [
     { text: isFocused ? '▌' : ' ', style: { color: 'cyan' } },
-    { text: `${role === 'sub' ? '  ' : ''}${role === 'thread' && mark !== 'waiting' && mark !== 'failed' ? '◆' : text} `, style },
+    { text: `${role === 'sub' ? '  ' : ''}${(role === 'thread' && THREAD_MARKS[mark]) || text} `, style },
     { text: `${number} `, style: DIM },
     { text: name, style: { bold: isFocused } },
   ];
@@ -65,5 +82,11 @@ export function BranchLine({ branch, added = 0, removed = 0, isIndented, onClick
     { text: `+${added} `, style: { color: 'green' } },
     { text: `−${removed}`, style: { color: 'red' } },
   ];
-  return <ListLine left={[{ text: `${isIndented ? '  ' : ''}   ${branch}`, style: DIM }]} right={added + removed > 0 ? size : []} onClick={onClick} />;
+  return (
+    <ListLine
+      left={[{ text: `${isIndented ? '  ' : ''}   ${branch}`, style: DIM }]}
+      right={added + removed > 0 ? size : []}
+      onClick={onClick}
+    />
+  );
 }

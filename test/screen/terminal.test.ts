@@ -136,10 +136,10 @@ test('inside tmux a paste is exact, and a copy reaches the outer terminal', asyn
 });
 
 test.each([
-  [{}, '\x07\x1b]9;api, ␇: waits here\x07'],
-  [{ TERM: 'xterm-kitty' }, '\x07\x1b]99;;api, ␇: waits here\x1b\\'],
-  [{ TERM: 'foot' }, '\x07\x1b]777;notify;api, ␇;waits here\x07'],
-  [{ TMUX: 'socket' }, '\x07\x1bPtmux;\x1b\x1b]9;api, ␇: waits here\x07\x1b\\'],
+  [{}, '\x1b]9;api, ␇: waits here\x07'],
+  [{ TERM: 'xterm-kitty' }, '\x1b]99;;api, ␇: waits here\x1b\\'],
+  [{ TERM: 'foot' }, '\x1b]777;notify;api, ␇;waits here\x07'],
+  [{ TMUX: 'socket' }, '\x1bPtmux;\x1b\x1b]9;api, ␇: waits here\x07\x1b\\'],
 ])('a notification for %j', (variables, bytes) => {
   expect(notificationSequence('api; \x07', 'waits\nhere', variables)).toBe(bytes);
 });

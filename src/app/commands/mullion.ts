@@ -8,13 +8,33 @@ import { helpRows, keysOf } from './help.ts';
 const group = 'Mullion';
 
 export const mullionCommands: readonly Command[] = [
-  { id: 'help', title: 'List the keys', group, keys: ['?'], slash: ['help'], run: (ui) => ui.read('Keys', (width) => helpRows(ui.keymap, width)) },
+  {
+    id: 'help',
+    title: 'List the keys',
+    group,
+    keys: ['?'],
+    slash: ['help'],
+    run: (ui) => ui.read('Keys', (width) => helpRows(ui.keymap, width)),
+  },
   { id: 'palette', title: 'Run a command by name', group, keys: [':'], run: openPalette },
-  { id: 'detach', title: 'Leave, while the sessions carry on', group, keys: ['d'], run: (ui) => ui.quit('Detached. `mullion attach` brings it all back.') },
+  {
+    id: 'detach',
+    title: 'Leave, while the sessions carry on',
+    group,
+    keys: ['d'],
+    run: (ui) => ui.quit('Detached. `mullion attach` brings it all back.'),
+  },
   { id: 'sidebar', title: 'Show or hide the sidebar', group, keys: ['b'], run: (ui) => ui.sidebar.toggle() },
   { id: 'mouse', title: 'Give the mouse to the terminal, or take it back', group, keys: ['m'], run: toggleMouse },
   { id: 'hosts', title: 'See the hosts, and connect again', group, keys: ['H'], run: pickHost },
-  { id: 'suspend', title: 'Suspend to the shell', group, keys: ['ctrl+z'], direct: ['ctrl+z'], run: (ui) => ui.terminal.suspend() },
+  {
+    id: 'suspend',
+    title: 'Suspend to the shell',
+    group,
+    keys: ['ctrl+z'],
+    direct: ['ctrl+z'],
+    run: (ui) => ui.terminal.suspend(),
+  },
   { id: 'repaint', title: 'Draw the screen again', group, direct: ['ctrl+l'], run: (ui) => ui.terminal.repaint() },
   { id: 'kill-server', title: 'End the server and all its processes', group, run: killServer },
 ];
@@ -22,7 +42,11 @@ export const mullionCommands: readonly Command[] = [
 async function openPalette(ui: Ui): Promise<void> {
   const entries = ui.commands
     .filter(({ id }) => id !== 'palette')
-    .map((command) => ({ value: command, label: command.title, note: [keysOf(ui.keymap, command), command.id].filter(Boolean).join(' · ') }));
+    .map((command) => ({
+      value: command,
+      label: command.title,
+      note: [keysOf(ui.keymap, command), command.id].filter(Boolean).join(' · '),
+    }));
   const command = await ui.pick({ title: 'Commands', entries });
   if (command) ui.run(command);
 }
@@ -30,14 +54,22 @@ async function openPalette(ui: Ui): Promise<void> {
 function toggleMouse(ui: Ui): void {
   const { terminal } = ui;
   terminal.setMouse(!terminal.hasMouse);
-  ui.toast(terminal.hasMouse ? 'Mullion has the mouse.' : `The terminal has the mouse. ${ui.hint('mouse')} takes it back.`);
+  ui.toast(
+    terminal.hasMouse ? 'Mullion has the mouse.' : `The terminal has the mouse. ${ui.hint('mouse')} takes it back.`,
+  );
 }
 
 async function pickHost(ui: Ui): Promise<void> {
-  const entries = ui.hosts.links.map((link) => ({ value: link, label: link.host || 'this machine', note: linkState(link) }));
+  const entries = ui.hosts.links.map((link) => ({
+    value: link,
+    label: link.host || 'this machine',
+    note: ui.logins.isWaiting(link.host) ? 'asks you to log in' : linkState(link),
+  }));
   const link = await ui.pick({ title: 'Hosts: choose one to connect again', entries });
-  if (link?.status.state === 'down') ui.toast(link.status.reason, 'warning');
-  if (link && link.status.state !== 'up') link.retry();
+  if (!link) return;
+  ui.logins.invite(link.host);
+  if (link.status.state === 'down') ui.toast(link.status.reason, 'warning');
+  if (link.status.state !== 'up' && !ui.logins.isWaiting(link.host)) link.retry();
 }
 
 function linkState({ status }: Link): string {
@@ -49,5 +81,9 @@ async function killServer(ui: Ui): Promise<void> {
   const link = ui.focused?.session.link ?? ui.hosts.home;
   const { working } = await link.call('hello', {});
   const title = `End the server${link.host && ` on ${link.host}`}?`;
-  if (working === 0 || (await confirm(ui, title, 'End it', `${plural(working, 'session')} would be cut off in mid-work.`))) await link.call('shutdown', {});
+  if (
+    working === 0 ||
+    (await confirm(ui, title, 'End it', `${plural(working, 'session')} would be cut off in mid-work.`))
+  )
+    await link.call('shutdown', {});
 }

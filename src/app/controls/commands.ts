@@ -14,7 +14,15 @@ export const controlCommands: readonly Command[] = [
   { id: 'model', title: 'Change the model', group, direct: ['alt+p'], slash: ['model'], run: inPane(changeModel) },
   { id: 'effort', title: 'Change the effort', group, slash: ['effort'], run: inPane(changeEffort) },
   { id: 'mcp', title: 'See the MCP servers', group, slash: ['mcp'], run: inPane(manageMcp) },
-  { id: 'tasks', title: 'See the checklist and the plan', group, keys: ['k'], direct: ['ctrl+t'], slash: ['tasks', 'todos'], run: inPane(showTasks) },
+  {
+    id: 'checklist',
+    title: 'See the tasks: the checklist and the plan',
+    group,
+    keys: ['k'],
+    direct: ['ctrl+t'],
+    slash: ['todos'],
+    run: inPane(showTasks),
+  },
 ];
 
 /** A narrow title has no room for the mode, and a change of it must never go unseen. */
@@ -27,7 +35,12 @@ async function changeModel({ ui, session }: Pane, given: string): Promise<void> 
   const current = session.summary.info.model ?? DEFAULT;
   const pick = async (): Promise<string | undefined> => {
     const models = await session.call('models', {});
-    const entries = models.map(({ value, name, description }) => ({ value, label: name, note: description, mark: tick(value === current) }));
+    const entries = models.map(({ value, name, description }) => ({
+      value,
+      label: name,
+      note: description,
+      mark: tick(value === current),
+    }));
     return ui.pick({ title: 'Model', entries });
   };
   const model = given || (await pick());

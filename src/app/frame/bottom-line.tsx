@@ -20,17 +20,37 @@ const TOAST_STYLES: Readonly<Record<Tone, Style>> = { info: {}, warning: { color
 const TOAST_ROWS = 5;
 /** Below this, the pills have the room that the help hint would take. */
 const ROOMY_FROM = 70;
-const AFTER_PREFIX = { help: 'help', palette: 'commands', 'new-window': 'new', 'split-right': 'split', switch: 'sessions', inbox: 'inbox', zoom: 'zoom', close: 'close', detach: 'detach' };
+const AFTER_PREFIX = {
+  help: 'help',
+  palette: 'commands',
+  'new-window': 'new',
+  'split-right': 'split',
+  switch: 'sessions',
+  inbox: 'inbox',
+  zoom: 'zoom',
+  close: 'close',
+  detach: 'detach',
+};
 
 export function drawBottomLine(ui: Ui, { width, height }: Size, passing: Passing): Region[] {
-  const message = messageRows(ui, width, passing)?.slice(0, Math.min(TOAST_ROWS, height - 1));
-  if (message) return [{ name: 'message', x: 0, y: height - message.length, width, height: message.length, rows: message }];
+  const message = messageRows(ui, width, passing)?.slice(
+    0,
+    ui.overlays.top?.isSheet ? 1 : Math.min(TOAST_ROWS, height - 1),
+  );
+  if (message)
+    return [{ name: 'message', x: 0, y: height - message.length, width, height: message.length, rows: message }];
   const corner = cornerOf(ui, width);
   const right = Math.min(width, cornerWidth(corner));
   const line = { y: height - 1, height: 1 };
   return [
     { ...line, name: 'pills', x: 0, width: width - right, rows: [pillRow(ui, width - right)] },
-    { ...line, name: 'corner', x: width - right, width: right, rows: ui.parts.draw('corner', <Corner {...corner} />, right) },
+    {
+      ...line,
+      name: 'corner',
+      x: width - right,
+      width: right,
+      rows: ui.parts.draw('corner', <Corner {...corner} />, right),
+    },
   ];
 }
 
@@ -44,7 +64,12 @@ function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Passing): 
 function prefixRow({ keymap, commands }: Ui): Row {
   const hints = Object.entries(AFTER_PREFIX).flatMap(([id, word]) => {
     const key = commands.find((command) => command.id === id)?.keys?.[0];
-    return key ? [{ text: `  ${keyLabel(key)} `, style: { bold: true } }, { text: word, style: DIM }] : [];
+    return key
+      ? [
+          { text: `  ${keyLabel(key)} `, style: { bold: true } },
+          { text: word, style: DIM },
+        ]
+      : [];
   });
   return { spans: [{ text: ` ${keymap.prefixLabel} `, style: { inverse: true } }, ...hints] };
 }
@@ -52,10 +77,16 @@ function prefixRow({ keymap, commands }: Ui): Row {
 function cornerOf(ui: Ui, width: number): CornerProps {
   const { hosts, windows } = ui;
   const { workspace } = windows;
-  const position = workspace.windows.length > 1 && `window ${workspace.windows.indexOf(currentWindow(workspace)) + 1}/${workspace.windows.length}`;
+  const position =
+    workspace.windows.length > 1 &&
+    `window ${workspace.windows.indexOf(currentWindow(workspace)) + 1}/${workspace.windows.length}`;
   const isCrowded = width < ROOMY_FROM && hosts.sessions.some(({ summary }) => summary.pills.length > 0);
   return {
-    offline: hosts.links.flatMap(({ host, status }) => (status.state === 'down' || status.state === 'ended' ? [host || 'server'] : [])).join(', '),
+    offline: hosts.links
+      .flatMap(({ host, status }) =>
+        status.state === 'down' || status.state === 'ended' || ui.logins.isWaiting(host) ? [host || 'server'] : [],
+      )
+      .join(', '),
     waiting: hosts.sessions.filter(({ summary }) => summary.status === 'waiting').length,
     place: isCrowded ? '' : [position, windows.isZoomed && 'zoom'].filter(Boolean).join(' · '),
     helpKeys: isCrowded ? '' : ui.hint('help'),

@@ -33,17 +33,22 @@ export class Keyboard {
     if (command) {
       overlays.closeAll();
       this.ui.run(command, name);
-    } else if (name !== 'escape') this.ui.toast(`${keymap.prefixLabel} ${keyLabel(name)} does nothing. ${keymap.hint('help')} lists the keys.`);
+    } else if (name !== 'escape')
+      this.ui.toast(`${keymap.prefixLabel} ${keyLabel(name)} does nothing. ${keymap.hint('help')} lists the keys.`);
     return true;
   }
 
   private deliver(input: TypedInput): void {
     const { overlays, windows, focused, keymap } = this.ui;
     if (overlays.top) return void overlays.handle(input);
+    this.ui.logins.noteTyping();
     const early = windows.starting.get(windows.focused.id);
     if (early) return void early.push(input);
     if ((focused && offerInput(focused, input)) || input.type === 'paste') return;
-    const command = !focused && input.name === 'enter' ? keymap.commands.find(({ id }) => id === 'new-here') : keymap.direct(input.name);
+    const command =
+      !focused && input.name === 'enter'
+        ? keymap.commands.find(({ id }) => id === 'new-here')
+        : keymap.direct(input.name);
     if (command) this.ui.run(command, input.name);
   }
 }

@@ -5,6 +5,7 @@ import { fold } from '../../session/fold.ts';
 import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
+import { errorText } from '../../text/format.ts';
 
 type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: string } ? Name : never }[MethodName];
 
@@ -95,11 +96,13 @@ export class Session {
   private fetch(number: number): void {
     if (this.loading.has(number)) return;
     this.loading.add(number);
-    this.call('page', { page: number }).then((items) => {
+    const loaded = (items: readonly Item[]): void => {
       this.loading.delete(number);
       this.keep(number, items);
       this.onChange();
-    }, this.onChange);
+    };
+    // A page that can't be read is shown as its error, and is not asked for again at every frame.
+    this.call('page', { page: number }).then(loaded, (error) => loaded([unreadablePage(number, error)]));
   }
 
   private keepTurnedPage(state: SessionState): void {
@@ -116,3 +119,12 @@ export class Session {
     }
   }
 }
+
+const unreadablePage = (page: number, error: unknown): Item => ({
+  kind: 'notice',
+  id: `unreadable-${page}`,
+  page,
+  at: 0,
+  tone: 'error',
+  text: `This part of the transcript can’t be read: ${errorText(error)}`,
+});

@@ -45,7 +45,7 @@ export const titleSequence = (title: string): string => `\x1b]2;${plain(title)}\
 export function notificationSequence(title: string, body: string, env: NodeJS.ProcessEnv): string {
   // A semicolon would end the field, and make of the rest a command for some terminals.
   const sequence = desktopNotification(plain(title).replaceAll(';', ','), plain(body).replaceAll(';', ','), env);
-  return `\x07${env.TMUX ? throughTmux(sequence) : sequence}`;
+  return env.TMUX ? throughTmux(sequence) : sequence;
 }
 
 function desktopNotification(title: string, body: string, env: NodeJS.ProcessEnv): string {
