@@ -3,6 +3,7 @@ import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
 import { parseJson } from '../text/json.ts';
 import { refuseNewer } from './files.ts';
+import { seal, unseal } from './line.ts';
 
 export const JOURNAL_VERSION = 1;
 
@@ -20,33 +21,40 @@ export interface ParsedPage {
   readonly damaged: boolean;
 }
 
-export const eventLine = (event: Stamped): string => `${JSON.stringify(event)}\n`;
+export const eventLine = (event: Stamped): string => seal(event);
 
 export const checkpointLine = (state: SessionState): string =>
-  `${JSON.stringify({ version: JOURNAL_VERSION, state: { ...state, stream: undefined } } satisfies Checkpoint)}\n`;
+  seal({ version: JOURNAL_VERSION, state: { ...state, stream: undefined } } satisfies Checkpoint);
 
 /** Folds the text of a page. `rebuildStart` stands in for a checkpoint that can't be read. */
 export function parsePage(path: string, text: string, rebuildStart: () => SessionState): ParsedPage {
-  const [first = '', ...lines] = text.split('\n');
-  const checkpoint = parseJson(first) as Partial<Checkpoint> | undefined;
-  refuseNewer(path, checkpoint?.version, JOURNAL_VERSION);
-  const stored = checkpoint?.state?.info && Array.isArray(checkpoint.state.items) ? checkpoint.state : undefined;
+  const [first = '', ...rest] = text.split('\n');
+  const stored = readCheckpoint(path, first);
   const start = stored ?? rebuildStart();
+  const lines = rest.filter((line) => line !== '');
   const events: Stamped[] = [];
   let state = start;
   for (const line of lines) {
-    const event = parseJson(line) as Stamped | undefined;
+    const event = unseal(line) as Stamped | undefined;
     const next = event && foldStored(state, event);
     if (!event || !next) continue;
     events.push(event);
     state = next;
   }
-  return { start, events, state, damaged: !stored || !text.endsWith('\n') || events.length !== lines.length - 1 };
+  return { start, events, state, damaged: !stored || !text.endsWith('\n') || events.length !== lines.length };
 }
 
+function readCheckpoint(path: string, line: string): SessionState | undefined {
+  const checkpoint = unseal(line) as Partial<Checkpoint> | undefined;
+  // A newer format may seal its lines in another way.
+  refuseNewer(path, checkpoint?.version ?? Object(parseJson(line)).version, JOURNAL_VERSION);
+  return checkpoint?.state;
+}
+
+/** A whole event may still make no sense without one before it that was lost. */
 function foldStored(state: SessionState, event: Stamped): SessionState | undefined {
   try {
-    return Number.isInteger(event.seq) ? fold(state, event) : undefined;
+    return fold(state, event);
   } catch {
     return undefined;
   }
