@@ -90,6 +90,12 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   const terminal = await launch(world, [workflow(world.model, plan('lint')), workflow(world.model, plan('audit'))]);
   await terminal.waitFor(/◐ lint · Fix · 1\/2 +◐ audit · Fix · 1\/2/);
 
+  terminal.resize(36, 24);
+  await terminal.click('+1 more');
+  await terminal.waitFor(/Runs in flight[\s\S]*audit · Fix · 1\/2/);
+  await terminal.press('escape');
+  terminal.resize(80, 24);
+
   const talking = new Hold();
   world.model.on('Ramble', [{ text: [`${'A line.\n\n'.repeat(40)}The last line.`, talking] }]);
   await world.cli('send', 'main', 'Ramble');
@@ -105,7 +111,12 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   await terminal.click('▾ audit');
   await terminal.waitFor('▸ audit');
 
+  await terminal.press('ctrl+b', 'r', 'left');
+  await terminal.waitFor('No run is stopped.');
   await world.cli('runs', 'stop', 'lint');
+  await terminal.waitFor(/■ lint +main +stopped/);
+  await terminal.press('escape');
+  await terminal.waitFor('◐ audit · Fix');
   await terminal.waitForGone('◐ lint');
   expect((await world.tryCli('runs', 'stop', 'lint')).stderr).toContain('already ended');
   expect((await world.tryCli('runs', 'stop', 'nope')).stderr).toContain('No run is called nope');
@@ -173,6 +184,10 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
     workflow(world.model, { name: 'edit', phases: { Write: [{ label: 'writer', steps }] } }),
   ]);
   await terminal.waitFor('edit › writer');
+  await terminal.press('ctrl+b', 'R');
+  await terminal.waitFor(/\[Agents\].*\n! edit › writer wants to/);
+  await terminal.press('a');
+  await terminal.waitForGone('[Agents]');
   await allow(world);
 
   await terminal.click('◐ writer');
@@ -182,6 +197,9 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
   await terminal.press('escape', 'ctrl+b', 'R');
   await terminal.click('Result');
   await terminal.waitFor('"The file is made."');
+  await terminal.press('g');
+  await terminal.click('▸ Script');
+  await terminal.waitFor('return results');
 });
 
 test('a subagent and a background command show live under their calls, and can be stopped', async () => {

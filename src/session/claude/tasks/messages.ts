@@ -30,7 +30,7 @@ export type TaskMessage = z.infer<typeof taskMessage>;
 
 /** The result of a tool call that left something running. */
 export const launchResult = z.object({
-  message: z.object({ content: z.tuple([z.object({ tool_use_id: z.string() })], z.unknown()) }),
+  message: z.object({ content: z.tuple([z.object({ tool_use_id: z.string(), content: text })], z.unknown()) }),
   tool_use_result: z.object({
     taskId: text,
     workflowName: text,

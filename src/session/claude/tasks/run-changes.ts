@@ -6,23 +6,21 @@ import type { Launch, TaskMessage } from './messages.ts';
 import { newFacts, statusIn } from './news.ts';
 import { readTree } from './tree.ts';
 
-type Launcher = Pick<ToolItem, 'call' | 'run'>;
-
 const META_NAME = /\bmeta\s*=\s*\{[^}]*?\bname["']?\s*:\s*(["'`])(.+?)\1/;
 
-export function runChangeOf(message: TaskMessage, item: Launcher): RunChange | undefined {
+export function runChangeOf(message: TaskMessage, item: ToolItem): RunChange | undefined {
   if (message.subtype !== 'task_started') return item.run && progressOf(message, item.run);
   const { task_id, workflow_name: name, description, prompt: script } = message;
   return launch(item, task_id, { name, description, script });
 }
 
-export function runLaunchOf(result: Launch, item: Launcher): RunChange | undefined {
+export function runLaunchOf(result: Launch, item: ToolItem): RunChange | undefined {
   const { taskId = item.run?.taskId, workflowName: name, runId, scriptPath, transcriptDir } = result;
   return taskId === undefined ? undefined : launch(item, taskId, { name, runId, scriptPath, transcriptDir });
 }
 
 /** Both `task_started` and the tool's result announce a run. The first makes it, and the second adds what it knows. */
-function launch({ run, call }: Launcher, taskId: string, reported: Partial<RunFacts>): RunChange | undefined {
+function launch({ run, call }: ToolItem, taskId: string, reported: Partial<RunFacts>): RunChange | undefined {
   if (run) {
     const facts = newFacts<RunFacts>(run, reported);
     return facts && { kind: 'updated', facts };

@@ -5,6 +5,8 @@ import type { Launch, TaskMessage } from './messages.ts';
 import { newFacts, statusIn } from './news.ts';
 
 const AGENT_TOOLS = ['Agent', 'Task'];
+/** An older Claude Code names a background command's file only in what it tells the model. */
+const OUTPUT_PATH = /Output is being written to: (\/.+?\.output)/;
 
 export function taskChangeOf(message: TaskMessage, item: ToolItem): TaskChange | undefined {
   if (message.subtype !== 'task_started') return item.task && progressOf(message, item.task);
@@ -15,8 +17,9 @@ export function taskChangeOf(message: TaskMessage, item: ToolItem): TaskChange |
   return { kind: 'launched', facts: { kind: isAgent ? 'agent' : 'command', taskId: message.task_id, description } };
 }
 
-export function taskLaunchOf(result: Launch, { task, call }: ToolItem): TaskChange | undefined {
-  const outputFile = result.outputFile ?? result.backgroundOutputPath;
+export function taskLaunchOf(result: Launch, { task, call }: ToolItem, said = ''): TaskChange | undefined {
+  const outputFile =
+    result.outputFile ?? result.backgroundOutputPath ?? (result.backgroundTaskId && OUTPUT_PATH.exec(said)?.[1]);
   if (task) return outputFile === undefined ? undefined : { kind: 'updated', facts: { outputFile } };
   const taskId = result.backgroundTaskId;
   if (taskId === undefined) return undefined;

@@ -5,7 +5,7 @@ import type { ToolItem } from '../../items.ts';
 import type { SessionState } from '../../state.ts';
 import { contentBlock } from '../messages.ts';
 import { toolCallOf } from '../tools.ts';
-import { type Launch, launchResult, subagentMessage, type TaskMessage, taskMessage, those } from './messages.ts';
+import { type Launch, launchResult, subagentMessage, taskMessage, those } from './messages.ts';
 import { runChangeOf, runLaunchOf } from './run-changes.ts';
 import { taskChangeOf, taskLaunchOf } from './task-changes.ts';
 
@@ -29,23 +29,10 @@ function fromTaskMessage(raw: unknown, state: SessionState): SessionEvent[] {
   const item =
     findTool(state, ({ id }) => id === message.tool_use_id) ??
     findTool(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
-  if (!item) return adopt(message, state);
+  if (!item) return [];
   return isWorkflow(item) || message.task_type === 'local_workflow'
     ? runEvents(item, runChangeOf(message, item))
     : taskEvents(item, taskChangeOf(message, item));
-}
-
-/** A run that no call in the transcript launched, such as a subagent's, is given a call to stand on. */
-function adopt(message: TaskMessage, state: SessionState): SessionEvent[] {
-  const { subtype, task_type, task_id, tool_use_id, description } = message;
-  const awaitsItsResult = tool_use_id === undefined && findTool(state, (item) => isWorkflow(item) && !item.result);
-  if (subtype !== 'task_started' || task_type !== 'local_workflow' || awaitsItsResult) return [];
-  const launcher = { id: tool_use_id ?? task_id, call: toolCallOf('Workflow', { description }) };
-  return [
-    { type: 'tool-called', ...launcher },
-    ...runEvents(launcher, runChangeOf(message, launcher)),
-    { type: 'tool-finished', id: launcher.id, result: { outcome: 'done', text: '' } },
-  ];
 }
 
 /** A paused run that is launched again will never go on itself. */
@@ -60,7 +47,7 @@ function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
   if (!item) return [];
   return isWorkflow(item)
     ? [...supersede(parsed.tool_use_result, state), ...runEvents(item, runLaunchOf(parsed.tool_use_result, item))]
-    : taskEvents(item, taskLaunchOf(parsed.tool_use_result, item));
+    : taskEvents(item, taskLaunchOf(parsed.tool_use_result, item, parsed.message.content[0].content));
 }
 
 function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
@@ -79,7 +66,7 @@ const isWorkflow = ({ run, call }: ToolItem): boolean => run !== undefined || ca
 const findTool = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
   items.findLast((item): item is ToolItem => item.kind === 'tool' && matches(item));
 
-const runEvents = ({ id }: Pick<ToolItem, 'id'>, change: RunChange | undefined): SessionEvent[] =>
+const runEvents = ({ id }: ToolItem, change: RunChange | undefined): SessionEvent[] =>
   change ? [{ type: 'run-changed', id, change }] : [];
 
 const taskEvents = ({ id }: ToolItem, change: TaskChange | undefined): SessionEvent[] =>

@@ -99,11 +99,6 @@ describe('recorded runs', () => {
     expect(replay(messages).runs.map(({ status }) => status)).toEqual(['stopped', 'completed']);
   });
 
-  test('a run that no call in the transcript launched still gets a card', () => {
-    const { runs } = replay(review.filter(({ type }) => type === 'system'));
-    expect(runs.map(statesOf)).toEqual([REVIEWED]);
-  });
-
   test('a reset stops the run', () => {
     expect(runsIn(foldEvents(launched, [{ type: 'cleared' }]))[0].status).toBe('stopped');
   });
@@ -213,6 +208,14 @@ describe('subagents and background commands', () => {
     expect(statusOf(state)).toBe('idle');
     const killed = replay([system('task_updated', { patch: { status: 'killed' } })], state);
     expect(killed.tasks[0].status).toBe('stopped');
+  });
+
+  test("an older Claude Code names a command's output file only in words", () => {
+    const content =
+      'Command running in background with ID: b1. Output is being written to: /tmp/a b/b1.output. You will';
+    const message = { content: [{ type: 'tool_result', tool_use_id: 'call', content }] };
+    const { tasks } = replay([called, { type: 'user', message, tool_use_result: { backgroundTaskId: 'b1' } }]);
+    expect(tasks).toMatchObject([{ outputFile: '/tmp/a b/b1.output' }]);
   });
 
   test('a slow command is a task only once it is moved to the background', () => {
