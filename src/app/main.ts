@@ -4,6 +4,7 @@ import { openLink, whenUp } from '../link/open.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
 import { resumeOutboxes } from './composer/resume.ts';
+import { roomFor } from './frame/frame.ts';
 import { allSlots } from './layout/workspace.ts';
 import { hostOfKey } from './model/session.ts';
 import { type Opening, openAsAsked } from './opening.ts';
@@ -43,6 +44,9 @@ async function attach(app: App, host: string, open: Opening): Promise<string> {
   hosts.home = hosts.link(host) ?? hosts.local;
   if (host !== LOCAL_HOST) app.attempt(hosts.whenListed(host).then(() => openAsAsked(app, hosts.home, open)));
 
+  windows.settle(roomFor(app, app.terminal.size));
+  // Answered after the sessions in view have arrived, so that the first frame is whole.
+  await hosts.local.call('ping', {});
   const left = app.start();
   for (const link of hosts.links) followStatus(app, link);
   setImmediate(() => resumeOutboxes(app));

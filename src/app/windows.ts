@@ -3,7 +3,15 @@ import type { Rect } from '../screen/rows.ts';
 import { fits, type Geometry, place } from './layout/geometry.ts';
 import { fromSaved, toSaved } from './layout/saved.ts';
 import type { Slot } from './layout/tiling.ts';
-import { allSlots, changeSlots, currentWindow, EMPTY_WORKSPACE, fill, focusedSlot, type Workspace } from './layout/workspace.ts';
+import {
+  allSlots,
+  changeSlots,
+  currentWindow,
+  EMPTY_WORKSPACE,
+  fill,
+  focusedSlot,
+  type Workspace,
+} from './layout/workspace.ts';
 import type { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
 
@@ -66,11 +74,13 @@ export class Windows {
   /** Closes the panes of sessions that have been closed. */
   dropGone(): void {
     const isGone = ({ session }: Slot): boolean => session !== null && this.hosts.isGone(session);
-    if (allSlots(this.workspace).some(isGone)) this.change((workspace) => changeSlots(workspace, (slot) => (isGone(slot) ? undefined : slot)));
+    if (allSlots(this.workspace).some(isGone))
+      this.change((workspace) => changeSlots(workspace, (slot) => (isGone(slot) ? undefined : slot)));
   }
 
   /** Before each frame: only the sessions in view are watched. */
-  settle(): void {
+  settle(room: Rect): void {
+    this.room = room;
     this.dropGone();
     const { visible } = this;
     for (const session of visible) if (!this.watches.has(session)) this.watches.set(session, session.watch());

@@ -10,31 +10,53 @@ import { barRows, type Drawing, type Region } from './region.ts';
 
 /** The whole screen: the sidebar, the panes or an overlay, and the bottom line. */
 export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): Drawing {
-  const bodyHeight = Math.max(1, height - 1);
+  const room = roomFor(ui, { width, height });
+  ui.windows.settle(room);
   const sidebarWidth = ui.sidebar.widthIn(width);
-  const left = sidebarWidth > 0 ? sidebarWidth + DIVIDER_WIDTH : 0;
-  const room: Rect = { x: left, y: 0, width: width - left, height: bodyHeight };
-  ui.windows.room = room;
-  ui.windows.settle();
 
-  const side: Region[] = sidebarWidth > 0 ? [ui.sidebar.draw({ width: sidebarWidth, height: bodyHeight }), bar('sidebar-bar', { ...room, x: sidebarWidth })] : [];
+  const side: Region[] =
+    sidebarWidth > 0
+      ? [
+          ui.sidebar.draw({ width: sidebarWidth, height: room.height }),
+          bar('sidebar-bar', { ...room, x: sidebarWidth }),
+        ]
+      : [];
   const overlay = ui.overlays.top;
   const panes = overlay && !overlay.isSheet ? undefined : drawWindow(ui, !overlay);
   const front = overlay && drawOverlay(ui, overlay, room);
   const bottom = height > 1 ? drawBottomLine(ui, { width, height }, passing) : [];
-  return { regions: [...side, ...(panes?.regions ?? []), ...(front?.regions ?? []), ...bottom], cursor: (front ?? panes)?.cursor };
+  return {
+    regions: [...side, ...(panes?.regions ?? []), ...(front?.regions ?? []), ...bottom],
+    cursor: (front ?? panes)?.cursor,
+  };
+}
+
+/** What the sidebar and the bottom line leave to the panes. */
+export function roomFor(ui: Ui, { width, height }: Size): Rect {
+  const sidebarWidth = ui.sidebar.widthIn(width);
+  const x = sidebarWidth > 0 ? sidebarWidth + DIVIDER_WIDTH : 0;
+  return { x, y: 0, width: width - x, height: Math.max(1, height - 1) };
 }
 
 function drawWindow(ui: Ui, hasKeyboard: boolean): Drawing {
   const { geometry, focused } = ui.windows;
   const drawings = geometry.slots.map((placed) => {
-    const above = geometry.splits.findIndex(({ split, divider }) => split.axis === 'down' && contains(divider, placed.rect));
-    return drawSlot(ui, placed, { isFocused: placed.slot === focused, hasKeyboard, dragTitle: dragDivider(ui, above, placed.rect) });
+    const above = geometry.splits.findIndex(
+      ({ split, divider }) => split.axis === 'down' && contains(divider, placed.rect),
+    );
+    return drawSlot(ui, placed, {
+      isFocused: placed.slot === focused,
+      hasKeyboard,
+      dragTitle: dragDivider(ui, above, placed.rect),
+    });
   });
   const dividers = geometry.splits.flatMap(({ split, divider }, index) =>
     split.axis === 'across' ? [{ ...bar(`divider-${index}`, divider), mouse: dragDivider(ui, index, divider) }] : [],
   );
-  return { regions: [...drawings.flatMap(({ regions }) => regions), ...dividers], cursor: drawings.find(({ cursor }) => cursor)?.cursor };
+  return {
+    regions: [...drawings.flatMap(({ regions }) => regions), ...dividers],
+    cursor: drawings.find(({ cursor }) => cursor)?.cursor,
+  };
 }
 
 const bar = (name: string, rect: Rect): Region => ({ ...rect, name, width: DIVIDER_WIDTH, rows: barRows(rect.height) });
@@ -46,6 +68,8 @@ const dragDivider =
     const placed: PlacedSplit | undefined = windows.geometry.splits[index];
     if (action !== 'drag' || !placed) return false;
     const position = placed.split.axis === 'across' ? origin.x + x - 1 : origin.y + y;
-    windows.change((workspace) => replaceWindow(workspace, withRatio(currentWindow(workspace), placed.split, ratioAt(placed, position))));
+    windows.change((workspace) =>
+      replaceWindow(workspace, withRatio(currentWindow(workspace), placed.split, ratioAt(placed, position))),
+    );
     return true;
   };
