@@ -1,15 +1,13 @@
 // Runs the client from V8's code cache. Compiling it afresh would take longer than all else before the first frame.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { CLIENT_BUNDLE } from './bundles.ts';
-import { pathsFor } from './system/paths.ts';
 
 // A cache holds the functions that its run called, and the UI calls many that a command does not.
 const use = process.stdout.isTTY && /^(attach|[./~].*|)$/.test(process.argv[2] ?? '') ? 'ui' : 'command';
-const cacheFile = join(pathsFor(process.env).cache, `${use}.v8`);
+const cacheFile = `${CLIENT_BUNDLE}.${use}-cache`;
 // V8 checks only the length of the source, so a cache is marked with the build that it is for.
 const { mtimeMs, ino } = statSync(CLIENT_BUNDLE);
 const mark = Buffer.from(`${CLIENT_BUNDLE} ${ino} ${mtimeMs}\n`);
@@ -33,8 +31,7 @@ function writeCache(exitCode: number): void {
   if (exitCode !== 0) return;
   try {
     const draft = `${cacheFile}.${process.pid}`;
-    mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-    writeFileSync(draft, Buffer.concat([mark, script.createCachedData()]), { mode: 0o600, flush: true });
+    writeFileSync(draft, Buffer.concat([mark, script.createCachedData()]), { flush: true });
     renameSync(draft, cacheFile);
   } catch {}
 }

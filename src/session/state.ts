@@ -32,6 +32,8 @@ export interface SessionInfo {
   readonly args: readonly string[];
   /** Claude Code's id for the conversation to resume. */
   readonly conversation: string | null;
+  /** Where Claude Code kept its files for the last process, so that they can be found after a crash. */
+  readonly claudeFolder?: string;
   /** Until its first turn, a fork borrows `conversation` up to this entry, or to the end where that is null. */
   readonly fork: { readonly entry: string | null } | null;
   readonly thread: ThreadLink | null;

@@ -24,6 +24,8 @@ export class Session {
   /** Missing until the first `watch` is answered, and current only while the session is watched. */
   state: SessionState | undefined;
   private watchers = 0;
+  /** A cursor is good only with the server that gave it: after a crash, the numbers of lost events are used again. */
+  private cursorFrom: number | undefined;
   private readonly pages = new Map<number, readonly Item[]>();
   private readonly loading = new Set<number>();
   private readonly views = new Map<number, readonly Item[]>();
@@ -55,11 +57,15 @@ export class Session {
 
   /** Asks for what happened after this copy's cursor. The answer comes as events, in order with all later ones. */
   catchUp(): void {
-    if (this.watchers > 0 && this.link.status.state === 'up')
-      this.call('watch', { after: this.state?.seq }).catch(this.onChange);
+    const { status } = this.link;
+    if (this.watchers === 0 || status.state !== 'up') return;
+    const after = status.greeting.pid === this.cursorFrom ? this.state?.seq : undefined;
+    this.call('watch', { after }).catch(this.onChange);
   }
 
   restart(state: SessionState): void {
+    const { status } = this.link;
+    this.cursorFrom = status.state === 'up' ? status.greeting.pid : undefined;
     this.state = state;
     this.pages.clear();
     this.views.clear();
