@@ -102,6 +102,7 @@ export interface Picker<Value> {
   /** A list to filter fuzzily, or a function that does its own searching. */
   readonly entries: readonly PickerEntry<Value>[] | ((query: string) => Promise<readonly PickerEntry<Value>[]>);
   readonly query?: string;
+  readonly placeholder?: string;
   readonly empty?: string;
   /** What Tab puts in the query for an entry. */
   readonly complete?: (value: Value) => string;

@@ -19,7 +19,7 @@ export function PickerLine({ label, mark, note = '', isSelected, labelWidth, onC
   const left: Span[] = [
     { text: isSelected ? '▸ ' : '  ', style: { color: 'cyan' } },
     ...(mark ? [mark, { text: ' ' }] : []),
-    { text: shown, style: isSelected ? { bold: true, color: 'cyan' } : undefined },
+    { text: shown, style: { bold: isSelected } },
     { text: note && `${' '.repeat(Math.max(0, labelWidth - textWidth(shown)) + 2)}${note}`, style: DIM },
   ];
   return <ListLine left={left} onClick={onClick} />;

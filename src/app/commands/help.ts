@@ -7,7 +7,7 @@ import type { Command } from './command.ts';
 const KEYS_WIDTH = 22;
 
 /** Keys that belong to a part of the pane, and so are not commands. */
-const IN_A_PANE = [
+export const IN_A_PANE = [
   ['Enter', 'Send the message'],
   ['Shift+Enter  ^J', 'Start a new line; so do Alt+Enter, and \\ then Enter'],
   ['Tab', 'Give the keyboard to the question above the composer'],
@@ -18,20 +18,41 @@ const IN_A_PANE = [
 
 /** Every way to run a command. A row of digits is shown as a range. */
 export function keysOf(keymap: Keymap, { keys = [], direct = [], slash = [] }: Command): string {
-  const labels = (names: readonly string[]): string[] => (names.length > 3 ? [`${keyLabel(names[0] ?? '')}…9`] : names.map(keyLabel));
-  return [...labels(keys).map((key) => `${keymap.prefixLabel} ${key}`), ...labels(direct), ...slash.slice(0, 1).map((name) => `/${name}`)].join('  ');
+  const labels = (names: readonly string[]): string[] =>
+    names.length > 3 ? [`${keyLabel(names[0] ?? '')}…9`] : names.map(keyLabel);
+  return [
+    ...labels(keys).map((key) => `${keymap.prefixLabel} ${key}`),
+    ...labels(direct),
+    ...slash.slice(0, 1).map((name) => `/${name}`),
+  ].join('  ');
 }
 
 export function helpRows(keymap: Keymap, width: number): Row[] {
   const keysWidth = Math.min(KEYS_WIDTH, Math.floor(width / 2));
   const line = ([keys, title]: readonly [string, string]): Row[] =>
-    wrapSpans([{ text: title }], width, { first: [{ text: `  ${keys} `.padEnd(keysWidth), style: { color: 'cyan' } }], rest: [{ text: ' '.repeat(keysWidth) }] });
-  const section = (name: string, lines: readonly (readonly [string, string])[]): Row[] => [BLANK_ROW, textRow(name, { bold: true }), ...lines.flatMap(line)];
+    wrapSpans([{ text: title }], width, {
+      first: [{ text: `  ${keys} `.padEnd(keysWidth), style: { color: 'cyan' } }],
+      rest: [{ text: ' '.repeat(keysWidth) }],
+    });
+  const section = (name: string, lines: readonly (readonly [string, string])[]): Row[] => [
+    BLANK_ROW,
+    textRow(name, { bold: true }),
+    ...lines.flatMap(line),
+  ];
   const bound = keymap.commands.filter((command) => keysOf(keymap, command));
   const groups = [...new Set(bound.map(({ group }) => group))];
   return [
-    ...wrapText(`${keymap.prefixLabel} is the prefix: press it, let go, then press the key. ${keymap.hint('palette')} lists every command.`, width, DIM),
+    ...wrapText(
+      `${keymap.prefixLabel} is the prefix: press it, let go, then press the key. ${keymap.hint('palette')} lists every command.`,
+      width,
+      DIM,
+    ),
     ...section('In a pane', IN_A_PANE),
-    ...groups.flatMap((name) => section(name, bound.filter(({ group }) => group === name).map((command) => [keysOf(keymap, command), command.title]))),
+    ...groups.flatMap((name) =>
+      section(
+        name,
+        bound.filter(({ group }) => group === name).map((command) => [keysOf(keymap, command), command.title]),
+      ),
+    ),
   ];
 }

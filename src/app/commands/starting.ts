@@ -18,8 +18,14 @@ export function placeInView(ui: Ui): Place {
 }
 
 /** Starts a session in the focused pane. What is typed before it exists reaches it all the same. */
-export async function startSession(ui: Ui, { link, cwd }: Place, options: Partial<Params<'create'>> = {}): Promise<Session> {
-  const { session, typed } = await ui.windows.fillWith(ui.hosts.create(link, { ...ui.config.defaults, cwd, trust: 'ask', ...options }));
+export async function startSession(
+  ui: Ui,
+  { link, cwd }: Place,
+  options: Partial<Params<'create'>> = {},
+): Promise<Session> {
+  const { session, typed } = await ui.windows.fillWith(
+    ui.hosts.create(link, { ...ui.config.defaults, cwd, trust: 'ask', ...options }),
+  );
   for (const input of typed) offerInput(ui.paneOf(session), input);
   return session;
 }
@@ -28,7 +34,8 @@ export function pickFolder(ui: Ui): Promise<Place | undefined> {
   return ui.pick<Place>({
     title: 'Start a session in a folder',
     entries: (typed) => placesFor(ui, typed),
-    empty: 'No such folder. Type a path, or host:path.',
+    placeholder: 'A path, such as ~/shop or host:~/infra',
+    empty: 'No such folder.',
     complete: ({ link, cwd }) => `${folderLabel(link, cwd)}/`.replace(/\/+$/, '/'),
   });
 }
@@ -39,7 +46,9 @@ async function placesFor(ui: Ui, typed: string): Promise<PickerEntry<Place>[]> {
   const path = link === local ? typed : typed.slice(link.host.length + 1);
   const listed = link.status.state === 'up' ? await link.call('listFolders', { typed: path }) : [];
   const inUse: Place[] = groupSessions(sessions).map((group) => ({ link: group.link, cwd: group.folder }));
-  const homes = links.flatMap((each) => (each.host && each.status.state === 'up' ? [{ link: each, cwd: each.status.greeting.home }] : []));
+  const homes = links.flatMap((each) =>
+    each.host && each.status.state === 'up' ? [{ link: each, cwd: each.status.greeting.home }] : [],
+  );
   const entryOf = (value: Place): PickerEntry<Place> => ({ value, label: folderLabel(value.link, value.cwd) });
   const known = [...inUse, ...homes].map(entryOf).filter(({ label }) => label.includes(typed));
   const found = listed.map((cwd) => entryOf({ link, cwd }));

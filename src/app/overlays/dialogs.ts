@@ -24,8 +24,13 @@ export function prompt(ui: Ui, title: string, { initial, secret, signal }: Promp
       footer: 'Enter confirms · Esc cancels',
       isSheet: true,
       draw({ width, height }) {
-        const above = [...ruleRows(width), ...wrapText(printable(title), width, { bold: true })].slice(-Math.max(1, height - 1));
-        const { rows, cursor } = (secret ? mask : field).draw({ width, height: 1 }, { prompt: '› ', promptStyle: DIM, placeholder: secret ? 'Typing is hidden' : undefined });
+        const above = [...ruleRows(width), ...wrapText(printable(title), width, { bold: true })].slice(
+          -Math.max(1, height - 1),
+        );
+        const { rows, cursor } = (secret ? mask : field).draw(
+          { width, height: 1 },
+          { prompt: '› ', promptStyle: DIM, placeholder: secret ? 'Typing is hidden' : undefined },
+        );
         return { rows: [...above, ...rows], cursor: { x: cursor.x, y: above.length + cursor.y } };
       },
       handle(input) {
@@ -39,13 +44,30 @@ export function prompt(ui: Ui, title: string, { initial, secret, signal }: Promp
 
 export function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined> {
   return ui.overlays.ask<StepAnswer>((finish) => {
-    const view = new QuestionView(ui, { id: step.title, kind: 'input', askedAt: 0, summary: step.title, steps: [step] }, ([answer]) => finish(answer));
-    return { title: step.title, footer: 'Esc cancels', isSheet: true, draw: (size) => view.draw(size, true), handle: (input) => view.handle(input) };
+    const view = new QuestionView(
+      ui,
+      { id: step.title, kind: 'input', askedAt: 0, summary: step.title, steps: [step] },
+      ([answer]) => finish(answer),
+    );
+    return {
+      title: step.title,
+      footer: '',
+      isSheet: true,
+      draw: (size) => view.draw(size, true),
+      handle: (input) => view.handle(input),
+    };
   });
 }
 
 /** Asks before something that can't be undone. The cursor starts on keeping things as they are. */
 export async function confirm(ui: Ui, title: string, yes: string, statement?: string): Promise<boolean> {
-  const answer = await choose(ui, { title, statement, choices: [{ key: 'y', head: yes }, { key: 'n', head: 'Cancel', recommended: true }] });
+  const answer = await choose(ui, {
+    title,
+    statement,
+    choices: [
+      { key: 'y', head: yes },
+      { key: 'n', head: 'Cancel', recommended: true },
+    ],
+  });
   return answer?.keys[0] === 'y';
 }

@@ -42,12 +42,19 @@ export class PickerOverlay<Value> implements Overlay {
   }
 
   draw({ width, height }: Size): View {
-    const query = this.field.draw({ width, height: 1 }, { prompt: '› ', promptStyle: DIM });
+    const query = this.field.draw(
+      { width, height: 1 },
+      { prompt: '› ', promptStyle: DIM, placeholder: this.picker.placeholder },
+    );
     const hasPreview = this.picker.preview !== undefined && height >= PREVIEW_FROM_HEIGHT;
-    this.height = Math.max(1, hasPreview ? Math.floor(height / 2) - 1 : height - 1);
+    const { entries } = this.picker;
+    const listed = typeof entries === 'function' ? Infinity : entries.length;
+    this.height = Math.max(1, hasPreview ? Math.min(listed, Math.floor(height / 2) - 1) : height - 1);
     this.top = Math.max(Math.min(this.top, this.selected), this.selected - this.height + 1);
     const list = this.listRows(width);
-    const below = hasPreview ? [...Array<Row>(this.height - list.length).fill(BLANK_ROW), ...ruleRows(width), ...this.previewRows(width)] : [];
+    const below = hasPreview
+      ? [...Array<Row>(this.height - list.length).fill(BLANK_ROW), ...ruleRows(width), ...this.previewRows(width)]
+      : [];
     return { rows: [...query.rows, ...list, ...below], cursor: query.cursor };
   }
 
@@ -81,7 +88,9 @@ export class PickerOverlay<Value> implements Overlay {
     const query = this.field.text;
     this.selected = 0;
     if (typeof entries !== 'function') {
-      this.found = query ? fuzzysort.go(query, entries, { keys: ['label', 'note'], scoreFn: byLabelFirst }).map(({ obj }) => obj) : entries;
+      this.found = query
+        ? fuzzysort.go(query, entries, { keys: ['label', 'note'], scoreFn: byLabelFirst }).map(({ obj }) => obj)
+        : entries;
       return;
     }
     const settle = (found: readonly PickerEntry<Value>[]): void => {
@@ -97,12 +106,24 @@ export class PickerOverlay<Value> implements Overlay {
   }
 
   private listRows(width: number): Row[] {
-    if (this.found.length === 0) return [textRow(`  ${this.search ? 'Looking…' : (this.picker.empty ?? 'Nothing matches.')}`, DIM)];
-    const shown = this.found.slice(this.top, this.top + this.height).map((entry) => ({ ...entry, label: oneLine(printable(entry.label), width) }));
-    const labelWidth = Math.min(Math.floor(width * LABEL_SHARE), Math.max(...shown.map(({ label }) => textWidth(label))));
+    if (this.found.length === 0)
+      return [textRow(`  ${this.search ? 'Looking…' : (this.picker.empty ?? 'Nothing matches.')}`, DIM)];
+    const shown = this.found
+      .slice(this.top, this.top + this.height)
+      .map((entry) => ({ ...entry, label: oneLine(printable(entry.label), width) }));
+    const labelWidth = Math.min(
+      Math.floor(width * LABEL_SHARE),
+      Math.max(...shown.map(({ label }) => textWidth(label))),
+    );
     return shown.flatMap(({ value, label, mark, note }, line) => {
       const isSelected = this.top + line === this.selected;
-      const element = <PickerLine {...{ label, mark, isSelected, labelWidth }} note={note && oneLine(note, width)} onClick={() => this.finish(value)} />;
+      const element = (
+        <PickerLine
+          {...{ label, mark, isSelected, labelWidth }}
+          note={note && oneLine(note, width)}
+          onClick={() => this.finish(value)}
+        />
+      );
       return this.ui.parts.draw(`picker:${(this.top + line) % this.height}`, element, width);
     });
   }
@@ -118,5 +139,7 @@ export class PickerOverlay<Value> implements Overlay {
   }
 }
 
-const byLabelFirst = (match: { readonly score: number; readonly [index: number]: { readonly score: number } }): number =>
-  (match.score + (match[0]?.score ?? 0)) / 2;
+const byLabelFirst = (match: {
+  readonly score: number;
+  readonly [index: number]: { readonly score: number };
+}): number => (match.score + (match[0]?.score ?? 0)) / 2;
