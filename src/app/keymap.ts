@@ -3,7 +3,15 @@ import { Refusal } from '../system/refusal.ts';
 import { printable } from '../text/printable.ts';
 import type { Command } from './commands/command.ts';
 
-const KEY_LABELS: Readonly<Record<string, string>> = { left: '←', right: '→', up: '↑', down: '↓', escape: 'Esc', pageup: 'PgUp', pagedown: 'PgDn' };
+const KEY_LABELS: Readonly<Record<string, string>> = {
+  left: '←',
+  right: '→',
+  up: '↑',
+  down: '↓',
+  escape: 'Esc',
+  pageup: 'PgUp',
+  pagedown: 'PgDn',
+};
 
 /** The command table with the user's own bindings applied. */
 export class Keymap {
@@ -45,7 +53,11 @@ export class Keymap {
 
   /** The shortest way to run a command. */
   hint(id: string): string {
-    const { keys: [key] = [], direct: [direct] = [], slash: [slash] = [] } = this.commands.find((command) => command.id === id) ?? {};
+    const {
+      keys: [key] = [],
+      direct: [direct] = [],
+      slash: [slash] = [],
+    } = this.commands.find((command) => command.id === id) ?? {};
     if (key) return `${this.prefixLabel} ${keyLabel(key)}`;
     if (direct) return keyLabel(direct);
     return slash ? `/${slash}` : id === 'palette' ? '' : `${this.hint('palette')} ${id}`;
@@ -64,6 +76,9 @@ function checkIds(table: readonly Command[], config: Pick<Config, 'keys' | 'dire
   const ids = table.map(({ id }) => id);
   for (const section of ['keys', 'directKeys'] as const) {
     const unknown = Object.keys(config[section]).find((id) => !ids.includes(id));
-    if (unknown !== undefined) throw new Refusal(`config.json: ${section}.${printable(unknown)} is not a command. Expected one of: ${ids.join(', ')}`);
+    if (unknown !== undefined)
+      throw new Refusal(
+        `config.json: ${section}.${printable(unknown)} is not a command. Expected one of: ${ids.join(', ')}`,
+      );
   }
 }

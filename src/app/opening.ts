@@ -37,4 +37,5 @@ function showOneOf(ui: Ui, sessions: readonly Session[]): void {
 
 const sessionsOn = (ui: Ui, link: Link): Session[] => ui.hosts.sessions.filter((session) => session.link === link);
 
-const hasPane = (ui: Ui, { key }: Session): boolean => allSlots(ui.windows.workspace).some(({ session }) => session === key);
+const hasPane = (ui: Ui, { key }: Session): boolean =>
+  allSlots(ui.windows.workspace).some(({ session }) => session === key);

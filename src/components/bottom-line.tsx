@@ -30,7 +30,8 @@ function entriesOf({ offline, waiting, place, helpKeys }: CornerProps): Entry[] 
   return entries.filter(({ text }) => text);
 }
 
-export const cornerWidth = (props: CornerProps): number => entriesOf(props).reduce((sum, { text }) => sum + GAP + text.length, 0);
+export const cornerWidth = (props: CornerProps): number =>
+  entriesOf(props).reduce((sum, { text }) => sum + GAP + text.length, 0);
 
 /** The right end of the bottom line. */
 export function Corner(props: CornerProps): ReactElement {

@@ -34,12 +34,17 @@ export function PaneTitle(props: PaneTitleProps): ReactElement {
   const line = isFocused ? '━' : '─';
   const lineStyle = isFocused ? ({ color: 'cyan' } as const) : DIM;
   const right = statusSpans(props);
-  const name: Span = { text: truncate(props.name, Math.max(4, width - spansWidth(right) - 2)), style: { bold: isFocused } };
+  const name: Span = {
+    text: truncate(props.name, Math.max(4, width - spansWidth(right) - 2)),
+    style: { bold: isFocused },
+  };
   const withFacts = (dropped: number): Span[] => {
     const facts = factSpans(props, DROP_ORDER.slice(dropped));
     return facts.length > 0 ? [name, { text: ` ${line} `, style: lineStyle }, ...facts] : [name];
   };
-  const left = DROP_ORDER.map((_, dropped) => withFacts(dropped)).find((spans) => spansWidth([...spans, ...right]) + 2 <= width) ?? [name];
+  const left = DROP_ORDER.map((_, dropped) => withFacts(dropped)).find(
+    (spans) => spansWidth([...spans, ...right]) + 2 <= width,
+  ) ?? [name];
   const rule = ` ${line.repeat(Math.max(0, width - spansWidth([...left, ...right]) - 1))}`;
   return <Spans spans={[...left, { text: rule, style: lineStyle }, ...right]} />;
 }

@@ -1,12 +1,21 @@
 import { limitFeature } from './care/limit.ts';
-import { statusLineFeature } from './care/status-line.ts';
 import { silenceFeature } from './care/silence.ts';
 import { sleepFeature } from './care/sleep.ts';
-import { worktreeFeature } from './worktrees/feature.ts';
+import { statusLineFeature } from './care/status-line.ts';
 import type { Feature } from './feature.ts';
 import { gateFeature } from './gates/feature.ts';
 import { runFeature } from './runs/reports.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import { threadFeature } from './threads/feature.ts';
+import { worktreeFeature } from './worktrees/feature.ts';
 
-export const featuresFor = (sessions: Sessions): Feature[] => [gateFeature(), threadFeature(sessions), runFeature, worktreeFeature(sessions), limitFeature(), statusLineFeature(), silenceFeature(), sleepFeature()];
+export const featuresFor = (sessions: Sessions): Feature[] => [
+  gateFeature(),
+  threadFeature(sessions),
+  runFeature,
+  worktreeFeature(sessions),
+  limitFeature(),
+  statusLineFeature(),
+  silenceFeature(),
+  sleepFeature(),
+];

@@ -49,7 +49,9 @@ export function statusOf(state: SessionState): Status {
 
 /** Whether ending its process now would cut anything short. */
 export const hasWorkToLose = (state: SessionState): boolean =>
-  statusOf(state) === 'working' || state.busy || state.items.some(isWork) ||
+  statusOf(state) === 'working' ||
+  state.busy ||
+  state.items.some(isWork) ||
   state.questions.length > 0 ||
   state.pending.background > 0 ||
   state.pending.schedules > 0;

@@ -1,7 +1,7 @@
-import type { Environment } from './paths.ts';
-import { Refusal } from './refusal.ts';
 import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
+import type { Environment } from './paths.ts';
+import { Refusal } from './refusal.ts';
 
 export interface Repository {
   /** The top of the checkout that holds the folder. */
@@ -25,12 +25,27 @@ export interface GitPlace {
 
 /** What a git command prints, or a refusal with git's own complaint. */
 export async function gitBytes({ cwd, env }: GitPlace, ...args: string[]): Promise<Uint8Array> {
-  const result = await execa('git', args, { cwd, env, extendEnv: false, stdin: 'ignore', encoding: 'buffer', stripFinalNewline: false, reject: false });
-  if (result.failed) throw new Refusal(`git ${args[0]} failed: ${new TextDecoder().decode(result.stderr).trim() || result.shortMessage}`);
+  const result = await execa('git', args, {
+    cwd,
+    env,
+    extendEnv: false,
+    stdin: 'ignore',
+    encoding: 'buffer',
+    stripFinalNewline: false,
+    reject: false,
+  });
+  if (result.failed)
+    throw new Refusal(
+      `git ${args[0]} failed: ${new TextDecoder().decode(result.stderr).trim() || result.shortMessage}`,
+    );
   return result.stdout;
 }
 
 export const git = async (place: GitPlace, ...args: string[]): Promise<string> =>
   new TextDecoder().decode(await gitBytes(place, ...args)).replace(/\n$/, '');
 
-export const gitSucceeds = (place: GitPlace, ...args: string[]): Promise<boolean> => gitBytes(place, ...args).then(() => true, () => false);
+export const gitSucceeds = (place: GitPlace, ...args: string[]): Promise<boolean> =>
+  gitBytes(place, ...args).then(
+    () => true,
+    () => false,
+  );

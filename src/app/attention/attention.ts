@@ -23,12 +23,14 @@ export class Attention {
   /** After each frame: what it showed has been seen. */
   settle(): void {
     const { visible, hosts, config, terminal } = this.ui;
-    const seen = this.unseen.size > 0 ? visible.filter((session) => this.unseen.has(session.key) && this.isInView(session)) : [];
+    const seen =
+      this.unseen.size > 0 ? visible.filter((session) => this.unseen.has(session.key) && this.isInView(session)) : [];
     if (seen.length > 0) {
       this.unseen = new Set([...this.unseen].filter((key) => !seen.some((session) => session.key === key)));
       this.ui.redraw();
     }
-    if (config.notifications.title) terminal.setTitle(windowTitle(hosts.sessions.map((session) => this.markOf(session))));
+    if (config.notifications.title)
+      terminal.setTitle(windowTitle(hosts.sessions.map((session) => this.markOf(session))));
   }
 
   private isInView(session: Session): boolean {
@@ -49,7 +51,12 @@ export class Attention {
     if (hasBanner) terminal.notify('Mullion', `${sessionLabel(session)} ${text}`);
     if (!command) return;
     // What happened goes in variables: it may be anyone's text, and must never be read as part of the command.
-    const facts = { MULLION_EVENT: event, MULLION_NAME: session.name, MULLION_HOST: session.link.host, MULLION_TEXT: text };
+    const facts = {
+      MULLION_EVENT: event,
+      MULLION_NAME: session.name,
+      MULLION_HOST: session.link.host,
+      MULLION_TEXT: text,
+    };
     const child = spawn('/bin/sh', ['-c', command], { env: { ...env, ...facts }, stdio: 'ignore', detached: true });
     child.on('error', (error) => this.ui.toast(`The notification command failed: ${error.message}`, 'error')).unref();
   }

@@ -21,7 +21,9 @@ const LIST_SHARE = 1 / 3;
 export function waitingQuestions(ui: Ui): Waiting[] {
   const age = ({ session, question }: Waiting): number => session.link.now() - question.askedAt;
   return ui.hosts.sessions
-    .flatMap((session) => (session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : []))
+    .flatMap((session) =>
+      session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : [],
+    )
     .sort((one, other) => age(other) - age(one));
 }
 
@@ -35,7 +37,9 @@ export class Inbox implements Overlay {
 
   get footer(): string {
     if (!this.shown) return 'Esc closes';
-    return this.hasKeyboard ? 'Esc goes back to the list' : '↑↓ move · Tab or Enter answers here · g goes to the session · Esc closes';
+    return this.hasKeyboard
+      ? 'Esc goes back to the list'
+      : '↑↓ move · Tab or Enter answers here · g goes to the session · Esc closes';
   }
 
   private get hasKeyboard(): boolean {
@@ -53,10 +57,19 @@ export class Inbox implements Overlay {
     const list = Array.from({ length: listHeight }, (_, line) => {
       const entry = waiting[top + line];
       if (!entry) return textRow('');
-      const props = { label: sessionLabel(entry.session), note: entry.question.summary, isSelected: top + line === selected, labelWidth };
+      const props = {
+        label: sessionLabel(entry.session),
+        note: entry.question.summary,
+        isSelected: top + line === selected,
+        labelWidth,
+      };
       return this.ui.parts.draw(`inbox:${line}`, <PickerLine {...props} onClick={() => this.show(entry)} />, width);
     }).flat();
-    const { rows, cursor } = this.shown.view.draw({ width, height: height - listHeight }, this.hasKeyboard, waiting.length - 1);
+    const { rows, cursor } = this.shown.view.draw(
+      { width, height: height - listHeight },
+      this.hasKeyboard,
+      waiting.length - 1,
+    );
     return { rows: [...list, ...rows], cursor: cursor && { ...cursor, y: cursor.y + listHeight } };
   }
 
@@ -76,7 +89,9 @@ export class Inbox implements Overlay {
 
   /** Stays on its question while that waits, and returns its place in the list. */
   private select(waiting: readonly Waiting[], by: number): number {
-    const current = waiting.findIndex(({ question, session }) => question.id === this.shown?.question.id && session === this.shown.session);
+    const current = waiting.findIndex(
+      ({ question, session }) => question.id === this.shown?.question.id && session === this.shown.session,
+    );
     const index = Math.max(0, Math.min(waiting.length - 1, Math.max(0, current) + by));
     if (index !== current) this.show(waiting[index]);
     return index;

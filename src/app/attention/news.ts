@@ -26,5 +26,10 @@ export function windowTitle(marks: readonly (Status | 'unseen')[]): string {
     const count = marks.filter((each) => each === mark).length;
     return count > 0 ? [`${count} ${word}`] : [];
   };
-  return [...counted('waiting', 'waiting'), ...counted('failed', 'failed'), ...counted('unseen', 'finished'), 'Mullion'].join(' · ');
+  return [
+    ...counted('waiting', 'waiting'),
+    ...counted('failed', 'failed'),
+    ...counted('unseen', 'finished'),
+    'Mullion',
+  ].join(' · ');
 }

@@ -1,6 +1,18 @@
 import { axisOf, type Direction, fits, neighbour, place, ratioAt, signOf } from '../layout/geometry.ts';
 import { ARRANGEMENTS, type Axis, slotsOf, withRatio } from '../layout/tiling.ts';
-import { addWindow, currentWindow, focus, focusLast, focusNext, rearrange, replaceWindow, split, stepWindow, swap, type Workspace } from '../layout/workspace.ts';
+import {
+  addWindow,
+  currentWindow,
+  focus,
+  focusLast,
+  focusNext,
+  rearrange,
+  replaceWindow,
+  split,
+  stepWindow,
+  swap,
+  type Workspace,
+} from '../layout/workspace.ts';
 import type { Ui } from '../ui.ts';
 import type { Command } from './command.ts';
 import { placeInView, startSession } from './starting.ts';
@@ -8,29 +20,98 @@ import { placeInView, startSession } from './starting.ts';
 const DIRECTIONS: readonly Direction[] = ['left', 'right', 'up', 'down'];
 const RESIZE_CELLS: Readonly<Record<Axis, number>> = { across: 4, down: 2 };
 
-const changing = (step: (workspace: Workspace) => Workspace): Command['run'] => (ui) => ui.windows.change(step);
+const changing =
+  (step: (workspace: Workspace) => Workspace): Command['run'] =>
+  (ui) =>
+    ui.windows.change(step);
 
 export const paneCommands: readonly Command[] = [
-  { id: 'split-right', title: 'Split, with a new session on the right', group: 'Panes', keys: ['%'], run: (ui) => splitPane(ui, 'across') },
-  { id: 'split-down', title: 'Split, with a new session below', group: 'Panes', keys: ['"'], run: (ui) => splitPane(ui, 'down') },
-  ...DIRECTIONS.map((direction): Command => ({ id: `focus-${direction}`, title: `Move the focus ${direction}`, group: 'Panes', keys: [direction], run: (ui) => moveFocus(ui, direction) })),
+  {
+    id: 'split-right',
+    title: 'Split, with a new session on the right',
+    group: 'Panes',
+    keys: ['%'],
+    run: (ui) => splitPane(ui, 'across'),
+  },
+  {
+    id: 'split-down',
+    title: 'Split, with a new session below',
+    group: 'Panes',
+    keys: ['"'],
+    run: (ui) => splitPane(ui, 'down'),
+  },
+  ...DIRECTIONS.map(
+    (direction): Command => ({
+      id: `focus-${direction}`,
+      title: `Move the focus ${direction}`,
+      group: 'Panes',
+      keys: [direction],
+      run: (ui) => moveFocus(ui, direction),
+    }),
+  ),
   { id: 'next-pane', title: 'Go to the next pane', group: 'Panes', keys: ['o'], run: changing(focusNext) },
   { id: 'last-pane', title: 'Go back to the last pane', group: 'Panes', keys: [';'], run: changing(focusLast) },
-  { id: 'swap-back', title: 'Swap with the pane before', group: 'Panes', keys: ['{'], run: changing((workspace) => swap(workspace, -1)) },
-  { id: 'swap-forward', title: 'Swap with the pane after', group: 'Panes', keys: ['}'], run: changing((workspace) => swap(workspace, 1)) },
-  ...DIRECTIONS.map((direction): Command => ({ id: `resize-${direction}`, title: `Move the pane’s edge ${direction}`, group: 'Panes', keys: [`ctrl+${direction}`], repeats: true, run: (ui) => resize(ui, direction) })),
-  { id: 'zoom', title: 'Zoom the pane, or put it back', group: 'Panes', keys: ['z'], run: changing((workspace) => ({ ...workspace, zoomed: !workspace.zoomed })) },
-  { id: 'next-arrangement', title: 'Arrange the panes another way', group: 'Panes', keys: ['space'], run: nextArrangement },
+  {
+    id: 'swap-back',
+    title: 'Swap with the pane before',
+    group: 'Panes',
+    keys: ['{'],
+    run: changing((workspace) => swap(workspace, -1)),
+  },
+  {
+    id: 'swap-forward',
+    title: 'Swap with the pane after',
+    group: 'Panes',
+    keys: ['}'],
+    run: changing((workspace) => swap(workspace, 1)),
+  },
+  ...DIRECTIONS.map(
+    (direction): Command => ({
+      id: `resize-${direction}`,
+      title: `Move the pane’s edge ${direction}`,
+      group: 'Panes',
+      keys: [`ctrl+${direction}`],
+      repeats: true,
+      run: (ui) => resize(ui, direction),
+    }),
+  ),
+  {
+    id: 'zoom',
+    title: 'Zoom the pane, or put it back',
+    group: 'Panes',
+    keys: ['z'],
+    run: changing((workspace) => ({ ...workspace, zoomed: !workspace.zoomed })),
+  },
+  {
+    id: 'next-arrangement',
+    title: 'Arrange the panes another way',
+    group: 'Panes',
+    keys: ['space'],
+    run: nextArrangement,
+  },
   { id: 'new-window', title: 'Open a window with a new session', group: 'Windows', keys: ['c'], run: newWindow },
-  { id: 'next-window', title: 'Go to the next window', group: 'Windows', keys: ['n'], run: changing((workspace) => stepWindow(workspace, 1)) },
-  { id: 'previous-window', title: 'Go to the previous window', group: 'Windows', keys: ['p'], run: changing((workspace) => stepWindow(workspace, -1)) },
+  {
+    id: 'next-window',
+    title: 'Go to the next window',
+    group: 'Windows',
+    keys: ['n'],
+    run: changing((workspace) => stepWindow(workspace, 1)),
+  },
+  {
+    id: 'previous-window',
+    title: 'Go to the previous window',
+    group: 'Windows',
+    keys: ['p'],
+    run: changing((workspace) => stepWindow(workspace, -1)),
+  },
 ];
 
 async function splitPane(ui: Ui, axis: Axis): Promise<void> {
   const { windows } = ui;
   const here = placeInView(ui);
   const divided = split(windows.workspace, axis);
-  if (!fits(currentWindow(divided), windows.room)) return ui.toast(`There is no room for another pane. ${ui.hint('new-window')} opens a window.`);
+  if (!fits(currentWindow(divided), windows.room))
+    return ui.toast(`There is no room for another pane. ${ui.hint('new-window')} opens a window.`);
   windows.change(() => divided);
   await startSession(ui, here);
 }
@@ -51,16 +132,22 @@ function moveFocus({ windows }: Ui, direction: Direction): void {
 
 function resize({ windows }: Ui, direction: Direction): void {
   const axis = axisOf(direction);
-  const placed = windows.geometry.splits.findLast((each) => each.split.axis === axis && slotsOf(each.split).includes(windows.focused));
+  const placed = windows.geometry.splits.findLast(
+    (each) => each.split.axis === axis && slotsOf(each.split).includes(windows.focused),
+  );
   if (!placed) return;
   const position = placed.divider[axis === 'across' ? 'x' : 'y'] + signOf(direction) * RESIZE_CELLS[axis];
-  windows.change((workspace) => replaceWindow(workspace, withRatio(currentWindow(workspace), placed.split, ratioAt(placed, position))));
+  windows.change((workspace) =>
+    replaceWindow(workspace, withRatio(currentWindow(workspace), placed.split, ratioAt(placed, position))),
+  );
 }
 
 /** The next one that fits and differs from what is there. */
 function nextArrangement({ windows }: Ui): void {
   const shapeOf = (workspace: Workspace): string => JSON.stringify(currentWindow(workspace));
-  const fitting = ARRANGEMENTS.map((arrangement) => rearrange(windows.workspace, arrangement)).filter((each) => fits(currentWindow(each), windows.room));
+  const fitting = ARRANGEMENTS.map((arrangement) => rearrange(windows.workspace, arrangement)).filter((each) =>
+    fits(currentWindow(each), windows.room),
+  );
   const distinct = [...new Map(fitting.map((each) => [shapeOf(each), each])).values()];
   const next = distinct[(distinct.map(shapeOf).indexOf(shapeOf(windows.workspace)) + 1) % distinct.length];
   if (next) windows.change(() => next);

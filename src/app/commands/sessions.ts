@@ -14,14 +14,38 @@ const group = 'Sessions';
 export const sessionCommands: readonly Command[] = [
   { id: 'switch', title: 'Go to a session', group, keys: ['w'], run: switchSession },
   { id: 'show-here', title: 'Show a session in this pane', group, keys: ['s'], run: showHere },
-  { id: 'go-to-number', title: 'Go to the session with that number', group, keys: DIGITS, direct: DIGITS.map((digit) => `alt+${digit}`), run: goToNumber },
+  {
+    id: 'go-to-number',
+    title: 'Go to the session with that number',
+    group,
+    keys: DIGITS,
+    direct: DIGITS.map((digit) => `alt+${digit}`),
+    run: goToNumber,
+  },
   { id: 'longest-waiting', title: 'Go to whoever has waited longest', group, keys: ['a'], run: goToWaiting },
-  { id: 'inbox', title: 'Answer everything that waits, from one list', group, keys: ['i'], run: (ui) => void ui.open(new Inbox(ui)) },
-  { id: 'new-here', title: 'Start a session in this pane', group, run: async (ui) => void (await startSession(ui, placeInView(ui))) },
+  {
+    id: 'inbox',
+    title: 'Answer everything that waits, from one list',
+    group,
+    keys: ['i'],
+    run: (ui) => void ui.open(new Inbox(ui)),
+  },
+  {
+    id: 'new-here',
+    title: 'Start a session in this pane',
+    group,
+    run: async (ui) => void (await startSession(ui, placeInView(ui))),
+  },
   { id: 'new-in-folder', title: 'Start a session in another folder', group, keys: ['C'], run: newInFolder },
   { id: 'rename', title: 'Rename the session', group, keys: [','], slash: ['rename'], run: inPane(rename) },
   { id: 'close', title: 'Close the pane or its session', group, keys: ['x'], slash: ['exit', 'quit'], run: close },
-  { id: 'restart', title: 'Restart this session’s Claude Code', group, slash: ['restart'], run: inPane(({ session }) => session.call('restart', {})) },
+  {
+    id: 'restart',
+    title: 'Restart this session’s Claude Code',
+    group,
+    slash: ['restart'],
+    run: inPane(({ session }) => session.call('restart', {})),
+  },
 ];
 
 function pickSession(ui: Ui, title: string): Promise<Session | undefined> {
@@ -74,7 +98,8 @@ async function close(ui: Ui): Promise<void> {
   const { id } = ui.windows.focused;
   const session = ui.focused?.session;
   const choice = session ? await askWhatToClose(session, ui) : 'p';
-  if (choice === 'p') ui.windows.change((workspace) => changeSlots(workspace, (slot) => (slot.id === id ? undefined : slot)));
+  if (choice === 'p')
+    ui.windows.change((workspace) => changeSlots(workspace, (slot) => (slot.id === id ? undefined : slot)));
   if (choice !== 's' || !session) return;
   const { notes } = await session.call('close', {});
   if (notes.length > 0) ui.toast(notes.join(' '), 'warning');

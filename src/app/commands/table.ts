@@ -1,9 +1,9 @@
-import { controlCommands } from '../controls/commands.ts';
-import { worktreeCommands } from '../worktree/commands.ts';
 import { composerCommands } from '../composer/commands.ts';
+import { controlCommands } from '../controls/commands.ts';
 import { threadCommands } from '../thread/commands.ts';
 import { transcriptCommands } from '../transcript/commands.ts';
 import { workflowCommands } from '../workflow/commands.ts';
+import { worktreeCommands } from '../worktree/commands.ts';
 import type { Command } from './command.ts';
 import { interruptCommand } from './interrupt.ts';
 import { mullionCommands } from './mullion.ts';

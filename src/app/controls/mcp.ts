@@ -20,13 +20,28 @@ export async function manageMcp(pane: Pane): Promise<void> {
     value: server,
     label: server.name,
     mark: MARKS[server.status] ?? STATUS_MARKS.idle,
-    note: [server.status, server.status === 'connected' && plural(server.tools, 'tool'), server.error].filter(Boolean).join(' · '),
+    note: [server.status, server.status === 'connected' && plural(server.tools, 'tool'), server.error]
+      .filter(Boolean)
+      .join(' · '),
   }));
-  const server = await ui.pick({ title: 'MCP servers', entries, empty: 'No MCP server. `claude mcp add` sets one up.' });
+  const server = await ui.pick({
+    title: 'MCP servers',
+    entries,
+    empty: 'No MCP server. `claude mcp add` sets one up.',
+  });
   if (!server) return;
-  const choices: Choice[] = server.status === 'disabled' ? [{ key: 'e', head: 'Enable' }] : [{ key: 'r', head: 'Reconnect' }, { key: 'd', head: 'Disable' }];
-  const statement = server.status === 'needs-auth' ? 'To sign in to it, type /claude and use /mcp there.' : server.error;
-  const key = (await ui.choose({ title: server.name, statement, choices }))?.keys[0] as keyof typeof CHANGES | undefined;
+  const choices: Choice[] =
+    server.status === 'disabled'
+      ? [{ key: 'e', head: 'Enable' }]
+      : [
+          { key: 'r', head: 'Reconnect' },
+          { key: 'd', head: 'Disable' },
+        ];
+  const statement =
+    server.status === 'needs-auth' ? 'To sign in to it, type /claude and use /mcp there.' : server.error;
+  const key = (await ui.choose({ title: server.name, statement, choices }))?.keys[0] as
+    | keyof typeof CHANGES
+    | undefined;
   if (key) await session.call('changeMcpServer', { name: server.name, change: CHANGES[key] });
   await manageMcp(pane);
 }

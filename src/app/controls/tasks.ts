@@ -29,10 +29,18 @@ export function showTasks({ ui, session }: Pane): void {
 function sessionRows({ name, state }: Session, width: number): Row[] {
   const { checklist = [], plan } = state ?? {};
   const done = checklist.filter(({ status }) => status === 'completed').length;
-  const heading: Row = { spans: [{ text: name, style: { bold: true } }, { text: checklist.length > 0 ? `  ${done}/${checklist.length} done` : '', style: DIM }] };
+  const heading: Row = {
+    spans: [
+      { text: name, style: { bold: true } },
+      { text: checklist.length > 0 ? `  ${done}/${checklist.length} done` : '', style: DIM },
+    ],
+  };
   if (checklist.length === 0 && !plan) return [heading, textRow('  No checklist or plan yet.', DIM)];
   const entries = checklist.flatMap(({ subject, status }) =>
-    wrapSpans([{ text: subject, style: status === 'completed' ? DIM : undefined }], width, { first: [{ text: '  ' }, MARKS[status], { text: ' ' }], rest: [{ text: '    ' }] }),
+    wrapSpans([{ text: subject, style: status === 'completed' ? DIM : undefined }], width, {
+      first: [{ text: '  ' }, MARKS[status], { text: ' ' }],
+      rest: [{ text: '    ' }],
+    }),
   );
   return [heading, ...entries, ...(plan ? [BLANK_ROW, textRow('The plan', DIM), ...markdownRows(plan, width)] : [])];
 }

@@ -17,6 +17,10 @@ export function drawOverlay(ui: Ui, overlay: Overlay, room: Rect): Drawing {
   };
   const body: Region = { ...area, name: `overlay:${overlay.title}`, rows: view.rows, mouse };
   if (overlay.isSheet) return { regions: [body], cursor: cursorIn(area, view) };
-  const title = ui.parts.draw('overlay-title', <PaneTitle name={overlay.title} status="idle" width={width} isFocused />, width);
+  const title = ui.parts.draw(
+    'overlay-title',
+    <PaneTitle name={overlay.title} status="idle" width={width} isFocused />,
+    width,
+  );
   return { regions: [{ ...room, name: 'overlay-title', height: 1, rows: title }, body], cursor: cursorIn(area, view) };
 }

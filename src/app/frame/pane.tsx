@@ -1,4 +1,3 @@
-import { statusLineRows } from './status-line.ts';
 import { EmptyPane } from '../../components/empty-pane.tsx';
 import { PaneTitle } from '../../components/pane-title.tsx';
 import type { Rect, Row, View } from '../../screen/rows.ts';
@@ -9,6 +8,7 @@ import { focus } from '../layout/workspace.ts';
 import { hostOfKey } from '../model/session.ts';
 import type { Pane, PanePart, Ui } from '../ui.ts';
 import { cursorIn, type Drawing, type Region, ruleRows } from './region.ts';
+import { statusLineRows } from './status-line.ts';
 import { titleOf } from './title.ts';
 
 /** A long draft leaves most of the pane to the conversation. */

@@ -41,7 +41,8 @@ export class Sidebar {
   draw(size: Size): Region {
     const { hosts, attention, focused } = this.ui;
     const inputs = [hosts.sessions, attention.unseen, focused?.session, size.height, this.top];
-    if (!this.drawn?.inputs.every((input, index) => input === inputs[index])) this.drawn = { inputs, region: this.layOut(size) };
+    if (!this.drawn?.inputs.every((input, index) => input === inputs[index]))
+      this.drawn = { inputs, region: this.layOut(size) };
     return this.drawn.region;
   }
 
@@ -50,11 +51,14 @@ export class Sidebar {
     this.scrollTo(lines, size.height);
     const { top } = this;
     const below = lines.length - top - size.height;
-    const rows = lines.slice(top, top + size.height).flatMap(({ key, element }) => (element ? this.ui.parts.draw(`sidebar:${key}`, element, WIDTH) : [BLANK_ROW]));
+    const rows = lines
+      .slice(top, top + size.height)
+      .flatMap(({ key, element }) => (element ? this.ui.parts.draw(`sidebar:${key}`, element, WIDTH) : [BLANK_ROW]));
     if (top > 0) rows[0] = this.moreRow('↑', 2 - size.height);
     if (below > 0) rows[rows.length - 1] = this.moreRow('↓', size.height - 2);
     const mouse: Region['mouse'] = ({ action }) => {
-      if (action === 'wheel-up' || action === 'wheel-down') this.top += action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES;
+      if (action === 'wheel-up' || action === 'wheel-down')
+        this.top += action === 'wheel-up' ? -WHEEL_LINES : WHEEL_LINES;
       return false;
     };
     return { name: 'sidebar', x: 0, y: 0, ...size, rows, mouse };
@@ -117,7 +121,12 @@ export class Sidebar {
       ui.show(session);
       runById(ui, 'review');
     };
-    const branch = <BranchLine branch={info.worktree.branch} {...change} isIndented={info.thread?.role === 'sub'} onClick={review} />;
-    return [{ key: session.key, element: line }, { key: `${session.key}:branch`, element: branch }];
+    const branch = (
+      <BranchLine branch={info.worktree.branch} {...change} isIndented={info.thread?.role === 'sub'} onClick={review} />
+    );
+    return [
+      { key: session.key, element: line },
+      { key: `${session.key}:branch`, element: branch },
+    ];
   }
 }

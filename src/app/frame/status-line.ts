@@ -9,7 +9,9 @@ const drawn = new WeakMap<StatusLine, readonly Row[]>();
 /** The user's own status line, in as much of its colour as the terminal's 16 can show. */
 export function statusLineRows(lines: StatusLine | undefined): readonly Row[] {
   if (!lines) return [];
-  const rows = drawn.get(lines) ?? lines.map((runs) => ({ spans: parseLine(runs.map(({ sgr, text }) => `\x1b[${sgr}m${text}`).join('')) }));
+  const rows =
+    drawn.get(lines) ??
+    lines.map((runs) => ({ spans: parseLine(runs.map(({ sgr, text }) => `\x1b[${sgr}m${text}`).join('')) }));
   drawn.set(lines, rows);
   return rows;
 }

@@ -19,14 +19,18 @@ export class Pointer {
     const isUsed = region?.mouse?.({ ...input, x: input.x - region.x, y: input.y - region.y });
     if (input.action !== 'release') return;
     this.pressed = undefined;
-    if (!isUsed && under && pressed && isSameTarget(pressed.region, pressed.at, under, input)) targetUnder(under, input)?.onClick();
+    if (!isUsed && under && pressed && isSameTarget(pressed.region, pressed.at, under, input))
+      targetUnder(under, input)?.onClick();
   }
 }
 
-const targetUnder = (region: Region, { x, y }: Point): ReturnType<typeof targetAt> => targetAt(region.rows[y - region.y], x - region.x);
+const targetUnder = (region: Region, { x, y }: Point): ReturnType<typeof targetAt> =>
+  targetAt(region.rows[y - region.y], x - region.x);
 
 /** A press and a release make a click only on one thing, though the screen may have changed between them. */
 function isSameTarget(pressedIn: Region, from: Point, releasedIn: Region, to: Point): boolean {
   const [pressed, released] = [targetUnder(pressedIn, from), targetUnder(releasedIn, to)];
-  return pressed !== undefined && pressedIn.name === releasedIn.name && from.y === to.y && pressed.from === released?.from;
+  return (
+    pressed !== undefined && pressedIn.name === releasedIn.name && from.y === to.y && pressed.from === released?.from
+  );
 }

@@ -29,7 +29,8 @@ export interface Geometry {
 export function smallestSize(tiling: Tiling): Size {
   if (tiling.kind === 'slot') return SMALLEST_PANE;
   const [first, second] = [smallestSize(tiling.first), smallestSize(tiling.second)];
-  if (tiling.axis === 'down') return { width: Math.max(first.width, second.width), height: first.height + second.height };
+  if (tiling.axis === 'down')
+    return { width: Math.max(first.width, second.width), height: first.height + second.height };
   return { width: first.width + DIVIDER_WIDTH + second.width, height: Math.max(first.height, second.height) };
 }
 
@@ -42,7 +43,10 @@ export function place(tiling: Tiling, rect: Rect): Geometry {
   if (tiling.kind === 'slot') return { slots: [{ slot: tiling, rect }], splits: [] };
   const [firstRect, divider, secondRect] = divide(tiling, rect);
   const [first, second] = [place(tiling.first, firstRect), place(tiling.second, secondRect)];
-  return { slots: [...first.slots, ...second.slots], splits: [{ split: tiling, rect, divider }, ...first.splits, ...second.splits] };
+  return {
+    slots: [...first.slots, ...second.slots],
+    splits: [{ split: tiling, rect, divider }, ...first.splits, ...second.splits],
+  };
 }
 
 /** The ratio that puts a split's divider at this column or row. */
@@ -56,22 +60,35 @@ const roomOf = (axis: Axis, rect: Rect): number => (axis === 'across' ? rect.wid
 function divide({ axis, ratio, first, second }: Split, rect: Rect): [Rect, Rect, Rect] {
   const side = axis === 'across' ? 'width' : 'height';
   const room = roomOf(axis, rect);
-  const length = Math.max(smallestSize(first)[side], Math.min(Math.round(room * ratio), room - smallestSize(second)[side]));
+  const length = Math.max(
+    smallestSize(first)[side],
+    Math.min(Math.round(room * ratio), room - smallestSize(second)[side]),
+  );
   if (axis === 'down') {
     const y = rect.y + length;
-    return [{ ...rect, height: length }, { ...rect, y, height: 1 }, { ...rect, y, height: room - length }];
+    return [
+      { ...rect, height: length },
+      { ...rect, y, height: 1 },
+      { ...rect, y, height: room - length },
+    ];
   }
   const x = rect.x + length;
-  return [{ ...rect, width: length }, { ...rect, x, width: DIVIDER_WIDTH }, { ...rect, x: x + DIVIDER_WIDTH, width: room - length }];
+  return [
+    { ...rect, width: length },
+    { ...rect, x, width: DIVIDER_WIDTH },
+    { ...rect, x: x + DIVIDER_WIDTH, width: room - length },
+  ];
 }
 
-export const axisOf = (direction: Direction): Axis => (direction === 'left' || direction === 'right' ? 'across' : 'down');
+export const axisOf = (direction: Direction): Axis =>
+  direction === 'left' || direction === 'right' ? 'across' : 'down';
 
 export const signOf = (direction: Direction): 1 | -1 => (direction === 'right' || direction === 'down' ? 1 : -1);
 
 /** The nearest slot that way, going round at the edge as tmux does. */
 export function neighbour(slots: readonly PlacedSlot[], from: Rect, direction: Direction): Slot | undefined {
-  const [along, side, length] = axisOf(direction) === 'across' ? (['x', 'y', 'height'] as const) : (['y', 'x', 'width'] as const);
+  const [along, side, length] =
+    axisOf(direction) === 'across' ? (['x', 'y', 'height'] as const) : (['y', 'x', 'width'] as const);
   const distance = ({ rect }: PlacedSlot): number => (rect[along] - from[along]) * signOf(direction);
   const inLine = slots
     .filter(({ rect }) => rect[side] < from[side] + from[length] && from[side] < rect[side] + rect[length])

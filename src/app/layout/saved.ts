@@ -12,6 +12,7 @@ export function fromSaved(saved: unknown): Workspace {
 }
 
 function isTiling(node: Tiling | undefined): boolean {
-  if (node?.kind === 'slot') return Number.isInteger(node.id) && (node.session === null || typeof node.session === 'string');
+  if (node?.kind === 'slot')
+    return Number.isInteger(node.id) && (node.session === null || typeof node.session === 'string');
   return node?.kind === 'split' && Number.isFinite(node.ratio) && isTiling(node.first) && isTiling(node.second);
 }

@@ -22,7 +22,8 @@ export type Tiling = Slot | Split;
 export const ARRANGEMENTS = ['grid', 'across', 'down', 'main'] as const;
 export type Arrangement = (typeof ARRANGEMENTS)[number];
 
-export const slotsOf = (tiling: Tiling): Slot[] => (tiling.kind === 'slot' ? [tiling] : [...slotsOf(tiling.first), ...slotsOf(tiling.second)]);
+export const slotsOf = (tiling: Tiling): Slot[] =>
+  tiling.kind === 'slot' ? [tiling] : [...slotsOf(tiling.first), ...slotsOf(tiling.second)];
 
 /** Replaces each slot. Where it gives nothing, the slot's neighbour takes its room. */
 export function mapSlots(tiling: Tiling, change: (slot: Slot) => Tiling | undefined): Tiling | undefined {
@@ -44,9 +45,20 @@ export function arrange([first, ...rest]: readonly [Slot, ...Slot[]], arrangemen
   if (arrangement === 'main') return evenly([first, evenly(rest, 'down')], 'across');
   if (arrangement !== 'grid') return evenly(slots, arrangement);
   const columns = Math.ceil(Math.sqrt(slots.length));
-  const rows = Array.from({ length: Math.ceil(slots.length / columns) }, (_, row) => slots.slice(row * columns, (row + 1) * columns));
-  return evenly(rows.map((row) => evenly(row, 'across')), 'down');
+  const rows = Array.from({ length: Math.ceil(slots.length / columns) }, (_, row) =>
+    slots.slice(row * columns, (row + 1) * columns),
+  );
+  return evenly(
+    rows.map((row) => evenly(row, 'across')),
+    'down',
+  );
 }
 
 const evenly = (parts: readonly Tiling[], axis: Axis): Tiling =>
-  parts.reduceRight((second, first, index) => ({ kind: 'split', axis, ratio: 1 / (parts.length - index), first, second }));
+  parts.reduceRight((second, first, index) => ({
+    kind: 'split',
+    axis,
+    ratio: 1 / (parts.length - index),
+    first,
+    second,
+  }));

@@ -46,7 +46,8 @@ export function stepWindow(workspace: Workspace, by: 1 | -1): Workspace {
   return focus(workspace, mostRecent(workspace, slotsOf(turn(workspace.windows, currentWindow(workspace), by))).id);
 }
 
-const turn = <Entry>(ring: readonly Entry[], from: Entry, by: number): Entry => ring.at((ring.indexOf(from) + by) % ring.length) ?? from;
+const turn = <Entry>(ring: readonly Entry[], from: Entry, by: number): Entry =>
+  ring.at((ring.indexOf(from) + by) % ring.length) ?? from;
 
 export function changeSlots(workspace: Workspace, change: (slot: Slot) => Tiling | undefined): Workspace {
   const here = slotsOf(currentWindow(workspace)).map(({ id }) => id);
@@ -56,23 +57,35 @@ export function changeSlots(workspace: Workspace, change: (slot: Slot) => Tiling
   const recent = workspace.recent.filter((id) => kept.includes(id));
   // When the focused slot goes, the focus stays in its window if anything is left there.
   const heir = [...recent, ...kept].find((id) => here.includes(id));
-  return { windows, recent: [...new Set([heir ?? [], recent].flat())], zoomed: workspace.zoomed && heir === workspace.recent[0] };
+  return {
+    windows,
+    recent: [...new Set([heir ?? [], recent].flat())],
+    zoomed: workspace.zoomed && heir === workspace.recent[0],
+  };
 }
 
 export function replaceWindow(workspace: Workspace, tiling: Tiling): Workspace {
-  return { ...workspace, windows: workspace.windows.with(workspace.windows.indexOf(currentWindow(workspace)), tiling), zoomed: false };
+  return {
+    ...workspace,
+    windows: workspace.windows.with(workspace.windows.indexOf(currentWindow(workspace)), tiling),
+    zoomed: false,
+  };
 }
 
 /** The new slot is empty and has the focus. */
 export function split(workspace: Workspace, axis: Axis): Workspace {
   const [first, second] = [focusedSlot(workspace), slot(nextId(workspace), null)];
-  const divided = changeSlots(workspace, (each) => (each === first ? { kind: 'split', axis, ratio: 0.5, first, second } : each));
+  const divided = changeSlots(workspace, (each) =>
+    each === first ? { kind: 'split', axis, ratio: 0.5, first, second } : each,
+  );
   return focus(divided, second.id);
 }
 
 export function addWindow(workspace: Workspace): Workspace {
   const added = slot(nextId(workspace), null);
-  return isBlank(currentWindow(workspace)) ? workspace : focus({ ...workspace, windows: [...workspace.windows, added] }, added.id);
+  return isBlank(currentWindow(workspace))
+    ? workspace
+    : focus({ ...workspace, windows: [...workspace.windows, added] }, added.id);
 }
 
 const isBlank = (window: Tiling): boolean => window.kind === 'slot' && window.session === null;
@@ -108,8 +121,12 @@ export function goTo(workspace: Workspace, session: string): Workspace {
 export function tile(workspace: Workspace, sessions: readonly string[], arrangement: Arrangement): Workspace {
   const [first, ...rest] = [...new Set(sessions)].map((session, index) => slot(nextId(workspace) + index, session));
   if (!first) return workspace;
-  const isCovered = (window: Tiling): boolean => slotsOf(window).every(({ session }) => session === null || sessions.includes(session));
-  const same = workspace.windows.filter(isCovered).map(slotsOf).find((slots) => slots.length === rest.length + 1 && slots.every(({ session }) => session));
+  const isCovered = (window: Tiling): boolean =>
+    slotsOf(window).every(({ session }) => session === null || sessions.includes(session));
+  const same = workspace.windows
+    .filter(isCovered)
+    .map(slotsOf)
+    .find((slots) => slots.length === rest.length + 1 && slots.every(({ session }) => session));
   const sameFirst = same?.find(({ session }) => session === first.session);
   if (sameFirst) return { ...focus(workspace, sameFirst.id), zoomed: false };
   const windows = [...workspace.windows.filter((window) => !isCovered(window)), arrange([first, ...rest], arrangement)];

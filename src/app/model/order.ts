@@ -11,22 +11,32 @@ export interface FolderGroup {
 
 /** Sessions as the sidebar lists and numbers them: this machine first, then by folder and by age. */
 export function groupSessions(sessions: readonly Session[]): FolderGroup[] {
-  const byAge = sessions.toSorted((one, other) => compareHosts(one.link.host, other.link.host) || one.summary.info.createdAt - other.summary.info.createdAt);
+  const byAge = sessions.toSorted(
+    (one, other) =>
+      compareHosts(one.link.host, other.link.host) || one.summary.info.createdAt - other.summary.info.createdAt,
+  );
   const groups = new Map<string, FolderGroup>();
   for (const session of byAge) {
-    const { link, summary: { info } } = session;
+    const {
+      link,
+      summary: { info },
+    } = session;
     const key = `${link.host}\0${info.group}`;
     groups.set(key, { link, folder: info.group, sessions: [...(groups.get(key)?.sessions ?? []), session] });
   }
   return [...groups.values()].map((group) => ({ ...group, sessions: underThreads(group.sessions) }));
 }
 
-export const numberedSessions = (sessions: readonly Session[]): Session[] => groupSessions(sessions).flatMap((group) => group.sessions);
+export const numberedSessions = (sessions: readonly Session[]): Session[] =>
+  groupSessions(sessions).flatMap((group) => group.sessions);
 
 function underThreads(members: readonly Session[]): Session[] {
-  const threadOf = ({ summary }: Session): Session | undefined => members.find(({ id }) => id === threadIdOf(summary.info));
+  const threadOf = ({ summary }: Session): Session | undefined =>
+    members.find(({ id }) => id === threadIdOf(summary.info));
   const subs = members.filter(threadOf);
-  return members.filter((session) => !subs.includes(session)).flatMap((top) => [top, ...subs.filter((sub) => threadOf(sub) === top)]);
+  return members
+    .filter((session) => !subs.includes(session))
+    .flatMap((top) => [top, ...subs.filter((sub) => threadOf(sub) === top)]);
 }
 
 // Not `localeCompare`, whose first call loads collation tables on the way to the first frame.

@@ -28,7 +28,8 @@ export class Reader implements Overlay {
   }
 
   handle(input: TypedInput): boolean {
-    const by = input.type === 'key' ? scrollStep(input.name === 'space' ? 'pagedown' : input.name, this.height) : undefined;
+    const by =
+      input.type === 'key' ? scrollStep(input.name === 'space' ? 'pagedown' : input.name, this.height) : undefined;
     this.top = Math.max(0, this.top + (by ?? 0));
     return by !== undefined;
   }
@@ -37,6 +38,15 @@ export class Reader implements Overlay {
 /** How many lines a key moves through a list with pages of this height. */
 export function scrollStep(key: string, height: number): number | undefined {
   const page = Math.max(1, height - 1);
-  const steps: Record<string, number> = { up: -1, 'ctrl+p': -1, down: 1, 'ctrl+n': 1, pageup: -page, pagedown: page, home: -Infinity, end: Infinity };
+  const steps: Record<string, number> = {
+    up: -1,
+    'ctrl+p': -1,
+    down: 1,
+    'ctrl+n': 1,
+    pageup: -page,
+    pagedown: page,
+    home: -Infinity,
+    end: Infinity,
+  };
   return steps[key];
 }

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Runs a job a moment after it is asked for, once at a time for each subject, and again if it was asked for meanwhile. */
-export function coalesce<Subject extends object>(delayMs: number, job: (subject: Subject) => Promise<void>): (subject: Subject) => void {
+export function coalesce<Subject extends object>(
+  delayMs: number,
+  job: (subject: Subject) => Promise<void>,
+): (subject: Subject) => void {
   const wanted = new WeakSet<Subject>();
   const running = new WeakSet<Subject>();
 

@@ -24,14 +24,28 @@ export function limitFeature(): Feature {
 }
 
 async function continueAt(session: HostedSession, resetsAt: number, signal: AbortSignal): Promise<void> {
-  const time = new Date(resetsAt).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
+  const time = new Date(resetsAt).toLocaleString('en-GB', {
+    weekday: 'short',
+    hour: '2-digit',
+    minute: '2-digit',
+    timeZoneName: 'short',
+  });
   const answer = await session.ask(limitQuestion(time), signal);
   if (answer?.[0]?.keys[0] !== 'y') return;
-  session.record({ type: 'noticed', tone: 'info', text: `Claude continues on ${time}, unless you send a message or end the server first.` });
+  session.record({
+    type: 'noticed',
+    tone: 'info',
+    text: `Claude continues on ${time}, unless you send a message or end the server first.`,
+  });
   // In steps by the wall clock, because a timer stands still while a laptop sleeps.
   while (Date.now() < resetsAt + MARGIN_MS) await sleep(MARGIN_MS, undefined, { signal });
   const text = 'The usage limit has reset. Continue where you left off.';
-  session.send({ id: randomUUID(), text, literal: true, origin: { kind: 'request', label: 'Continue after the limit' } });
+  session.send({
+    id: randomUUID(),
+    text,
+    literal: true,
+    origin: { kind: 'request', label: 'Continue after the limit' },
+  });
 }
 
 const limitQuestion = (time: string): QuestionDraft => ({

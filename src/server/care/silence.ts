@@ -10,7 +10,8 @@ const ANSWER_WITHIN_MS = 10_000;
 /** A long command is quiet too, so a quiet process is asked something, and is silent only if it doesn't answer. */
 export function silenceFeature(): Feature {
   const watched = new WeakSet<HostedSession>();
-  const isAtWork = (session: HostedSession): boolean => session.state.process !== undefined && statusOf(session.state) === 'working';
+  const isAtWork = (session: HostedSession): boolean =>
+    session.state.process !== undefined && statusOf(session.state) === 'working';
 
   async function watch(session: HostedSession): Promise<void> {
     watched.add(session);

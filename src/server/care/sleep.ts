@@ -9,7 +9,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** An idle session gives up its process after a while. The next message wakes it. */
 export function sleepFeature(): Feature {
   const timers = new WeakMap<HostedSession, NodeJS.Timeout>();
-  const maySleep = (session: HostedSession): boolean => session.state.process !== undefined && !hasWorkToLose(session.state) && !shellOf(session);
+  const maySleep = (session: HostedSession): boolean =>
+    session.state.process !== undefined && !hasWorkToLose(session.state) && !shellOf(session);
 
   async function countDown(session: HostedSession): Promise<void> {
     // Read each time, so that a change needs no restart. The client reports a mistake in the file.

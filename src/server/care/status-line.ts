@@ -5,14 +5,21 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import { coalesce } from './coalesce.ts';
 
 const DELAY_MS = 300;
-const OCCASIONS: readonly SessionEvent['type'][] = ['process-started', 'metered', 'configured', 'turn-ended', 'compacted'];
+const OCCASIONS: readonly SessionEvent['type'][] = [
+  'process-started',
+  'metered',
+  'configured',
+  'turn-ended',
+  'compacted',
+];
 
 /** Keeps the user's own status line current. It runs only beside a process, and so only in a trusted folder. */
 export function statusLineFeature(): Feature {
   const refresh = coalesce(DELAY_MS, async (session: HostedSession) => {
     if (!session.claude) return;
     const lines = await runStatusLine(session.state, session.environment());
-    if (JSON.stringify(lines) !== JSON.stringify(session.state.statusLine ?? [])) session.record({ type: 'status-line', lines });
+    if (JSON.stringify(lines) !== JSON.stringify(session.state.statusLine ?? []))
+      session.record({ type: 'status-line', lines });
   });
   return { onEvent: (session, { type }) => void (OCCASIONS.includes(type) && refresh(session)) };
 }

@@ -6,14 +6,19 @@ import { type Checkout, changedFiles, checkoutOf, fileDiff } from '../worktrees/
 import { type Call, sessionMethod } from './define.ts';
 
 export const changeMethods = {
-  changedFiles: sessionMethod('read', {}, async (session, _, call) => changedFiles(await trustedCheckout(session, call))),
+  changedFiles: sessionMethod('read', {}, async (session, _, call) =>
+    changedFiles(await trustedCheckout(session, call)),
+  ),
 
-  fileDiff: sessionMethod('read', { path: z.string() }, async (session, { path }, call) => fileDiff(await trustedCheckout(session, call), path)),
+  fileDiff: sessionMethod('read', { path: z.string() }, async (session, { path }, call) =>
+    fileDiff(await trustedCheckout(session, call), path),
+  ),
 };
 
 /** A repository's own config can make git run commands. */
 async function trustedCheckout(session: HostedSession, { sessions, caller }: Call): Promise<Checkout> {
   const env = session.environment(caller.env);
-  if (!(await isTrusted(sessions.store, folderToTrust(session.info), env))) throw new Refusal('Trust this folder first.');
+  if (!(await isTrusted(sessions.store, folderToTrust(session.info), env)))
+    throw new Refusal('Trust this folder first.');
   return checkoutOf(session.info, env);
 }

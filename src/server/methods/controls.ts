@@ -27,12 +27,20 @@ export const controlMethods = {
     return cycled;
   }),
 
-  mcpServers: sessionMethod('write', {}, async (session, _, { caller }) => (await session.wake(caller.env)).mcpServers()),
+  mcpServers: sessionMethod('write', {}, async (session, _, { caller }) =>
+    (await session.wake(caller.env)).mcpServers(),
+  ),
 
-  changeMcpServer: sessionMethod('write', { name: z.string(), change: z.enum(['reconnect', 'enable', 'disable']) }, async (session, { name, change }, { caller }) => {
-    const claude = await session.wake(caller.env);
-    await (change === 'reconnect' ? claude.reconnectMcpServer(name) : claude.toggleMcpServer(name, change === 'enable'));
-  }),
+  changeMcpServer: sessionMethod(
+    'write',
+    { name: z.string(), change: z.enum(['reconnect', 'enable', 'disable']) },
+    async (session, { name, change }, { caller }) => {
+      const claude = await session.wake(caller.env);
+      await (change === 'reconnect'
+        ? claude.reconnectMcpServer(name)
+        : claude.toggleMcpServer(name, change === 'enable'));
+    },
+  ),
 };
 
 /** Claude Code refuses a mode that the account or the settings rule out, and then the next one is tried. */
@@ -40,7 +48,13 @@ async function cycleMode(session: HostedSession, env: Environment): Promise<Perm
   const claude = await session.wake(env);
   await claude.ready;
   for (const mode of modesAfter(session.state.meters.mode ?? 'default', session.info.mayBypass)) {
-    if (await claude.setMode(mode).then(() => true, () => false)) return mode;
+    if (
+      await claude.setMode(mode).then(
+        () => true,
+        () => false,
+      )
+    )
+      return mode;
   }
   return undefined;
 }

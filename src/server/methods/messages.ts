@@ -31,7 +31,8 @@ export const messageMethods = {
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
     if (text.length > MESSAGE_LIMIT)
       throw new Refusal('The message is over 10 million characters. Put it in a file, and name the file.');
-    if (images.reduce((sum, { data }) => sum + data.length, 0) > IMAGES_LIMIT) throw new Refusal('The images are over 25 MB together.');
+    if (images.reduce((sum, { data }) => sum + data.length, 0) > IMAGES_LIMIT)
+      throw new Refusal('The images are over 25 MB together.');
     if (session.state.queue.length >= QUEUE_LIMIT)
       throw new Refusal(`${QUEUE_LIMIT} messages are queued already. Let Claude catch up.`);
     const names = images.length > 0 ? images.map(({ name }) => name) : undefined;

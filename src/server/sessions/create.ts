@@ -4,10 +4,10 @@ import { z } from 'zod';
 import { checkName, nameFrom } from '../../session/naming.ts';
 import { EFFORTS, PERMISSION_MODES, type SessionInfo } from '../../session/state.ts';
 import { repositoryOf } from '../../system/git.ts';
-import { resolveFolder } from './folders.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import { checkNewSubThread } from '../threads/membership.ts';
+import { resolveFolder } from './folders.ts';
 import type { Sessions } from './sessions.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
@@ -78,4 +78,3 @@ export async function describeSession(
 
 /** It starts with a letter, so that no parser takes it for a number. */
 export const newSessionId = (): string => `s${randomBytes(5).toString('hex')}`;
-

@@ -20,12 +20,18 @@ export async function listFolders(typed: string, caller: Whereabouts): Promise<s
   const start = typed.slice(typed.lastIndexOf('/') + 1);
   const parent = expand(typed.slice(0, typed.length - start.length), caller);
   const names = await readdir(parent).catch(() => []);
-  const matches = names.filter((name) => name.toLowerCase().startsWith(start.toLowerCase()) && (start !== '' || !name.startsWith('.')));
+  const matches = names.filter(
+    (name) => name.toLowerCase().startsWith(start.toLowerCase()) && (start !== '' || !name.startsWith('.')),
+  );
   const paths = [expand(typed, caller), ...matches.slice(0, MOST_LISTED).map((name) => join(parent, name))];
   return [...new Set(paths)].filter(isFolder);
 }
 
-const expand = (folder: string, { cwd, env }: Whereabouts): string => resolve(cwd, folder.replace(/^~(?=\/|$)/, () => homeOf(env)));
+const expand = (folder: string, { cwd, env }: Whereabouts): string =>
+  resolve(
+    cwd,
+    folder.replace(/^~(?=\/|$)/, () => homeOf(env)),
+  );
 
 function isFolder(path: string): boolean {
   try {

@@ -1,5 +1,3 @@
-import { inNewWorktree } from '../worktrees/worktree.ts';
-import { grantTrust, isTrusted } from './trust.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
@@ -8,9 +6,11 @@ import type { Store } from '../../store/store.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import type { Feature } from '../feature.ts';
+import { inNewWorktree } from '../worktrees/worktree.ts';
 import { type CreateOptions, describeSession } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
 import { endStrays } from './strays.ts';
+import { grantTrust, isTrusted } from './trust.ts';
 
 /** `event` is missing when the session has just been made or reopened. */
 export type SessionsListener = (session: HostedSession, event?: WireEvent) => void;
@@ -54,7 +54,10 @@ export class Sessions implements Surroundings {
   /** Making a worktree runs the repository's git hooks, so its trust can't wait for the session to ask. */
   private async giveWorktree(info: SessionInfo, { trust }: CreateOptions, env: Caller['env']): Promise<SessionInfo> {
     if (trust === 'grant') grantTrust(this.store, info.group);
-    if (!(await isTrusted(this.store, info.group, env))) throw new Refusal(`A worktree needs its repository trusted. Start a session in ${info.group} first, or add --trust.`);
+    if (!(await isTrusted(this.store, info.group, env)))
+      throw new Refusal(
+        `A worktree needs its repository trusted. Start a session in ${info.group} first, or add --trust.`,
+      );
     return inNewWorktree(info, this.store.folder, env);
   }
 

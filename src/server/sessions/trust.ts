@@ -1,7 +1,7 @@
-import type { SessionInfo } from '../../session/state.ts';
 import { dirname } from 'node:path';
 import type { QuestionDraft } from '../../question/question.ts';
 import { foldersTrustedByClaude } from '../../session/claude/files.ts';
+import type { SessionInfo } from '../../session/state.ts';
 import type { Store } from '../../store/store.ts';
 import { type Repository, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Detail } from '../../question/question.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
-import { git, type GitPlace, gitBytes, repositoryOf } from '../../system/git.ts';
+import { type GitPlace, git, gitBytes, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -37,9 +37,17 @@ export async function changedFiles({ cwd, env, base }: Checkout): Promise<Change
     await copyFile(await git({ cwd, env }, 'rev-parse', '--path-format=absolute', '--git-path', 'index'), index);
     const place = { cwd, env: { ...env, GIT_INDEX_FILE: index } };
     await git(place, 'add', '--intent-to-add', '--ignore-removal', '.');
-    const listing = (...options: string[]): Promise<string[]> => git(place, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) => text.split('\0').filter(Boolean));
-    const [counts, created, deleted] = await Promise.all([listing('--numstat'), listing('--name-only', '--diff-filter=A'), listing('--name-only', '--diff-filter=D')]);
-    const kinds = new Map<string, ChangedFile['kind']>([...created.map((path) => [path, 'new'] as const), ...deleted.map((path) => [path, 'deleted'] as const)]);
+    const listing = (...options: string[]): Promise<string[]> =>
+      git(place, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) => text.split('\0').filter(Boolean));
+    const [counts, created, deleted] = await Promise.all([
+      listing('--numstat'),
+      listing('--name-only', '--diff-filter=A'),
+      listing('--name-only', '--diff-filter=D'),
+    ]);
+    const kinds = new Map<string, ChangedFile['kind']>([
+      ...created.map((path) => [path, 'new'] as const),
+      ...deleted.map((path) => [path, 'deleted'] as const),
+    ]);
     return counts.map((line) => {
       const [added, removed, ...rest] = line.split('\t');
       const path = rest.join('\t');
@@ -55,8 +63,13 @@ export async function fileDiff(checkout: Checkout, path: string): Promise<Detail
   if (!file.startsWith(`${checkout.cwd}/`)) throw new Refusal(`${path} is outside the repository.`);
   const stats = await lstat(file).catch(() => undefined);
   const before = await gitBytes(checkout, 'cat-file', 'blob', `${checkout.base}:${path}`).catch(() => new Uint8Array());
-  if (Math.max(stats?.size ?? 0, before.length) > LARGEST_DIFFED_BYTES) return { kind: 'text', text: `${path} is over 2 MB, so its diff is not shown.` };
-  const after = stats?.isSymbolicLink() ? await readlink(file, 'buffer') : stats?.isFile() ? await readFile(file) : new Uint8Array();
+  if (Math.max(stats?.size ?? 0, before.length) > LARGEST_DIFFED_BYTES)
+    return { kind: 'text', text: `${path} is over 2 MB, so its diff is not shown.` };
+  const after = stats?.isSymbolicLink()
+    ? await readlink(file, 'buffer')
+    : stats?.isFile()
+      ? await readFile(file)
+      : new Uint8Array();
   if (before.includes(0) || after.includes(0)) return { kind: 'text', text: `${path} is a binary file.` };
   const decoder = new TextDecoder();
   return { kind: 'diff', path, before: decoder.decode(before), after: decoder.decode(after) };

@@ -26,7 +26,9 @@ export function worktreeFeature(sessions: Sessions): Feature {
     async onClose(session) {
       const root = session.info.worktree?.root;
       if (!root || sessions.list().some(({ info }) => `${info.cwd}/`.startsWith(`${root}/`))) return undefined;
-      return tidyWorktree(session.info, session.environment(process.env)).catch((error) => `Its worktree stays in ${root}: ${errorText(error)}`);
+      return tidyWorktree(session.info, session.environment(process.env)).catch(
+        (error) => `Its worktree stays in ${root}: ${errorText(error)}`,
+      );
     },
   };
 }

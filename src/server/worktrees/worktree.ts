@@ -14,7 +14,8 @@ export async function inNewWorktree(info: SessionInfo, stateFolder: string, env:
   const here = { cwd: info.cwd, env };
   const repository = await repositoryOf(info.cwd);
   if (!repository) throw new Refusal(`A worktree needs a git repository, and ${info.cwd} is not in one.`);
-  if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD'))) throw new Refusal(`A worktree needs a commit to start from, and ${repository.root} has none.`);
+  if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD')))
+    throw new Refusal(`A worktree needs a commit to start from, and ${repository.root} has none.`);
   const base = await git(here, 'rev-parse', 'HEAD');
   const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
   const name = freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
@@ -32,9 +33,13 @@ export async function inNewWorktree(info: SessionInfo, stateFolder: string, env:
 export async function tidyWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<string | undefined> {
   if (!worktree || !existsSync(worktree.root)) return undefined;
   const { root, branch, base } = worktree;
-  const [inside, main] = [{ cwd: root, env }, { cwd: group, env }];
+  const [inside, main] = [
+    { cwd: root, env },
+    { cwd: group, env },
+  ];
   // Ignored files count: `git worktree remove` would delete them without a word, and one may be the only copy of something.
-  if (await git(inside, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return `Its worktree has files that are not committed, so it stays in ${root}`;
+  if (await git(inside, 'status', '--porcelain', '--ignored', '--untracked-files=normal'))
+    return `Its worktree has files that are not committed, so it stays in ${root}`;
   const mainHead = await git(main, 'rev-parse', 'HEAD');
   const unmerged = await git(inside, 'rev-list', '--max-count=1', 'HEAD', '--not', base, mainHead);
   if (unmerged) return `Its worktree has commits that are not merged, so it stays in ${root}, on ${branch}`;
@@ -49,5 +54,12 @@ export async function restoreWorktree({ worktree, group }: SessionInfo, env: Env
   if (!worktree || existsSync(worktree.root) || !existsSync(group)) return;
   const main = { cwd: group, env };
   const hasBranch = await gitSucceeds(main, 'rev-parse', '--verify', `refs/heads/${worktree.branch}`);
-  await git(main, 'worktree', 'add', '--quiet', '--force', ...(hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root]));
+  await git(
+    main,
+    'worktree',
+    'add',
+    '--quiet',
+    '--force',
+    ...(hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root]),
+  );
 }

@@ -1,4 +1,3 @@
-import { elicit } from './elicitation.ts';
 import { setTimeout as sleep, setImmediate as streamCaughtUp } from 'node:timers/promises';
 import type {
   CanUseTool,
@@ -10,6 +9,7 @@ import type {
 } from '@anthropic-ai/claude-agent-sdk';
 import { z } from 'zod';
 import { askUserPrompt } from './ask-user.ts';
+import { elicit } from './elicitation.ts';
 import type { Host } from './host.ts';
 import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './permission.ts';
 import { planPrompt } from './plan.ts';

@@ -83,7 +83,9 @@ export abstract class Controls {
 
   async commands(): Promise<SlashCommand[]> {
     const commands = await this.query.supportedCommands();
-    const offered = commands.filter(({ name, description }) => !name.startsWith('_') && !description.startsWith('(removed)'));
+    const offered = commands.filter(
+      ({ name, description }) => !name.startsWith('_') && !description.startsWith('(removed)'),
+    );
     return offered.map(({ name, description, argumentHint }) => ({ name, description, argumentHint }));
   }
 

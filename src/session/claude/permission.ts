@@ -83,10 +83,14 @@ function standingGrants(suggestions: readonly PermissionUpdate[]): PermissionUpd
 /** A grant for the session dies with its process, so the next one is started with it as a flag. */
 export function sessionGrantFlags(result: PermissionResult): string[] {
   const grants = result.behavior === 'allow' ? (result.updatedPermissions ?? []) : [];
-  return grants.filter(({ destination }) => destination === 'session').flatMap((grant) => {
-    if (grant.type === 'addDirectories') return grant.directories.map((folder) => `--add-dir=${folder}`);
-    return grant.type === 'addRules' && grant.behavior === 'allow' ? grantText(grant).map((rule) => `--allowedTools=${rule}`) : [];
-  });
+  return grants
+    .filter(({ destination }) => destination === 'session')
+    .flatMap((grant) => {
+      if (grant.type === 'addDirectories') return grant.directories.map((folder) => `--add-dir=${folder}`);
+      return grant.type === 'addRules' && grant.behavior === 'allow'
+        ? grantText(grant).map((rule) => `--allowedTools=${rule}`)
+        : [];
+    });
 }
 
 const SCOPES: Readonly<Record<PermissionUpdate['destination'], string>> = {

@@ -13,7 +13,10 @@ import { maybe } from './messages.ts';
 const MOST_LINES = 3;
 const LIMITS = { timeout: 5000, maxBuffer: 8192 };
 
-const settingsSchema = z.object({ statusLine: maybe(z.object({ command: z.string() })), disableAllHooks: maybe(z.boolean()) });
+const settingsSchema = z.object({
+  statusLine: maybe(z.object({ command: z.string() })),
+  disableAllHooks: maybe(z.boolean()),
+});
 
 /** Runs the `statusLine` command of Claude Code's settings, which headless mode does not. */
 export async function runStatusLine(state: SessionState, env: Environment): Promise<StatusRun[][]> {
@@ -21,12 +24,27 @@ export async function runStatusLine(state: SessionState, env: Environment): Prom
   const command = await statusCommand(cwd, env);
   if (!command) return [];
   const input = JSON.stringify(factsOf(state, env));
-  const { stdout } = await execa('/bin/sh', ['-c', command], { cwd, env: { ...env, CLAUDE_PROJECT_DIR: cwd }, extendEnv: false, input, reject: false, ...LIMITS });
-  return stdout.split('\n').filter((line) => line.trim()).slice(0, MOST_LINES).map(runsOf);
+  const { stdout } = await execa('/bin/sh', ['-c', command], {
+    cwd,
+    env: { ...env, CLAUDE_PROJECT_DIR: cwd },
+    extendEnv: false,
+    input,
+    reject: false,
+    ...LIMITS,
+  });
+  return stdout
+    .split('\n')
+    .filter((line) => line.trim())
+    .slice(0, MOST_LINES)
+    .map(runsOf);
 }
 
 async function statusCommand(cwd: string, env: Environment): Promise<string | undefined> {
-  const strongestFirst = [join(cwd, '.claude', 'settings.local.json'), join(cwd, '.claude', 'settings.json'), join(configFolder(env), 'settings.json')];
+  const strongestFirst = [
+    join(cwd, '.claude', 'settings.local.json'),
+    join(cwd, '.claude', 'settings.json'),
+    join(configFolder(env), 'settings.json'),
+  ];
   const files = await Promise.all(strongestFirst.map((path) => readFile(path).catch(() => undefined)));
   const settings = files.map((bytes) => settingsSchema.safeParse(parseJson(new TextDecoder().decode(bytes))).data);
   if (settings.find((each) => each?.disableAllHooks !== undefined)?.disableAllHooks) return undefined;
@@ -45,12 +63,19 @@ function factsOf({ info, meters }: SessionState, env: Environment): object {
     model: { id: model, display_name: shortModel(model).replace(/^./, (initial) => initial.toUpperCase()) },
     workspace: { current_dir: info.cwd, project_dir: info.cwd },
     cost: { total_cost_usd: cost },
-    context_window: { context_window_size: contextWindow, total_input_tokens: contextTokens, used_percentage: used, remaining_percentage: used === null ? null : 100 - used },
+    context_window: {
+      context_window_size: contextWindow,
+      total_input_tokens: contextTokens,
+      used_percentage: used,
+      remaining_percentage: used === null ? null : 100 - used,
+    },
   };
 }
 
 /** Colours travel as numbers beside the text, so that no escape code has to. */
 function runsOf(line: string): StatusRun[] {
   const parts = `\x1b[0m${line}`.split(/\x1b\[([\d;]*)m/).slice(1);
-  return parts.flatMap((sgr, index) => (index % 2 === 0 ? [{ sgr, text: stripVTControlCharacters(parts[index + 1] ?? '') }] : []));
+  return parts.flatMap((sgr, index) =>
+    index % 2 === 0 ? [{ sgr, text: stripVTControlCharacters(parts[index + 1] ?? '') }] : [],
+  );
 }

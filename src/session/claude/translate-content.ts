@@ -39,7 +39,9 @@ function blockEvents(block: ContentBlock, entry: string | undefined, { info, pen
   if (name === 'SendUserMessage' && typeof input.message === 'string') return said('text', input.message);
   const called: SessionEvent = { type: 'tool-called', id, call: toolCallOf(name, input, info.cwd), entry };
   // The true count comes when the turn ends, but not if it is interrupted.
-  return SCHEDULERS.includes(name) ? [called, { type: 'pending', patch: { schedules: pending.schedules + 1 } }] : [called];
+  return SCHEDULERS.includes(name)
+    ? [called, { type: 'pending', patch: { schedules: pending.schedules + 1 } }]
+    : [called];
 }
 
 export function translateUser(
