@@ -17,6 +17,7 @@ const OPTIONS = {
   worktree: { type: 'boolean', describe: 'Work in a new git worktree and branch' },
   resume: { ...VALUE, conflicts: 'continue', describe: 'Go on with this Claude Code conversation' },
   continue: { type: 'boolean', describe: "Go on with the folder's latest conversation" },
+  fork: { type: 'boolean', describe: 'Go on with a copy of that conversation' },
   under: { ...VALUE, describe: 'Make it a sub-thread of this thread' },
   trust: { type: 'boolean', describe: 'Trust the folder, which lets its settings and hooks run' },
 } as const;
@@ -43,6 +44,7 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
       const created = await link.call('create', {
         ...{ cwd, name, worktree, resume, under },
         continue: args.continue,
+        fork: args.fork,
         model: args.model ?? defaults.model,
         effort: args.effort ?? defaults.effort,
         permissionMode: args.permissionMode ?? defaults.permissionMode,

@@ -6,6 +6,7 @@ import { complete } from './completion.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor/command.ts';
 import { closeCommand, stopCommand } from './end.ts';
+import { enterCommand } from './enter.ts';
 import { killServerCommand } from './kill-server.ts';
 import { listCommand } from './list.ts';
 import { newCommand } from './new.ts';
@@ -57,6 +58,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(killServerCommand)
     .command(demoCommand)
     .command(doctorCommand)
+    .command(enterCommand)
     .command(bridgeCommand)
     .command(askpassCommand)
     .completion('completion', 'Print a completion script for bash or zsh', complete)

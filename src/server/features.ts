@@ -4,6 +4,7 @@ import { sleepFeature } from './care/sleep.ts';
 import { statusLineFeature } from './care/status-line.ts';
 import type { Feature } from './feature.ts';
 import { gateFeature } from './gates/feature.ts';
+import { historyFeature } from './history/feature.ts';
 import { runFeature } from './runs/reports.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import { threadFeature } from './threads/feature.ts';
@@ -13,6 +14,7 @@ export const featuresFor = (sessions: Sessions): Feature[] => [
   gateFeature(),
   threadFeature(sessions),
   runFeature,
+  historyFeature(sessions),
   worktreeFeature(sessions),
   limitFeature(),
   statusLineFeature(),

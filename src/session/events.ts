@@ -2,6 +2,7 @@ import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
+import type { Past } from './fold-history.ts';
 import type { Item, MessageItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
 import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
@@ -21,6 +22,8 @@ export type ItemEvent =
 export type MessageEvent =
   | { readonly type: 'message-accepted'; readonly message: Message }
   | { readonly type: 'message-started'; readonly id: string }
+  /** From Claude Code's own record of a conversation that went on elsewhere. */
+  | { readonly type: 'message-imported'; readonly message: Message; readonly entry: string }
   | { readonly type: 'message-noted'; readonly id: string; readonly note: NonNullable<MessageItem['note']> }
   /** The user took back a queued message, or sent an unsent one again. */
   | { readonly type: 'message-withdrawn'; readonly id: string };
@@ -38,6 +41,10 @@ export type LifeEvent =
   | { readonly type: 'turn-started' }
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }
+  /** The one event that takes items away. */
+  | { readonly type: 'rewound'; readonly to: Past }
+  /** An import has reached this entry, and whatever it found under way was left so. */
+  | { readonly type: 'caught-up'; readonly entry: string }
   | { readonly type: 'compacted'; readonly tokens?: number; readonly entry?: string }
   | { readonly type: 'asked'; readonly question: Question }
   | { readonly type: 'question-closed'; readonly id: string }

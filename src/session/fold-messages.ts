@@ -29,6 +29,16 @@ export function startMessage(
   return append(started, event, { kind: 'message', id: message.id, message, after });
 }
 
+export const importMessage = (
+  state: SessionState,
+  event: Extract<Stamped, { type: 'message-imported' }>,
+): SessionState => {
+  const { message, entry } = event;
+  // Its own entry is already the newest, and a cut finds the message there by its id.
+  const after = { conversation: state.info.conversation, entry };
+  return append({ ...state, failure: undefined }, event, { kind: 'message', id: message.id, message, after });
+};
+
 export const withdrawMessage = (state: SessionState, id: string): SessionState =>
   changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
 

@@ -1,8 +1,16 @@
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
 import type { Delta, Stamped, WireEvent } from './events.ts';
+import { rewind } from './fold-history.ts';
 import { append, changeTool, notice } from './fold-items.ts';
-import { acceptMessage, markUnsent, noteMessage, startMessage, withdrawMessage } from './fold-messages.ts';
+import {
+  acceptMessage,
+  importMessage,
+  markUnsent,
+  noteMessage,
+  startMessage,
+  withdrawMessage,
+} from './fold-messages.ts';
 import { type Item, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
@@ -39,6 +47,8 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return acceptMessage(state, event.message);
     case 'message-started':
       return startMessage(state, event);
+    case 'message-imported':
+      return importMessage(state, event);
     case 'message-noted':
       return noteMessage(state, event);
     case 'message-withdrawn':
@@ -66,6 +76,10 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return endTurn(state, event, event.reply);
     case 'cleared':
       return clear(state, event);
+    case 'rewound':
+      return rewind(state, event.to);
+    case 'caught-up':
+      return stopLaunched(state, event.at);
     case 'compacted':
       return notice(
         { ...state, meters: { ...state.meters, contextTokens: event.tokens } },

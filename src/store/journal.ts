@@ -1,4 +1,13 @@
-import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import type { Stamped } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
@@ -11,6 +20,8 @@ import { checkpointLine, eventLine, type ParsedPage, parsePage } from './page.ts
 const PAGE_ITEMS = 128;
 const PAGE_BYTES = 1024 * 1024;
 const PAGE_NAME = /^(\d+)\.jsonl$/;
+/** The page that a rewind has gone back to, until the later ones are removed. */
+const REWOUND_PAGE = 'rewound.jsonl';
 
 export interface OpenedJournal {
   readonly journal: Journal;
@@ -29,8 +40,8 @@ export class Journal {
   /** Lines that the disk would not take, which go out ahead of the next one. */
   private backlog = '';
 
-  private constructor(
-    private readonly folder: string,
+  protected constructor(
+    readonly folder: string,
     /** A copy from outside the journal, for when the very first checkpoint is lost. */
     private readonly info: SessionInfo | undefined,
   ) {}
@@ -45,8 +56,8 @@ export class Journal {
   /** Reads the last page alone, however long the history is. */
   static open(folder: string, info?: SessionInfo): OpenedJournal {
     const journal = new Journal(folder, info);
-    const pages = readdirSync(folder).flatMap((name) => PAGE_NAME.exec(name)?.slice(1).map(Number) ?? []);
-    journal.page = pages.reduce((last, page) => Math.max(last, page), 0);
+    journal.finishRewind();
+    journal.page = journal.pages().at(-1) ?? 0;
     const { start, events, state, damaged } = journal.parse(journal.page);
     const path = journal.pathOf(journal.page);
     const damagedCopy = damaged ? keepDamaged(path) : undefined;
@@ -65,7 +76,8 @@ export class Journal {
 
   /** The event is on the disk when this returns. If it throws, the journal is as it was. */
   commit(event: Stamped): void {
-    this.write(eventLine(event), { flush: true });
+    if (event.type === 'rewound') this.rewind(event);
+    else this.write(eventLine(event), { flush: true });
   }
 
   isFull(state: SessionState): boolean {
@@ -96,9 +108,21 @@ export class Journal {
     return this.parse(page).state.items.filter((item) => item.page === page);
   }
 
+  /** The state in which an item's page stood just before the item was added. */
+  stateBefore({ id, page }: Item): SessionState {
+    const { start, events } = this.parse(page);
+    let state = start;
+    for (const event of events) {
+      const next = fold(state, event);
+      if (next.items.some((item) => item.id === id)) break;
+      state = next;
+    }
+    return state;
+  }
+
   keepResult(toolId: string, text: string): void {
     makeFolder(join(this.folder, 'results'));
-    writeDurably(this.resultPath(toolId), text);
+    this.writeFile(this.resultPath(toolId), text);
   }
 
   resultPath(toolId: string): string {
@@ -109,6 +133,36 @@ export class Journal {
     return join(this.folder, `${String(page).padStart(6, '0')}.jsonl`);
   }
 
+  protected writeFile(path: string, content: string): void {
+    writeDurably(path, content);
+  }
+
+  protected extendFile(path: string, text: string, flush: boolean): void {
+    appendFileSync(path, text, { mode: PRIVATE_FILE, flush });
+  }
+
+  private pages(): number[] {
+    const pages = readdirSync(this.folder).flatMap((name) => PAGE_NAME.exec(name)?.slice(1).map(Number) ?? []);
+    return pages.sort((one, other) => one - other);
+  }
+
+  /** One atomic write decides it. After a crash, `open` does whatever was left. */
+  private rewind(event: Stamped): void {
+    this.write('', { flush: true });
+    this.beginPage(fold(this.parse(this.page).state, event), join(this.folder, REWOUND_PAGE));
+    this.finishRewind();
+  }
+
+  private finishRewind(): void {
+    const path = join(this.folder, REWOUND_PAGE);
+    if (!existsSync(path)) return;
+    const { page } = parsePage(path, readFileSync(path, 'utf8'), () => this.rebuildStart(0)).state;
+    for (const later of this.pages()) if (later > page) rmSync(this.pathOf(later));
+    syncPath(this.folder);
+    renameSync(path, this.pathOf(page));
+    syncPath(this.folder);
+  }
+
   private parse(page: number): ParsedPage {
     const path = this.pathOf(page);
     return parsePage(path, readFileSync(path, 'utf8'), () => this.rebuildStart(page));
@@ -117,29 +171,30 @@ export class Journal {
   private rebuildStart(page: number): SessionState {
     if (page > 0) {
       const { state } = this.parse(page - 1);
-      return fold(state, { type: 'page-turned', seq: state.seq + 1, at: 0 });
+      // A fork's earlier pages are copies of another session's.
+      const info = this.info && this.info.id !== state.info.id ? this.info : state.info;
+      return fold({ ...state, info }, { type: 'page-turned', seq: state.seq + 1, at: 0 });
     }
     if (!this.info) throw new Refusal(`${this.pathOf(0)} is damaged, and nothing else says which session it held.`);
     return initialState(this.info);
   }
 
-  private beginPage(state: SessionState): void {
+  protected beginPage(state: SessionState, path = this.pathOf(state.page)): void {
     const line = checkpointLine(state);
-    writeDurably(this.pathOf(state.page), line);
+    this.writeFile(path, line);
     this.page = state.page;
     this.size = Buffer.byteLength(line);
     this.checkpointSize = this.size;
   }
 
   private settle(item: Item, { seq, at }: Stamped): void {
-    appendFileSync(this.pathOf(item.page), eventLine({ type: 'item-settled', item, seq, at }));
-    syncPath(this.pathOf(item.page));
+    this.extendFile(this.pathOf(item.page), eventLine({ type: 'item-settled', item, seq, at }), true);
   }
 
   private write(line: string, { flush }: { flush: boolean }): void {
     const [path, text] = [this.pathOf(this.page), this.backlog + line];
     try {
-      appendFileSync(path, text, { mode: PRIVATE_FILE, flush });
+      this.extendFile(path, text, flush);
     } catch (error) {
       // A full disk may have taken part of a line.
       truncateSync(path, this.size);

@@ -22,7 +22,7 @@ export interface Command {
   readonly repeats?: boolean;
   /** Names that run it from the composer, without their slash. Claude Code never sees them. */
   readonly slash?: readonly string[];
-  /** `argument` is the text after a slash command, and `key` the key that ran it. */
+  /** `argument` is the text after a slash command, and `key` the key or the slash name that ran it. */
   run(ui: Ui, argument: string, key?: string): void | Promise<void>;
 }
 

@@ -1,5 +1,6 @@
 import { composerCommands } from '../composer/commands.ts';
 import { controlCommands } from '../controls/commands.ts';
+import { historyCommands } from '../history/commands.ts';
 import { threadCommands } from '../thread/commands.ts';
 import { transcriptCommands } from '../transcript/commands.ts';
 import { workflowCommands } from '../workflow/commands.ts';
@@ -19,6 +20,7 @@ export const COMMANDS: readonly Command[] = [
   ...threadCommands,
   interruptCommand,
   ...controlCommands,
+  ...historyCommands,
   ...composerCommands,
   ...transcriptCommands,
   ...mullionCommands,

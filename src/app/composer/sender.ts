@@ -42,7 +42,7 @@ export class Sender {
     const { ui, transcript } = this.pane;
     const [start = '', name = ''] = /^\/(\S+)/.exec(content.text) ?? [];
     const own = ui.commands.find(({ slash }) => slash?.includes(name));
-    if (own) return own.run(ui, toText(content).slice(start.length).trim());
+    if (own) return own.run(ui, toText(content).slice(start.length).trim(), name);
     transcript.toBottom();
     if (content.text.startsWith('!')) await this.shell.run(toText(content).slice(1).trim());
     else this.outbox.send(content);

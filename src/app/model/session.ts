@@ -74,6 +74,7 @@ export class Session {
   receive(event: WireEvent): void {
     const before = this.state;
     if (!before || (event.type !== 'delta' && event.seq <= before.seq)) return;
+    if (event.type === 'rewound') return void this.restart(fold(before, event));
     if (event.type === 'page-turned') this.keepTurnedPage(before);
     this.state = fold(before, event);
     if (this.state.items !== before.items) this.views.clear();

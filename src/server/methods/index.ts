@@ -2,6 +2,7 @@ import { changeMethods } from './changes.ts';
 import { composerMethods } from './composer.ts';
 import { controlMethods } from './controls.ts';
 import { gateMethods } from './gates.ts';
+import { historyMethods } from './history.ts';
 import { messageMethods } from './messages.ts';
 import { runMethods } from './runs.ts';
 import { searchMethods } from './search.ts';
@@ -14,6 +15,7 @@ export const methods = {
   ...composerMethods,
   ...controlMethods,
   ...gateMethods,
+  ...historyMethods,
   ...messageMethods,
   ...runMethods,
   ...searchMethods,

@@ -22,12 +22,17 @@ export const createOptions = z.object({
   worktree: z.boolean().optional(),
   resume: z.string().optional(),
   continue: z.boolean().optional(),
+  /** Go on with a copy of the conversation that `resume` or `continue` names. */
+  fork: z.boolean().optional(),
   under: z.string().optional(),
   /** In a folder that is not trusted yet: trust it, refuse, or have the session ask. */
   trust: z.enum(['grant', 'require', 'ask']),
 });
 
 export type CreateOptions = z.infer<typeof createOptions>;
+
+export const wantsHistory = (options: CreateOptions): boolean =>
+  options.resume !== undefined || options.continue === true;
 
 /** Passed on at every start, these would break the protocol or put a second writer on a conversation. */
 const OWN_FLAGS =
@@ -44,6 +49,7 @@ export async function describeSession(
   const ownFlag = args.find((arg) => OWN_FLAGS.test(arg));
   if (ownFlag)
     throw new Refusal(`Mullion sets ${ownFlag} itself, so it can’t be passed on. See \`mullion new --help\`.`);
+  if (options.fork && !wantsHistory(options)) throw new Refusal('--fork needs --resume or --continue.');
   if (options.name !== undefined) checkName(options.name, sessions.names());
 
   const lead = options.under === undefined ? undefined : sessions.find(options.under);

@@ -6,8 +6,9 @@ import type { Store } from '../../store/store.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import type { Feature } from '../feature.ts';
+import { resumeSession } from '../history/resume.ts';
 import { inNewWorktree } from '../worktrees/worktree.ts';
-import { type CreateOptions, describeSession } from './create.ts';
+import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
 import { endStrays } from './strays.ts';
 import { grantTrust, isTrusted } from './trust.ts';
@@ -45,10 +46,14 @@ export class Sessions implements Surroundings {
 
   /** Makes a session and starts its process, which waits for the user where the folder is not trusted. */
   async create(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
-    const info = await describeSession(this, options, caller);
-    const session = this.add(options.worktree ? await this.giveWorktree(info, options, caller.env) : info);
+    const session = await (wantsHistory(options) ? resumeSession(this, options, caller) : this.begin(options, caller));
     session.wake(caller.env).catch(() => {});
     return session;
+  }
+
+  private async begin(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
+    const info = await describeSession(this, options, caller);
+    return this.add(options.worktree ? await this.giveWorktree(info, options, caller.env) : info);
   }
 
   /** Making a worktree runs the repository's git hooks, so its trust can't wait for the session to ask. */

@@ -25,7 +25,7 @@ export async function readReport(run: Run): Promise<Reading<Report>> {
 }
 
 /** `transcriptDir` is `subagents/workflows/<runId>` in the conversation's folder. */
-const sharedReportPath = ({ transcriptDir, runId }: Run): string | undefined =>
+export const sharedReportPath = ({ transcriptDir, runId }: Run): string | undefined =>
   transcriptDir && runId && join(transcriptDir, '../../../workflows', `${encodeURIComponent(runId)}.json`);
 
 /** The whole of what an agent returned, of which the tree has only the start. */

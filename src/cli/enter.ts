@@ -1,0 +1,44 @@
+// The hidden command behind a hand-over. It runs on the session's machine, so no command line crosses a link.
+import { type ChildProcess, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { SESSION_VARIABLE } from '../server/contract.ts';
+import { ERRANDS, type Errand } from '../session/errands.ts';
+import { Refusal } from '../system/refusal.ts';
+import { printable } from '../text/printable.ts';
+import { type CliCommand, refuseInsideSession, SESSION, withSession } from './client.ts';
+import { EXIT_CODES } from './exit-codes.ts';
+import { tell } from './print.ts';
+
+export const enterCommand: CliCommand<{ errand: Errand; session: string }> = {
+  command: 'enter <errand> <session>',
+  describe: false,
+  builder: (yargs) =>
+    yargs.positional('errand', { choices: ERRANDS, demandOption: true }).positional('session', SESSION),
+  handler: async (args) => {
+    refuseInsideSession('hand a terminal over');
+    if (args.host !== undefined)
+      throw new Refusal('This command runs on the session’s own machine, and takes no --host.');
+    await withSession(args, async (link, { info: { id, cwd } }) => {
+      if (!existsSync(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
+      // These keys are meant for the program that has the terminal.
+      for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => {});
+      if (args.errand === 'shell') return runShell(cwd);
+      const launch = await link.call('lend', { session: id, errand: args.errand });
+      // Claude may no more answer prompts from there than from a pane. No session's id, so it outlives the server.
+      const claude = start(launch.file, launch.args, cwd, { [SESSION_VARIABLE]: 'lent' });
+      const returned = claude.pid && link.call('awaitReturn', { session: id, pid: claude.pid }).catch(() => {});
+      const [code] = await once(claude, 'exit');
+      await returned;
+      if (code) process.exitCode = EXIT_CODES.error;
+    });
+  },
+};
+
+async function runShell(cwd: string): Promise<void> {
+  tell(`A shell in ${printable(cwd)}. Exit it to go back to Mullion.`);
+  await once(start(process.env.SHELL || '/bin/sh', [], cwd), 'exit');
+}
+
+const start = (file: string, args: readonly string[], cwd: string, env = {}): ChildProcess =>
+  spawn(file, args, { cwd, env: { ...process.env, PWD: cwd, ...env }, stdio: 'inherit' });

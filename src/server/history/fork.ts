@@ -1,0 +1,59 @@
+import { NO_GATE } from '../../gate/machine.ts';
+import { copyConversation } from '../../session/claude/history/copy.ts';
+import { rewind } from '../../session/fold-history.ts';
+import type { SessionInfo, SessionState } from '../../session/state.ts';
+import { environmentOf } from '../gates/folder.ts';
+import { newSessionId } from '../sessions/create.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { fileOf } from './catch-up.ts';
+import { storeSession } from './drafting.ts';
+import { type MessagePlace, messageAt, pastBefore, whenWritten } from './past.ts';
+
+/** Room for a suffix within the longest name. */
+const STEM_LENGTH = 44;
+
+/** A new session with all that came before a message, or with everything where none is given. */
+export async function forkSession(
+  sessions: Sessions,
+  source: HostedSession,
+  before?: MessagePlace,
+): Promise<HostedSession> {
+  const past = before && (await pastBefore(source, messageAt(source, before)));
+  const state = past ? rewind(source.state, past) : await duplicateState(source);
+  return sessions.reopen(await storeCopy(sessions, source, state, past ? 'fork' : 'copy'));
+}
+
+async function duplicateState(source: HostedSession): Promise<SessionState> {
+  await whenWritten(source);
+  const { state } = source;
+  const path = fileOf(source);
+  const conversation = path ? await copyConversation(environmentOf(source), path) : null;
+  return { ...state, info: { ...state.info, conversation } };
+}
+
+/** Stores a state of `source` as a closed session of its own, in which nothing is under way, and returns its id. */
+export async function storeCopy(
+  sessions: Sessions,
+  source: HostedSession,
+  state: SessionState,
+  suffix: string,
+): Promise<string> {
+  const name = `${[...state.info.name].slice(0, STEM_LENGTH).join('')}-${suffix}`;
+  const info: SessionInfo = { ...state.info, id: newSessionId(), name, createdAt: Date.now() };
+  const copy: SessionState = {
+    ...state,
+    info,
+    queue: [],
+    gate: NO_GATE,
+    awaitingReport: false,
+    finishedAt: undefined,
+    limitResetsAt: undefined,
+    meters: { ...state.meters, cost: 0, reportedCost: 0 },
+  };
+  await storeSession(sessions, copy, async (recorder, journal) => {
+    recorder.record({ type: 'process-ended' });
+    await journal.inherit(source.journal, state.page);
+  });
+  return info.id;
+}

@@ -1,0 +1,96 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { findClaude } from '../../session/claude/binary.ts';
+import { branchOf } from '../../session/claude/history/branch.ts';
+import { readEntries } from '../../session/claude/history/entries.ts';
+import { ownUiArguments } from '../../session/claude/history/own-ui.ts';
+import { replay } from '../../session/claude/history/replay.ts';
+import { runningClaudes } from '../../session/claude/history/running.ts';
+import type { Errand } from '../../session/errands.ts';
+import type { Environment } from '../../system/paths.ts';
+import { descendsFrom, identify, isAlive, type ProcessId } from '../../system/processes.ts';
+import { Refusal } from '../../system/refusal.ts';
+import type { Call } from '../methods/define.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { catchUp, fileOf } from './catch-up.ts';
+import { heldOutside, outsideHolders, sessionHolding } from './holders.ts';
+import { withhold } from './withhold.ts';
+
+export interface Launch {
+  readonly file: string;
+  readonly args: readonly string[];
+}
+
+interface Loan {
+  /** The Claude Code that has the conversation, once the borrower has started it. */
+  holder?: ProcessId | 'gone';
+  returned?: Promise<void>;
+}
+
+const POLL_MS = 100;
+const LENT = 'This conversation is open in Claude Code’s own UI. It comes back when that one exits.';
+
+const loans = new WeakMap<HostedSession, Loan>();
+
+/**
+ * Gives the conversation up, and says how to open it. It comes back when the Claude Code that the borrower starts
+ * has gone, whatever has become of the borrower.
+ */
+export async function lend(
+  session: HostedSession,
+  errand: Exclude<Errand, 'shell'>,
+  { sessions, caller, signal }: Call,
+): Promise<Launch> {
+  const { env } = caller;
+  const file = findClaude(env);
+  const opensConversation = errand !== 'login' && errand !== 'logout';
+  const pid = (await outsideHolders(env)).get(session.info.conversation ?? '');
+  if (pid !== undefined && opensConversation) throw new Refusal(heldOutside(pid));
+  const release = await withhold(session, opensConversation ? LENT : `Claude Code’s /${errand} is still open.`);
+  const loan: Loan = {};
+  loans.set(session, loan);
+  loan.returned = follow(loan, env, signal)
+    .then((visited) => takeIn(sessions, session, visited))
+    .catch(console.error)
+    .then(() => {
+      loans.delete(session);
+      release(opensConversation ? 'Back from Claude Code’s own UI.' : `Back from /${errand}.`);
+      // The new process reads any changed settings and credentials, and its start brings back a gate.
+      session.wake(env).catch(() => {});
+    });
+  return { file, args: ownUiArguments(session.info, errand, env) };
+}
+
+/** Notes which process has the conversation, and settles once the session has it back. */
+export async function awaitReturn(session: HostedSession, pid: number): Promise<void> {
+  const loan = loans.get(session);
+  if (loan) loan.holder = identify(pid) ?? 'gone';
+  await loan?.returned;
+}
+
+/** Waits out the loan, and returns the conversations that were open in turn: `/clear` and `/resume` go on to others. */
+async function follow(loan: Loan, env: Environment, borrowerGone: AbortSignal): Promise<string[]> {
+  const visited: string[] = [];
+  const isOut = ({ holder }: Loan): boolean => (holder ? holder !== 'gone' && isAlive(holder) : !borrowerGone.aborted);
+  while (isOut(loan)) {
+    const { holder } = loan;
+    const own =
+      typeof holder === 'object' &&
+      (await runningClaudes(env)).find(({ pid }) => pid === holder.pid || descendsFrom(pid, holder.pid));
+    if (own && own.conversation !== visited.at(-1)) visited.push(own.conversation);
+    await sleep(POLL_MS);
+  }
+  return visited;
+}
+
+async function takeIn(sessions: Sessions, session: HostedSession, visited: readonly string[]): Promise<void> {
+  if (session.info.closed) return;
+  await catchUp(session);
+  for (const conversation of visited) {
+    if (sessionHolding(sessions, conversation)) continue;
+    if (session.state.lastEntry) session.record({ type: 'cleared' });
+    session.record({ type: 'configured', patch: { conversation } });
+    const path = fileOf(session);
+    if (path) await replay(branchOf(await readEntries(path)), session);
+  }
+}

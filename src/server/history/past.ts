@@ -1,0 +1,68 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { copyConversation } from '../../session/claude/history/copy.ts';
+import { cutBefore } from '../../session/claude/history/cut.ts';
+import { readEntries } from '../../session/claude/history/entries.ts';
+import { readRecentEntries } from '../../session/claude/history/gist.ts';
+import type { Past } from '../../session/fold-history.ts';
+import type { MessageItem } from '../../session/items.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { environmentOf } from '../gates/folder.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import { fileOf } from './catch-up.ts';
+
+export type MessagePlace = Pick<MessageItem, 'id' | 'page'>;
+
+const WRITE_WAITS_MS = [25, 50, 100, 200, 400];
+
+export function messageAt(session: HostedSession, { id, page }: MessagePlace): MessageItem {
+  const item = session.page(page).find((each) => each.id === id);
+  if (item?.kind !== 'message' || !item.after) throw new Refusal('That message is not in the conversation.');
+  return item;
+}
+
+/** The session as it stood before a message, with a new conversation that ends there. */
+export async function pastBefore(session: HostedSession, item: MessageItem): Promise<Past> {
+  const copy = await copyBefore(session, item);
+  const { page } = item;
+  const onPage = session.page(page);
+  const carried = session.state.items.filter((each) => each.page < page);
+  const earlier = onPage.slice(
+    0,
+    onPage.findIndex(({ id }) => id === item.id),
+  );
+  const { plan, meters } = session.journal.stateBefore(item);
+  const path = fileOf(session, copy);
+  const lastEntry = (path && (await readRecentEntries(path)).at(-1)?.uuid) ?? null;
+  return {
+    conversation: copy,
+    lastEntry,
+    page,
+    items: [...carried, ...earlier],
+    plan,
+    contextTokens: meters.contextTokens,
+  };
+}
+
+/** A message from before a `/clear` is in another conversation than the session's present one. */
+async function copyBefore(session: HostedSession, item: MessageItem): Promise<string | null> {
+  if (!item.after?.conversation) return null;
+  await whenWritten(session);
+  for (const conversation of new Set([session.info.conversation, item.after.conversation])) {
+    const path = fileOf(session, conversation);
+    const cut = path && cutBefore(item, await readEntries(path));
+    if (!cut) continue;
+    if (cut.kind === 'start') return null;
+    return copyConversation(environmentOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
+  }
+  throw new Refusal('Claude Code no longer has the conversation that held this message.');
+}
+
+/** Claude Code writes its file a little after it speaks. */
+export async function whenWritten(session: HostedSession): Promise<void> {
+  const { lastEntry } = session.state;
+  for (const wait of session.claude && lastEntry ? WRITE_WAITS_MS : []) {
+    const path = fileOf(session);
+    if (path && (await readRecentEntries(path)).some(({ uuid }) => uuid === lastEntry)) return;
+    await sleep(wait);
+  }
+}

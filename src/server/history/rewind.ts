@@ -1,0 +1,54 @@
+import type { FileRewind } from '../../session/claude/controls.ts';
+import { hasWorkToLose } from '../../session/summary.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { errorText, oneLine, plural } from '../../text/format.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { storeCopy } from './fork.ts';
+import { type MessagePlace, messageAt, pastBefore } from './past.ts';
+import { withhold } from './withhold.ts';
+
+const QUOTED_LENGTH = 40;
+
+/** What restoring the files would change, or why it can't be done. */
+export async function previewFiles(
+  session: HostedSession,
+  { id }: MessagePlace,
+  env: Environment,
+): Promise<FileRewind> {
+  try {
+    return await (await session.wake(env)).rewindFiles(id, { dryRun: true });
+  } catch (error) {
+    return { possible: false, error: errorText(error), files: [], insertions: 0, deletions: 0 };
+  }
+}
+
+export async function rewindFiles(session: HostedSession, place: MessagePlace, env: Environment): Promise<string> {
+  const { message } = messageAt(session, place);
+  // Whatever still runs could write the files again.
+  if (hasWorkToLose(session.state)) await session.stop();
+  const { files } = await previewFiles(session, place, env);
+  const { possible, error } = await (await session.wake(env)).rewindFiles(place.id, { dryRun: false });
+  if (!possible) throw new Refusal(`The files were not restored. ${error ?? ''}`);
+  return `Restored ${plural(files.length, 'file')} to before “${oneLine(message.text, QUOTED_LENGTH)}”.`;
+}
+
+/** The session goes on in a copy of its conversation, cut before the message. All that it had stays as a closed session. */
+export async function rewindConversation(
+  sessions: Sessions,
+  session: HostedSession,
+  place: MessagePlace,
+): Promise<void> {
+  const item = messageAt(session, place);
+  const release = await withhold(session, 'The conversation is being rewound.');
+  let news = 'The conversation was not rewound.';
+  try {
+    const past = await pastBefore(session, item);
+    const kept = await storeCopy(sessions, session, session.state, 'before-rewind');
+    session.commit({ type: 'rewound', to: past });
+    news = `Rewound. What followed is in /resume, as ${sessions.store.state.sessions[kept]?.name}.`;
+  } finally {
+    release(news);
+  }
+}

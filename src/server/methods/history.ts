@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { ERRANDS } from '../../session/errands.ts';
+import { searchHistory } from '../history/browse.ts';
+import { lastRemarksInFile, lastRemarksInJournal, sentMessages, typedText } from '../history/excerpts.ts';
+import { exportMarkdown } from '../history/export.ts';
+import { forkSession } from '../history/fork.ts';
+import { awaitReturn, lend } from '../history/loan.ts';
+import { messageAt } from '../history/past.ts';
+import { findConversation, reopenSession } from '../history/resume.ts';
+import { previewFiles, rewindConversation, rewindFiles } from '../history/rewind.ts';
+import { method, sessionMethod } from './define.ts';
+
+const before = z.object({ id: z.string(), page: z.int().nonnegative() });
+
+export const historyMethods = {
+  /** `near` is the folder whose conversations come first. */
+  history: method(
+    'read',
+    z.object({ query: z.string(), near: z.string().optional() }),
+    ({ query, near }, { sessions, caller }) => searchHistory(sessions, query, near ?? caller.cwd, caller.env),
+  ),
+
+  lastRemarks: method(
+    'read',
+    z.object({ conversation: z.string().nullable(), closed: z.string().optional() }),
+    async ({ conversation, closed }, { sessions, caller }) =>
+      closed && sessions.store.state.sessions[closed]?.closed
+        ? lastRemarksInJournal(sessions.store, closed)
+        : lastRemarksInFile((await findConversation(conversation ?? '', caller.env)).path),
+  ),
+
+  reopen: method('write', z.object({ id: z.string() }), async ({ id }, { sessions, caller }) => {
+    const session = await reopenSession(sessions, id, caller.env);
+    session.wake(caller.env).catch(() => {});
+    return session.summary;
+  }),
+
+  sentMessages: sessionMethod('read', { query: z.string() }, (session, { query }, { signal }) =>
+    sentMessages(session, query, signal),
+  ),
+
+  /** With no message, a duplicate. `text` is what the user had typed for the message. */
+  fork: sessionMethod('write', { before: before.optional() }, async (session, params, { sessions, caller }) => {
+    const text = params.before && typedText(messageAt(session, params.before).message);
+    const fork = await forkSession(sessions, session, params.before);
+    fork.wake(caller.env).catch(() => {});
+    return { summary: fork.summary, text };
+  }),
+
+  previewRewind: sessionMethod('write', { before }, (session, params, { caller }) =>
+    previewFiles(session, params.before, caller.env),
+  ),
+
+  rewind: sessionMethod(
+    'write',
+    { before, conversation: z.boolean(), files: z.boolean() },
+    async (session, params, { sessions, caller }) => {
+      const text = typedText(messageAt(session, params.before).message);
+      const restored = params.files && (await rewindFiles(session, params.before, caller.env));
+      try {
+        if (params.conversation) await rewindConversation(sessions, session, params.before);
+      } finally {
+        if (restored) session.record({ type: 'noticed', tone: 'info', text: restored });
+      }
+      session.wake(caller.env).catch(() => {});
+      return { text };
+    },
+  ),
+
+  markdown: sessionMethod('read', {}, (session) => exportMarkdown(session)),
+
+  /** For `mullion enter`, which runs on this machine. */
+  lend: sessionMethod('write', { errand: z.enum(ERRANDS).exclude(['shell']) }, (session, { errand }, call) =>
+    lend(session, errand, call),
+  ),
+
+  awaitReturn: sessionMethod('write', { pid: z.int() }, (session, { pid }) => awaitReturn(session, pid)),
+};

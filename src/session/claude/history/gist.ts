@@ -1,0 +1,59 @@
+// What a conversation is about, from the two ends of a file that may run to hundreds of megabytes.
+import { stat } from 'node:fs/promises';
+import { z } from 'zod';
+import { oneLine } from '../../../text/format.ts';
+import { parseJson } from '../../../text/json.ts';
+import { type Entry, parseEntry, readEntries } from './entries.ts';
+import { readLines } from './lines.ts';
+import { messageOf } from './prompts.ts';
+
+export interface Gist {
+  readonly cwd: string;
+  /** The user's name for it, else Claude's, else its first message. */
+  readonly title: string;
+  /** Its first message and its latest ones, to search. */
+  readonly words: string;
+}
+
+/** Claude Code writes a title again after each turn, so the end of the file has it. */
+const TITLE_TAIL_BYTES = 64 * 1024;
+const RECENT_TAIL_BYTES = 1024 * 1024;
+/** A conversation may open with `/clear` or `/model`. This many lines are read in the hope of a message that says more. */
+const OPENING_LINES = 200;
+const LABEL_LINE = /^\{"type":"(custom-title|ai-title|last-prompt)"/;
+
+const label = z.object({ customTitle: z.string(), aiTitle: z.string(), lastPrompt: z.string() }).partial();
+
+export async function readGist(path: string, size: number): Promise<Gist | undefined> {
+  const opening = await readOpening(path);
+  if (!opening) return undefined;
+  const labels: z.infer<typeof label>[] = [];
+  for await (const lines of readLines(path, Math.max(0, size - TITLE_TAIL_BYTES)))
+    labels.push(
+      ...lines.filter((line) => LABEL_LINE.test(line)).flatMap((line) => label.safeParse(parseJson(line)).data ?? []),
+    );
+  const { customTitle, aiTitle }: z.infer<typeof label> = Object.assign({}, ...labels);
+  const words = [opening.text, ...new Set(labels.map(({ lastPrompt }) => lastPrompt))].join(' ');
+  return { cwd: opening.cwd, title: oneLine(customTitle || aiTitle || opening.text), words };
+}
+
+async function readOpening(path: string): Promise<{ cwd: string; text: string } | undefined> {
+  let command: { cwd: string; text: string } | undefined;
+  let count = 0;
+  for await (const lines of readLines(path))
+    for (const line of lines) {
+      if (++count > OPENING_LINES && command) return command;
+      const [{ body, cwd } = {}] = parseEntry(line);
+      const message = body?.kind === 'prompt' ? messageOf(body) : undefined;
+      if (!message || !cwd) continue;
+      const { origin } = message;
+      const text = oneLine(origin.kind === 'shell' ? `!${origin.command}` : message.text || 'An image', 1000);
+      if (!/^[/!]/.test(text)) return { cwd, text };
+      command = { cwd, text };
+    }
+  return command;
+}
+
+export async function readRecentEntries(path: string): Promise<Entry[]> {
+  return readEntries(path, Math.max(0, (await stat(path)).size - RECENT_TAIL_BYTES));
+}

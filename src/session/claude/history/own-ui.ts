@@ -1,0 +1,23 @@
+import type { Environment } from '../../../system/paths.ts';
+import type { Errand } from '../../errands.ts';
+import type { SessionInfo } from '../../state.ts';
+import { conversationFile } from '../files.ts';
+
+const UNAVAILABLE = /^\/[\w:-]+ isn't available in this environment\.$/;
+
+/** Whether this is how a hosted Claude Code answers a command that only its own UI has. */
+export const needsOwnUi = (reply: string): boolean => UNAVAILABLE.test(reply);
+
+/** The arguments that open Claude Code's own UI as the session is set up, or that sign in or out. */
+export function ownUiArguments(info: SessionInfo, errand: Exclude<Errand, 'shell'>, env: Environment): string[] {
+  if (errand === 'login' || errand === 'logout') return ['auth', errand];
+  const { conversation, model, effort, permissionMode } = info;
+  const resume = conversation && conversationFile(env, conversation) ? conversation : null;
+  const flags = Object.entries({ resume, model, effort, 'permission-mode': permissionMode });
+  // The command comes first, since a flag such as --add-dir takes every word after it.
+  return [
+    ...(errand === 'claude' ? [] : [`/${errand}`]),
+    ...flags.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : [])),
+    ...info.args,
+  ];
+}

@@ -1,0 +1,81 @@
+import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { oneLine } from '../../../text/format.ts';
+import type { SessionEvent } from '../../events.ts';
+import type { SessionState } from '../../state.ts';
+import type { MessageOf } from '../messages.ts';
+import type { TaskMessage } from '../tasks/messages.ts';
+import { translateTask } from '../tasks/translate.ts';
+import { translateAssistant, translateUser } from '../translate-content.ts';
+import type { Entry, Prompt } from './entries.ts';
+import { messageOf } from './prompts.ts';
+import { endOfRun, notificationIn, subagentMessages } from './tasks.ts';
+
+/** The longest that a replay keeps the server's other sessions waiting. */
+const SLICE_MS = 8;
+
+export interface Transcriber {
+  readonly state: SessionState;
+  record(event: SessionEvent, at: number): void;
+}
+
+/** Records entries as the events that they would have been, had Mullion been listening. */
+export async function replay(entries: readonly Entry[], into: Transcriber): Promise<void> {
+  let sliceStart = performance.now();
+  for (const [index, entry] of entries.entries()) {
+    const next = entries[index + 1]?.body;
+    for (const event of eventsOf(entry, next?.kind === 'prompt' ? next : undefined, into.state))
+      into.record(event, entry.at);
+    if (entry.body.kind === 'results') await replayLaunch(entry.body.message, entry.at, into);
+    if (performance.now() - sliceStart < SLICE_MS) continue;
+    await letOthersRun();
+    sliceStart = performance.now();
+  }
+  const last = entries.at(-1);
+  if (last) into.record({ type: 'caught-up', entry: last.uuid }, last.at);
+}
+
+function eventsOf({ uuid: entry, body }: Entry, next: Prompt | undefined, state: SessionState): SessionEvent[] {
+  switch (body.kind) {
+    case 'prompt': {
+      const message = messageOf(body, next);
+      return message ? [{ type: 'message-imported', message, entry }] : untypedEvents(body, state);
+    }
+    case 'assistant':
+      return translateAssistant(body.message, state);
+    case 'results':
+      return translateUser(body.message, state);
+    case 'error':
+      return [{ type: 'noticed', tone: 'error', text: body.text }];
+    case 'compacted':
+      return [{ type: 'compacted', tokens: body.tokens, entry }];
+    case 'hidden':
+      return [];
+  }
+}
+
+function untypedEvents({ text, isFromUser }: Prompt, state: SessionState): SessionEvent[] {
+  const notification = notificationIn(text);
+  if (notification) return taskEvents(notification, state);
+  if (text.startsWith('[Request interrupted')) return [{ type: 'noticed', tone: 'info', text: 'Interrupted' }];
+  if (!isFromUser) return [{ type: 'noticed', tone: 'info', text: oneLine(text.replace(/<\/?[\w-]+>/g, ' ')) }];
+  // Compaction has a notice of its own.
+  if (text.includes('Compacted (ctrl+o')) return [];
+  return translateUser({ type: 'user', message: { content: text } }, state);
+}
+
+/** Adds the workflow, subagent or background command that a tool call set going. */
+async function replayLaunch(result: MessageOf<'user'>, at: number, into: Transcriber): Promise<void> {
+  const [block] = result.message.content;
+  if (typeof block !== 'object' || block.type !== 'tool_result' || !result.tool_use_result) return;
+  const record = (events: readonly SessionEvent[], when = at): void => {
+    for (const event of events) into.record(event, when);
+  };
+  for (const message of subagentMessages(result, block.tool_use_id)) record(taskEvents(message, into.state));
+  record(translateTask(result, into.state));
+  const item = into.state.items.findLast(({ id }) => id === block.tool_use_id);
+  const end = item?.kind === 'tool' && item.run && (await endOfRun(item.run));
+  if (end) record(taskEvents(end.message, into.state), end.at);
+}
+
+const taskEvents = (message: TaskMessage, state: SessionState): SessionEvent[] =>
+  translateTask({ type: 'system', ...message }, state);

@@ -1,0 +1,32 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Environment } from '../../../system/paths.ts';
+import { identify } from '../../../system/processes.ts';
+import { parseJson } from '../../../text/json.ts';
+import { configFolder } from '../files.ts';
+import { maybe } from '../messages.ts';
+import { pathsIn } from './list.ts';
+
+export interface RunningClaude {
+  readonly pid: number;
+  readonly conversation: string;
+}
+
+const registration = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: maybe(z.string()) });
+
+/** Each Claude Code on this machine says which conversation it has open, in a file that a killed one leaves behind. */
+export async function runningClaudes(env: Environment): Promise<RunningClaude[]> {
+  const paths = (await pathsIn(join(configFolder(env), 'sessions'))).filter((path) => path.endsWith('.json'));
+  const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
+  return files
+    .flatMap((json) => registration.safeParse(parseJson(json)).data ?? [])
+    .filter(isRunning)
+    .map(({ pid, sessionId }) => ({ pid, conversation: sessionId }));
+}
+
+function isRunning({ pid, procStart = '' }: z.infer<typeof registration>): boolean {
+  const startTime = identify(pid)?.startTime;
+  // On Linux both count clock ticks, which tells it from a later process with the same id.
+  return startTime !== undefined && (!/^\d+$/.test(procStart) || startTime.startsWith(`${procStart}_`));
+}
