@@ -5,7 +5,7 @@ import { statusLineFeature } from './care/status-line.ts';
 import type { Feature } from './feature.ts';
 import { gateFeature } from './gates/feature.ts';
 import { historyFeature } from './history/feature.ts';
-import { runFeature } from './runs/reports.ts';
+import { runFeature } from './runs/feature.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import { threadFeature } from './threads/feature.ts';
 import { worktreeFeature } from './worktrees/feature.ts';

@@ -3,7 +3,7 @@ import { append, changeItem } from './fold-items.ts';
 import type { Message } from './message.ts';
 import type { SessionState } from './state.ts';
 
-const REMEMBERED_MESSAGES = 64;
+const REMEMBERED_MESSAGES = 256;
 
 export const acceptMessage = (state: SessionState, message: Message): SessionState => ({
   ...state,

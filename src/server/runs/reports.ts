@@ -1,1 +1,0 @@
-export { runFeature } from './feature.ts';
