@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { test } from 'vitest';
 import { createWorld } from '../test/support/index.ts';
-import { storeSession } from './stored-session.ts';
+import { storeSession } from './support/stored-session.ts';
 
 const PAUSE_BETWEEN_KEYS_MS = 20;
 

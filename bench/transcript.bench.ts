@@ -2,7 +2,7 @@
 import { test } from 'vitest';
 import { createWorld } from '../test/support/index.ts';
 import type { TestTerminal } from '../test/support/terminal.ts';
-import { storeSession } from './stored-session.ts';
+import { storeSession } from './support/stored-session.ts';
 
 const RUNS = 5;
 

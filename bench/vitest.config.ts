@@ -1,4 +1,14 @@
 import { defineConfig } from 'vitest/config';
 import tests from '../vitest.config.ts';
 
-export default defineConfig({ test: { ...tests.test, include: ['bench/**/*.bench.ts'], maxWorkers: 1 } });
+const AN_HOUR_MS = 3_600_000;
+
+export default defineConfig({
+  test: {
+    ...tests.test,
+    include: ['bench/**/*.bench.ts'],
+    maxWorkers: 1,
+    testTimeout: AN_HOUR_MS,
+    disableConsoleIntercept: true,
+  },
+});

@@ -62,6 +62,7 @@ async function* eventsOf(request: ModelRequest, reply: Reply): AsyncGenerator<Ap
     for (const delta of deltas) {
       if (delta instanceof Hold) await delta.pass();
       else yield { type: 'content_block_delta', index, delta };
+      if ('text' in delta) reply.onPiece?.(String(delta.text));
       if (reply.pace) await sleep(reply.pace.every);
     }
     yield { type: 'content_block_stop', index };

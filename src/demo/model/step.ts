@@ -17,6 +17,8 @@ export interface Reply {
   readonly tools?: readonly ToolUse[];
   /** Streams this many characters every so many milliseconds, rather than all at once. */
   readonly pace?: { readonly characters: number; readonly every: number };
+  /** Hears each piece of the text as it is sent. */
+  readonly onPiece?: (piece: string) => void;
   /** An HTTP error in place of the reply. Claude Code gives up on a 400, and retries a 429 or a 5xx. */
   readonly error?: { readonly status: number; readonly message: string };
 }

@@ -2,13 +2,13 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Recorder } from '../src/server/sessions/recorder.ts';
-import type { SessionEvent } from '../src/session/events.ts';
-import { fold } from '../src/session/fold.ts';
-import { initialState } from '../src/session/state.ts';
-import { Journal } from '../src/store/journal.ts';
-import { checkpointLine, eventLine } from '../src/store/page.ts';
-import { claudeSays, START, sessionInfo, userSays } from '../test/support/session.ts';
+import { Recorder } from '../../src/server/sessions/recorder.ts';
+import type { SessionEvent } from '../../src/session/events.ts';
+import { fold } from '../../src/session/fold.ts';
+import { initialState } from '../../src/session/state.ts';
+import { Journal } from '../../src/store/journal.ts';
+import { checkpointLine, eventLine } from '../../src/store/page.ts';
+import { claudeSays, START, sessionInfo, userSays } from '../../test/support/session.ts';
 
 interface Options {
   /** `MULLION_HOME`. */
@@ -45,14 +45,24 @@ export function storeSession({ store, name, cwd, turns, ending = [] }: Options):
   for (const event of ending) recorder.record(event);
 }
 
-function turnEvents(turn: number): SessionEvent[] {
-  const [id, path] = [`toolu_${turn}`, `src/orders/step-${turn}.ts`];
+export function turnOf(turn: number): Record<'question' | 'id' | 'path' | 'result' | 'reply', string> {
+  const path = `src/orders/step-${turn}.ts`;
   const code = `export function total${turn}(items: Item[]): number {\n  return items.reduce((sum, item) => sum + item.price, 0);\n}`;
-  const reply = `The total in \`${path}\` is **summed twice** when a request is retried, because the cart is read again after the charge has gone through.\n\n- Read the cart once\n- Keep the total with the order\n\n\`\`\`ts\n${code}\n\`\`\`\n\nAnswer ${turn}.`;
+  return {
+    question: `Question ${turn}. Why is the total wrong?`,
+    id: `toolu_${turn}`,
+    path,
+    result: `${code}\n`.repeat(6),
+    reply: `The total in \`${path}\` is **summed twice** when a request is retried, because the cart is read again after the charge has gone through.\n\n- Read the cart once\n- Keep the total with the order\n\n\`\`\`ts\n${code}\n\`\`\`\n\nAnswer ${turn}.`,
+  };
+}
+
+function turnEvents(turn: number): SessionEvent[] {
+  const { question, id, path, result, reply } = turnOf(turn);
   return [
-    ...userSays(`Question ${turn}. Why is the total wrong?`, randomUUID()),
+    ...userSays(question, randomUUID()),
     { type: 'tool-called', id, call: { name: 'Read', subject: path, details: [{ kind: 'text', text: path }] } },
-    { type: 'tool-finished', id, result: { outcome: 'done', text: `${code}\n`.repeat(6) } },
+    { type: 'tool-finished', id, result: { outcome: 'done', text: result } },
     ...claudeSays(reply),
   ];
 }

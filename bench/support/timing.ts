@@ -1,0 +1,63 @@
+// Times a program at its pty, so that the emulator's own work is in no figure.
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { TestTerminal } from '../../test/support/terminal.ts';
+
+/** In no reply, and in no escape sequence that either side sends. */
+const KEY = 'Z';
+const BACKSPACE = '\b';
+/** Uneven, so that keys don't fall into step with anyone's frames. */
+const pause = (): Promise<void> => sleep(20 + Math.random() * 20);
+
+/** Resolves to the time at which the program next writes something that matches. */
+export function whenWritten(terminal: TestTerminal, text: string): Promise<number> {
+  return new Promise((resolve) => {
+    const listener = terminal.pty.onData((data: string) => {
+      if (!data.includes(text)) return;
+      resolve(performance.now());
+      listener.dispose();
+    });
+  });
+}
+
+/** From writing a key to reading its echo, again and again. Each is rubbed out, so a redraw can't pass for an echo. */
+export async function timeKeys(terminal: TestTerminal, isDone: (count: number) => boolean): Promise<number[]> {
+  const times: number[] = [];
+  while (!isDone(times.length)) {
+    const echoed = whenWritten(terminal, KEY);
+    const start = performance.now();
+    terminal.type(KEY);
+    times.push((await echoed) - start);
+    await pause();
+    terminal.type(BACKSPACE);
+    await pause();
+  }
+  return times;
+}
+
+/** Holds output back from the emulator while `work` runs, and counts it. */
+export async function unemulated<Value>(terminal: TestTerminal, work: () => Promise<Value>): Promise<[Value, number]> {
+  const held: string[] = [];
+  terminal.write = async (data: string) => void held.push(data);
+  const value = await work();
+  Reflect.deleteProperty(terminal, 'write');
+  await terminal.write(held.join(''));
+  return [value, Buffer.byteLength(held.join(''))];
+}
+
+/** From an action to the arrival of the bytes after which the screen shows its result. */
+export async function timeUntil(
+  act: () => TestTerminal | Promise<TestTerminal>,
+  isShown: (screen: string) => boolean,
+): Promise<number> {
+  const start = performance.now();
+  const terminal = await act();
+  const { promise, resolve } = Promise.withResolvers<number>();
+  const listener = terminal.pty.onData(async () => {
+    const arrived = performance.now();
+    await terminal.write('');
+    if (isShown(terminal.screen())) resolve(arrived);
+  });
+  await terminal.until(() => isShown(terminal.screen()));
+  listener.dispose();
+  return (await promise) - start;
+}
