@@ -8,8 +8,8 @@ import type { Sessions, SessionsListener } from './sessions/sessions.ts';
 
 /** Tokens are gathered for this long at most: still smooth to read, and a client draws one frame for many. */
 const BATCH_MS = 30;
-/** Past this many waiting events, a client that does not read gets a fresh snapshot later instead. */
-const BACKLOG_EVENTS = 2000;
+/** Past this much waiting text, a client that does not read gets fresh snapshots later instead. */
+const BACKLOG_CHARACTERS = 1024 * 1024;
 
 /** What one client has asked to hear, gathered into updates. A slow client costs a bounded amount of memory. */
 export class Feed {
@@ -21,6 +21,7 @@ export class Feed {
   private events = new Map<string, WireEvent[]>();
   private pause: NodeJS.Timeout | undefined;
   private unfinishedWrites = 0;
+  private backlog = 0;
 
   constructor(
     private readonly sessions: Sessions,
@@ -81,7 +82,10 @@ export class Feed {
       events[events.length - 1] = { ...last, text: last.text + event.text };
     else events.push(event);
     this.events.set(session.id, events);
-    if (events.length > BACKLOG_EVENTS) this.needSnapshot.add(session);
+    if (this.unfinishedWrites > 0) this.backlog += JSON.stringify(event).length;
+    if (this.backlog <= BACKLOG_CHARACTERS) return;
+    this.events.delete(session.id);
+    this.needSnapshot.add(session);
   }
 
   private schedule(): void {
@@ -101,6 +105,7 @@ export class Feed {
     this.changed.clear();
     this.needSnapshot.clear();
     this.events = new Map();
+    this.backlog = 0;
     if (summaries.length + snapshots.length + events.length === 0) return undefined;
     return {
       summaries: Object.fromEntries(summaries),

@@ -2,6 +2,7 @@
 import { chmodSync } from 'node:fs';
 import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.ts';
 import { lockStore } from '../store/lock.ts';
+import { StateFile } from '../store/state-file.ts';
 import { Store } from '../store/store.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
@@ -12,6 +13,7 @@ import { restoreSessions } from './sessions/restore.ts';
 import { Sessions } from './sessions/sessions.ts';
 
 async function start(folder: string): Promise<StartReport> {
+  new StateFile(folder).refuseIfNewer();
   makeFolder(folder);
   chmodSync(folder, PRIVATE_FOLDER);
   process.chdir(folder);

@@ -22,10 +22,11 @@ export function writeDurably(path: string, content: string): void {
 }
 
 /** A full or read-only disk is the user's to put right, and no fault to be logged. */
-export function writing(write: () => void): void {
+export function writing<Result>(write: () => Result): Result {
   try {
-    write();
+    return write();
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(`Mullion can’t write to its store: ${errorText(error)}`);
   }
 }
@@ -58,13 +59,6 @@ export function replaceDamaged(path: string, whole: string): string {
     rmSync(copy, { force: true });
     return path;
   }
-}
-
-/** Returns where the copy is. */
-export function keepDamaged(path: string): string {
-  const copy = `${path}.damaged-${Date.now()}`;
-  copyFileSync(path, copy);
-  return copy;
 }
 
 export class NewerStore extends Refusal {}

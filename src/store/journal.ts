@@ -1,20 +1,11 @@
-import {
-  appendFileSync,
-  existsSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  truncateSync,
-} from 'node:fs';
+import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Stamped } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import { type Item, isOpen } from '../session/items.ts';
 import { initialState, type SessionInfo, type SessionState } from '../session/state.ts';
 import { Refusal } from '../system/refusal.ts';
-import { keepDamaged, makeFolder, PRIVATE_FILE, syncPath, writeDurably } from './files.ts';
+import { makeFolder, PRIVATE_FILE, readText, replaceDamaged, syncPath, writeDurably, writing } from './files.ts';
 import { checkpointLine, eventLine, type ParsedPage, parsePage } from './page.ts';
 
 const PAGE_ITEMS = 128;
@@ -60,10 +51,18 @@ export class Journal {
     journal.page = journal.pages().at(-1) ?? 0;
     const { start, events, state, damaged } = journal.parse(journal.page);
     const path = journal.pathOf(journal.page);
-    const damagedCopy = damaged ? keepDamaged(path) : undefined;
-    if (damaged) writeDurably(path, checkpointLine(start) + events.map(eventLine).join(''));
+    const damagedCopy = damaged
+      ? replaceDamaged(path, checkpointLine(start) + events.map(eventLine).join(''))
+      : undefined;
+    // Where the disk took no repair, a torn last line must not run into the next one.
+    if (damagedCopy === path) journal.backlog = '\n';
     journal.size = statSync(path).size;
     return { journal, state, damagedCopy, lastAt: events.at(-1)?.at ?? state.items.at(-1)?.at ?? state.info.createdAt };
+  }
+
+  /** Some events are in memory alone. */
+  get isBehind(): boolean {
+    return this.backlog !== '';
   }
 
   /** Never throws: what Claude says can't be refused, so a line that can't be written waits for room. */
@@ -76,8 +75,7 @@ export class Journal {
 
   /** The event is on the disk when this returns. If it throws, the journal is as it was. */
   commit(event: Stamped): void {
-    if (event.type === 'rewound') this.rewind(event);
-    else this.write(eventLine(event), { flush: true });
+    writing(() => (event.type === 'rewound' ? this.rewind(event) : this.write(eventLine(event), { flush: true })));
   }
 
   isFull(state: SessionState): boolean {
@@ -105,7 +103,14 @@ export class Journal {
 
   /** A page as stored. An item that was still open when the page was turned may have a newer form in the live state. */
   read(page: number): readonly Item[] {
-    return this.parse(page).state.items.filter((item) => item.page === page);
+    const { state, damaged } = this.parse(page);
+    const items = state.items.filter((item) => item.page === page);
+    if (!damaged) return items;
+    const text = `Some of the history here is missing, because ${this.pathOf(page)} is damaged.`;
+    return [
+      ...items,
+      { kind: 'notice', tone: 'warning', text, id: `damaged-${page}`, page, at: items.at(-1)?.at ?? 0 },
+    ];
   }
 
   /** The state in which an item's page stood just before the item was added. */
@@ -156,7 +161,7 @@ export class Journal {
   private finishRewind(): void {
     const path = join(this.folder, REWOUND_PAGE);
     if (!existsSync(path)) return;
-    const { page } = parsePage(path, readFileSync(path, 'utf8'), () => this.rebuildStart(0)).state;
+    const { page } = parsePage(path, readText(path) ?? '', () => this.rebuildStart(0)).state;
     for (const later of this.pages()) if (later > page) rmSync(this.pathOf(later));
     syncPath(this.folder);
     renameSync(path, this.pathOf(page));
@@ -165,7 +170,7 @@ export class Journal {
 
   private parse(page: number): ParsedPage {
     const path = this.pathOf(page);
-    return parsePage(path, readFileSync(path, 'utf8'), () => this.rebuildStart(page));
+    return parsePage(path, readText(path) ?? '', () => this.rebuildStart(page));
   }
 
   private rebuildStart(page: number): SessionState {

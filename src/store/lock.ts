@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { identify, isAlive } from '../system/processes.ts';
-import { makeFolder } from './files.ts';
+import { makeFolder, writing } from './files.ts';
 
 const LOCK_NAME = 'server.lock';
 
@@ -18,7 +18,7 @@ export function lockStore(folder: string): (() => void) | undefined {
   for (const name of readdirSync(lock))
     if (!holderLives(name)) rmSync(join(lock, name), { force: true, recursive: true });
 
-  const claim = mkdtempSync(`${lock}.`);
+  const claim = writing(() => mkdtempSync(`${lock}.`));
   try {
     writeFileSync(join(claim, holder), '');
     renameSync(claim, lock);

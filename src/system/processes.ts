@@ -40,8 +40,9 @@ export async function terminate(target: ProcessId): Promise<void> {
 
 /** The processes started with one of these `NAME=value` entries, which marks them even after their parent has gone. */
 export function markedProcesses(marks: readonly string[]): ProcessId[] {
+  const wanted = new Set(marks);
   return environments()
-    .filter(({ entries }) => marks.some((mark) => entries.includes(mark)))
+    .filter(({ entries }) => entries.some((entry) => wanted.has(entry)))
     .flatMap(({ pid }) => identify(pid) ?? []);
 }
 

@@ -1,9 +1,6 @@
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { refuseNewer } from '../../store/files.ts';
-import { STATE_VERSION } from '../../store/store.ts';
+import { accessSync, constants, existsSync } from 'node:fs';
+import { StateFile } from '../../store/state-file.ts';
 import { errorText } from '../../text/format.ts';
-import { parseJson } from '../../text/json.ts';
 import { ok, problem, type Verdict, warning } from './finding.ts';
 
 /** Only reads: opening the store would repair it, which is the server's job. */
@@ -14,9 +11,9 @@ export function checkStore(folder: string): Verdict {
   } catch (error) {
     return problem(`Expected a folder that you can write to: ${errorText(error)}`);
   }
-  const path = join(folder, 'state.json');
-  if (!existsSync(path)) return ok(folder);
-  const { version } = Object(parseJson(new TextDecoder().decode(readFileSync(path))));
-  refuseNewer(path, version, STATE_VERSION);
-  return version ? ok(folder) : warning(`${path} is damaged. The next server rebuilds it from the journals.`);
+  const file = new StateFile(folder);
+  file.refuseIfNewer();
+  return file.isDamaged()
+    ? warning(`${file.path} is damaged. The next server rebuilds it from the journals.`)
+    : ok(folder);
 }

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { checkAnswer } from '../../question/answer.ts';
 import { Refusal } from '../../system/refusal.ts';
@@ -7,6 +6,7 @@ import { sessionMethod } from './define.ts';
 /** Several times what any model's context holds. */
 const MESSAGE_LIMIT = 10_000_000;
 const QUEUE_LIMIT = 100;
+const QUEUED_TEXT_LIMIT = 20_000_000;
 /** 25 MB, as Base64. */
 const IMAGES_LIMIT = 35_000_000;
 
@@ -28,6 +28,8 @@ const answer = z.array(z.object({ keys: z.array(z.string()).readonly(), text: z.
 export const messageMethods = {
   /** Answers once the message is on disk. Sent again with the same id, it is still delivered once. */
   send: sessionMethod('write', outgoing, (session, { id, text, literal, images }, { caller }) => {
+    // A retry of a message that is in the queue must not be refused for the room that it takes itself.
+    if (session.state.recentMessages.includes(id)) return;
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
     if (text.length > MESSAGE_LIMIT)
       throw new Refusal('The message is over 10 million characters. Put it in a file, and name the file.');
@@ -35,6 +37,8 @@ export const messageMethods = {
       throw new Refusal('The images are over 25 MB together.');
     if (session.state.queue.length >= QUEUE_LIMIT)
       throw new Refusal(`${QUEUE_LIMIT} messages are queued already. Let Claude catch up.`);
+    if (session.state.queue.reduce((sum, queued) => sum + queued.text.length, text.length) > QUEUED_TEXT_LIMIT)
+      throw new Refusal('The queued messages would be over 20 million characters together. Let Claude catch up.');
     const names = images.length > 0 ? images.map(({ name }) => name) : undefined;
     session.send({ id, text, literal, origin: { kind: 'user' }, images: names }, caller.env, images);
   }),
@@ -46,12 +50,7 @@ export const messageMethods = {
     taken: await session.takeBack(id),
   })),
 
-  resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) => {
-    const item = session.state.items.find((each) => each.id === id);
-    if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
-    session.send({ ...item.message, id: randomUUID(), images: undefined }, caller.env);
-    session.record({ type: 'message-withdrawn', id });
-  }),
+  resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) => session.resend(id, caller.env)),
 
   answer: sessionMethod('write', { question: z.string(), answer }, async (session, params, { sessions, caller }) => {
     const question = session.summary.questions.find(({ id }) => id === params.question);

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { homeOf } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { VERSION } from '../../system/version.ts';
 import { type Greeting, PROTOCOL } from '../contract.ts';
 import { method, noParams } from './define.ts';
+
+/** It is written again with every change to the index of sessions. */
+const LAYOUT_CHARACTERS = 1024 * 1024;
 
 export const serverMethods = {
   hello: method(
@@ -31,11 +35,12 @@ export const serverMethods = {
 
   layout: method('read', noParams, (_, { sessions }): unknown => sessions.store.state.layout ?? null),
 
-  saveLayout: method('write', z.object({ layout: z.unknown() }), ({ layout }, { sessions }) =>
+  saveLayout: method('write', z.object({ layout: z.unknown() }), ({ layout }, { sessions }) => {
+    if (JSON.stringify([layout]).length > LAYOUT_CHARACTERS) throw new Refusal('The layout is over 1 MB.');
     sessions.store.update((state) => {
       state.layout = layout;
-    }),
-  ),
+    });
+  }),
 
   keep: method('write', z.object({ key: z.string(), value: z.unknown() }), ({ key, value }, { sessions }) =>
     sessions.store.keep(key, value),

@@ -1,7 +1,9 @@
+import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
-import { conversationFile } from '../../session/claude/files.ts';
+import { configFolder, conversationFile } from '../../session/claude/files.ts';
 import { ClaudeProcess } from '../../session/claude/process.ts';
+import type { Delta, SessionEvent } from '../../session/events.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { type Summary, summarize } from '../../session/summary.ts';
@@ -12,10 +14,13 @@ import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import { SESSION_VARIABLE } from '../contract.ts';
 import type { Feature } from '../feature.ts';
+import { withSafeDiagnostics } from './diagnostics.ts';
 import { hostFor } from './process-host.ts';
 import { Questions } from './questions.ts';
+import { reconcile } from './reconcile.ts';
 import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
+import { endOrphans } from './strays.ts';
 import { folderToTrust, grantTrust, isTrusted, trustQuestion } from './trust.ts';
 
 export interface Surroundings {
@@ -68,6 +73,10 @@ export class HostedSession extends Recorder {
     return { ...(this.env ?? callers), PWD: this.info.cwd, [SESSION_VARIABLE]: this.id };
   }
 
+  override record(event: SessionEvent | Delta, at?: number): void {
+    super.record(event.type === 'delta' ? event : withSafeDiagnostics(event, this.env ?? {}), at);
+  }
+
   ask(question: QuestionDraft, signal?: AbortSignal): Promise<Answer | undefined> {
     return this.questions.ask(question, signal);
   }
@@ -79,6 +88,13 @@ export class HostedSession extends Recorder {
     this.commit({ type: 'message-accepted', message });
     this.replies.expect(message.id);
     void this.deliver(message, env, images);
+  }
+
+  resend(id: string, env: Environment): void {
+    const item = this.state.items.find((each) => each.id === id);
+    if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
+    this.send({ ...item.message, id: successorOf(id), images: undefined }, env);
+    this.record({ type: 'message-withdrawn', id });
   }
 
   reply(messageId: string): Promise<Reply> {
@@ -134,7 +150,7 @@ export class HostedSession extends Recorder {
   private async deliver(message: Message, env: Environment | undefined, images: readonly Image[]): Promise<void> {
     if (this.stopping) this.forNextProcess.add(message.id);
     const claude = await this.wake(env).catch(() => undefined);
-    if (this.state.queue.includes(message)) claude?.send(message, images);
+    if (this.state.queue.some(({ id }) => id === message.id)) claude?.send(message, images);
   }
 
   private async start(): Promise<ClaudeProcess> {
@@ -146,9 +162,15 @@ export class HostedSession extends Recorder {
     this.forgetLostConversation();
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
+    const claudeFolder = configFolder(env);
+    if (claudeFolder !== this.info.claudeFolder) this.record({ type: 'configured', patch: { claudeFolder } });
     const claude = await ClaudeProcess.start(hostFor(this, features), env);
     this.claude = claude;
-    void claude.ended.then((failure) => this.recordEnd(failure));
+    void claude.ended.then((failure) => {
+      for (const event of reconcile(this.state)) this.record(event);
+      this.recordEnd(failure);
+      if (failure !== undefined) return endOrphans(this.id);
+    });
     return claude;
   }
 
@@ -191,3 +213,10 @@ export class HostedSession extends Recorder {
     this.forNextProcess.clear();
   }
 }
+
+/** A UUID that follows from the old one, so that a crash in mid-resend can't lead to two copies. */
+const successorOf = (id: string): string =>
+  createHash('sha256')
+    .update(id)
+    .digest('hex')
+    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');

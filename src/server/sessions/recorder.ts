@@ -4,7 +4,6 @@ import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Journal } from '../../store/journal.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { errorText } from '../../text/format.ts';
 
 /** The start of a tool's result is an event, and the whole of a longer one is fetched when someone opens it. */
 const RESULT_IN_EVENT = 8 * 1024;
@@ -12,12 +11,15 @@ const RESULT_IN_EVENT = 8 * 1024;
 /** A run or a task ends in several events, and a page that turned between them would leave its item behind. */
 const MAY_END_PAGE: readonly SessionEvent['type'][] = ['said', 'tool-called', 'turn-ended'];
 
+const BEHIND = 'Mullion can’t write to its store. What follows is held in memory, and saved once it can.';
+
 export type Listener = (event: WireEvent, before: SessionState, after: SessionState) => void;
 
 /** A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced. */
 export class Recorder {
   /** The current page's events, for a client that resumes from its cursor. */
   private recent: Stamped[] = [];
+  private wasBehind = false;
   private readonly unannounced: Parameters<Listener>[] = [];
 
   constructor(
@@ -35,17 +37,14 @@ export class Recorder {
     const stamped = this.stamp(this.shorten(event), at);
     this.journal.append(stamped);
     this.take(stamped);
+    this.warnIfBehind();
     if (MAY_END_PAGE.includes(event.type) && this.journal.isFull(this.state)) this.turnPage(at);
   }
 
   /** Records an event only if it reaches the disk. */
   commit(event: SessionEvent): void {
     const stamped = this.stamp(event, Date.now());
-    try {
-      this.journal.commit(stamped);
-    } catch (error) {
-      throw new Refusal(`Nothing was sent, because Mullion can’t write to its store: ${errorText(error)}`);
-    }
+    this.journal.commit(stamped);
     this.take(stamped);
   }
 
@@ -61,8 +60,15 @@ export class Recorder {
     return number === page ? items.filter((item) => item.page === page) : withNewer(this.journal.read(number), items);
   }
 
+  private warnIfBehind(): void {
+    const isNews = this.journal.isBehind && !this.wasBehind;
+    this.wasBehind = this.journal.isBehind;
+    if (isNews) this.record({ type: 'noticed', tone: 'warning', text: BEHIND });
+  }
+
+  /** Through JSON, as it reaches the disk and the clients, so that an `undefined` or a NaN can't set the folds apart. */
   private stamp(event: SessionEvent, at: number): Stamped {
-    return { ...event, seq: this.state.seq + 1, at };
+    return JSON.parse(JSON.stringify({ ...event, seq: this.state.seq + 1, at }));
   }
 
   private shorten(event: SessionEvent): SessionEvent {

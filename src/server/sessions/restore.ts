@@ -1,18 +1,27 @@
+import { readdirSync } from 'node:fs';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import { NewerStore } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { errorText } from '../../text/format.ts';
+import type { HostedSession } from './hosted-session.ts';
+import { reconcile } from './reconcile.ts';
 import type { Sessions } from './sessions.ts';
 import { endStrays } from './strays.ts';
+
+const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
 
 /** Brings back the stored sessions as they stood. None gets a process: a restart never starts work by itself. */
 export async function restoreSessions(sessions: Sessions): Promise<void> {
   const { store } = sessions;
-  const ids = store.journalIds().filter((id) => !store.state.sessions[id]?.closed);
-  const opened = ids.flatMap((id) => openJournal(store, id) ?? []);
-  await endStrays(opened.map(({ state }) => state).filter(({ process }) => process));
+  const ids = [...new Set([...store.journalIds(), ...Object.keys(store.state.sessions)])];
+  const opened = ids.filter((id) => !store.state.sessions[id]?.closed).flatMap((id) => openJournal(store, id) ?? []);
+  // Every session counts: a crash can come before a process is recorded, or after its session is closed.
+  await endStrays(
+    ids,
+    opened.flatMap(({ state }) => state.process ?? []),
+  );
 
   // Features hear of these sessions through `onLoad`, once all are there, and not through the events below.
   const features = sessions.features.splice(0);
@@ -21,34 +30,44 @@ export async function restoreSessions(sessions: Sessions): Promise<void> {
     .filter(({ state }) => !state.info.closed)
     .map(({ journal, state, lastAt }) => {
       const session = sessions.adopt(journal, state);
-      if (wasLive(state)) session.record({ type: 'process-ended' }, lastAt);
-      if (wasWorking(state))
-        session.record({
-          type: 'noticed',
-          tone: 'warning',
-          text: 'The server stopped while this session was working. Send a message to carry on.',
-        });
+      settle(session, lastAt);
       return { session, state };
     });
   sessions.features.push(...features);
-  for (const { session, state } of restored) for (const feature of features) feature.onLoad?.(session, state);
+  for (const { session, state } of restored)
+    for (const feature of features) {
+      // One session's trouble must not keep the server from starting.
+      try {
+        feature.onLoad?.(session, state);
+      } catch (error) {
+        console.error(error);
+      }
+    }
 }
 
 function openJournal(store: Store, id: string): OpenedJournal | undefined {
+  const [folder, info] = [store.journalFolder(id), store.state.sessions[id]];
   try {
-    const opened = Journal.open(store.journalFolder(id), store.state.sessions[id]);
+    // The server died while it made this session, so nobody was told of it.
+    if (!info && !readdirSync(folder).some((name) => name.endsWith('.jsonl'))) return undefined;
+    const opened = Journal.open(folder, info);
     if (opened.damagedCopy)
       store.notices.push(
-        `The journal of ${opened.state.info.name} was damaged. All that was whole is restored, and the file is kept as ${opened.damagedCopy}`,
+        `The journal of ${opened.state.info.name} was damaged, and all that was whole is restored. See ${opened.damagedCopy}`,
       );
     return opened;
   } catch (error) {
     if (error instanceof NewerStore) throw error;
-    store.notices.push(
-      `The journal in ${store.journalFolder(id)} can’t be read, and is left as it is: ${errorText(error)}`,
-    );
+    store.notices.push(`The journal in ${folder} can’t be read, and is left as it is: ${errorText(error)}`);
     return undefined;
   }
+}
+
+function settle(session: HostedSession, lastAt: number): void {
+  const { state } = session;
+  if (!wasLive(state)) return;
+  for (const event of [...reconcile(state), { type: 'process-ended' } as const]) session.record(event, lastAt);
+  if (wasWorking(state)) session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
 }
 
 const wasWorking = ({ turn, items }: SessionState): boolean => turn !== undefined || items.some(isWork);

@@ -4,6 +4,7 @@ import { initialState, type SessionInfo, type SessionState } from '../../session
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { Refusal } from '../../system/refusal.ts';
+import { holdsSecret } from '../../system/secrets.ts';
 import type { Caller } from '../contract.ts';
 import type { Feature } from '../feature.ts';
 import { resumeSession } from '../history/resume.ts';
@@ -12,6 +13,9 @@ import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
 import { endStrays } from './strays.ts';
 import { grantTrust, isTrusted } from './trust.ts';
+
+const SECRET_IN_ARGUMENT =
+  'An argument for Claude Code holds a credential, and arguments are stored with the session. Put it in a file and pass that file’s path, or set it in the environment.';
 
 /** `event` is missing when the session has just been made or reopened. */
 export type SessionsListener = (session: HostedSession, event?: WireEvent) => void;
@@ -46,6 +50,7 @@ export class Sessions implements Surroundings {
 
   /** Makes a session and starts its process, which waits for the user where the folder is not trusted. */
   async create(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
+    if (options.args?.some((arg) => holdsSecret(arg, caller.env))) throw new Refusal(SECRET_IN_ARGUMENT);
     const session = await (wantsHistory(options) ? resumeSession(this, options, caller) : this.begin(options, caller));
     session.wake(caller.env).catch(() => {});
     return session;
@@ -102,7 +107,7 @@ export class Sessions implements Surroundings {
     session.record({ type: 'configured', patch: { closed: true } });
     this.open.delete(session.id);
     await session.stop();
-    await endStrays([session.state]);
+    await endStrays([session.id]);
     const notes = await Promise.all(this.features.map((feature) => feature.onClose?.(session)));
     return notes.filter((note) => note !== undefined);
   }
@@ -111,7 +116,7 @@ export class Sessions implements Surroundings {
     const sessions = this.list();
     for (const session of sessions) session.unavailable = 'The server is ending.';
     await Promise.all(sessions.map((session) => session.stop()));
-    await endStrays(sessions.map(({ state }) => state));
+    await endStrays(sessions.map(({ id }) => id));
   }
 
   announce(session: HostedSession, event: WireEvent, before: SessionState, after: SessionState): void {
@@ -137,7 +142,7 @@ export class Sessions implements Surroundings {
         sessions[info.id] = info;
       });
     } catch (error) {
-      console.error(error);
+      if (!(error instanceof Refusal)) throw error;
     }
   }
 }

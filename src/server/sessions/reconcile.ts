@@ -1,0 +1,19 @@
+import { savedMessages } from '../../session/claude/saved-messages.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import type { SessionState } from '../../session/state.ts';
+
+/**
+ * Claude Code reports a message and saves it at different moments, and may have died between them. What it saved
+ * decides: a message that Claude won't find there is unsent, and one that it will find must not be sent again.
+ */
+export function reconcile({ info, queue, turn, items }: SessionState): SessionEvent[] {
+  const started = items.flatMap((item) =>
+    item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : [],
+  );
+  const inDoubt = [...started, ...queue];
+  const saved = inDoubt.length > 0 ? savedMessages(info, inDoubt) : undefined;
+  if (!saved) return [];
+  return [
+    ...queue.filter((message) => saved.includes(message)).map(({ id }) => ({ type: 'message-started', id }) as const),
+  ];
+}
