@@ -4,6 +4,7 @@ import { printable } from '../text/printable.ts';
 const NAME_LIMIT = 64;
 const GIVEN_NAME_LENGTH = 24;
 
+const cleanName = (name: string): string => printable(name).replace(/\s+/g, ' ').trim();
 const sameName = (one: string, other: string): boolean => one.toLowerCase() === other.toLowerCase();
 
 /** A name from the first words of a text, easy to type in a shell: "Review the payment change" is `review-the-payment`. */
@@ -31,7 +32,7 @@ export function freeName(wanted: string, taken: readonly string[]): string {
 
 /** Sessions are addressed by name, without regard to case, so no two share one. */
 export function checkName(wanted: string, taken: readonly string[]): string {
-  const name = printable(wanted).replace(/\s+/g, ' ').trim();
+  const name = cleanName(wanted);
   if (!name) throw new Refusal('A session name can’t be empty.');
   if (name.length > NAME_LIMIT) throw new Refusal(`A session name can have ${NAME_LIMIT} characters at most.`);
   if (taken.some((other) => sameName(other, name))) throw new Refusal(`There is already a session named ${name}.`);
@@ -39,4 +40,4 @@ export function checkName(wanted: string, taken: readonly string[]): string {
 }
 
 export const isCalled = (info: { id: string; name: string }, name: string): boolean =>
-  info.id === name || sameName(info.name, printable(name));
+  info.id === name || sameName(info.name, cleanName(name));

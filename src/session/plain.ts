@@ -62,9 +62,7 @@ function messageText({ text, origin, images = [] }: Message): string {
 function toolText({ call, result, task }: ToolItem): string {
   const state = task?.status ?? result?.outcome ?? 'running';
   const head = `● ${call.name} ${call.subject}`.trimEnd();
-  const details = call.details.map(detailText);
-  // A diff starts with its own path.
-  const input = details.filter((text, index) => text !== call.subject && !details[index + 1]?.startsWith(`${text}\n`));
+  const input = call.details.map(detailText).filter((text) => text !== call.subject);
   const output = [...new Set([result?.text, task?.summary])].flatMap((text) => (text?.trim() ? [text] : []));
   return [
     state === 'done' || state === 'completed' ? head : `${head} (${state})`,

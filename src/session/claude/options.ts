@@ -15,8 +15,6 @@ export const startOptions = (info: SessionInfo, env: Environment): Options => ({
   permissionMode: info.permissionMode ?? undefined,
   allowDangerouslySkipPermissions: info.mayBypass,
   resume: info.conversation ?? undefined,
-  forkSession: info.fork !== null,
-  resumeSessionAt: info.fork?.entry ?? undefined,
   includePartialMessages: true,
   enableFileCheckpointing: true,
   // Without it, an interrupt kills running workflows.

@@ -68,7 +68,7 @@ function wordingOf({ name, subject }: ToolCall): { title: string; verb: string }
     case 'Read':
       return { title: 'Read this file?', verb: `read ${subject}` };
     case 'Workflow':
-      return { title: 'Launch this workflow?', verb: 'launch a workflow' };
+      return { title: 'Launch this workflow?', verb: subject ? `launch the workflow ${subject}` : 'launch a workflow' };
     default:
       return { title: `Allow ${name}?`, verb: `use ${name} ${subject}` };
   }

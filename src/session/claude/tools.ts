@@ -22,6 +22,8 @@ const SUBJECT_FIELDS = [
   'name',
 ];
 
+const META_NAME = /\bmeta\s*=\s*\{[^}]*?\bname["']?\s*:\s*(["'`])(.+?)\1/;
+
 /** A call as a person reads it. Its details leave out no field, because they are what the user approves. */
 export function toolCallOf(name: string, input: ToolInput, cwd?: string): ToolCall {
   const { details, shown } = mainDetails(name, input);
@@ -32,23 +34,21 @@ export function toolCallOf(name: string, input: ToolInput, cwd?: string): ToolCa
 }
 
 function subjectOf(input: ToolInput, cwd: string | undefined): string {
-  const value = SUBJECT_FIELDS.map((field) => input[field]).find(isText) ?? '';
+  const value = workflowNameIn(input.script) ?? SUBJECT_FIELDS.map((field) => input[field]).find(isText) ?? '';
   const isPath = value !== input.command && cwd !== undefined && value.startsWith(`${cwd}/`);
   return oneLine(isPath ? value.slice(cwd.length + 1) : value);
 }
+
+/** The name that a workflow's script declares, read without running it. */
+export const workflowNameIn = (script: unknown): string | undefined =>
+  isText(script) ? META_NAME.exec(script)?.[2] : undefined;
 
 function mainDetails(name: string, input: ToolInput): { details: Detail[]; shown: string[] } {
   const { command, file_path: path, old_string: before, new_string: after, content, script, plan, prompt } = input;
   if (isText(command)) return { details: [{ kind: 'code', text: command, language: 'bash' }], shown: ['command'] };
   if (name === 'Edit' && isText(path) && isText(before) && isText(after)) {
     const shown = ['file_path', 'old_string', 'new_string', ...(input.replace_all === false ? ['replace_all'] : [])];
-    return {
-      details: [
-        { kind: 'text', text: path },
-        { kind: 'diff', path, before, after },
-      ],
-      shown,
-    };
+    return { details: [{ kind: 'diff', path, before, after }], shown };
   }
   if (name === 'Write' && isText(path) && isText(content)) {
     const code: Detail = { kind: 'code', text: content, language: extname(path).slice(1) };

@@ -41,8 +41,7 @@ function openTurn(
   state: SessionState,
 ): SessionEvent[] {
   const events: SessionEvent[] = [{ type: 'turn-started' }, ...modeEvents(permissionMode, state)];
-  if (conversation !== state.info.conversation)
-    events.push({ type: 'configured', patch: { conversation, fork: null } });
+  if (conversation !== state.info.conversation) events.push({ type: 'configured', patch: { conversation } });
   if (model && model !== state.meters.model) events.push({ type: 'metered', patch: { model } });
   return events;
 }
