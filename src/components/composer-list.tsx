@@ -33,7 +33,7 @@ export function ComposerList({ kind, entries, selected, width, height, onPick }:
     <Box flexDirection="column">
       {page.map(({ name, hint, note }, row) => {
         const isSelected = first + row === selected;
-        const style = isSelected ? ({ color: 'cyan', bold: true } as const) : undefined;
+        const style = isSelected ? { bold: true } : undefined;
         const label = kind === 'file' ? keepEnd(name, width - MARK_WIDTH) : `/${name}`;
         const gap = ' '.repeat(Math.max(0, nameWidth - textWidth(name)) + 2);
         const about = [note, hint].filter(Boolean).join('  ');

@@ -20,22 +20,26 @@ export interface GateState {
   readonly up?: Drawn;
   /** What the running turn has printed, to be drawn when it ends. */
   readonly armed?: Gate;
-  /** The gate that Esc brings back, until a tool runs. */
+  /** The gate that the running turn answers. */
   readonly answered?: Drawn;
+  /** How many tools may have run since that answer. */
+  readonly calls?: number;
 }
 
 export type GateEvent =
   | { readonly type: 'armed' | 'restored'; readonly gate: Gate }
   | { readonly type: 'held'; readonly key: string }
   | { readonly type: 'stamped'; readonly stamp: string }
-  | { readonly type: 'released' | 'answered' | 'tool-ran' | 'turn-ended' | 'interrupted' | 'cleared' }
+  | { readonly type: 'released' | 'answered' | 'turn-ended' | 'interrupted' | 'cleared' }
+  /** A call counts as run unless it is refused, or interrupted while it waits for permission. */
+  | { readonly type: 'tool-called' | 'tool-refused' }
   /** The process ended in mid-turn. */
   | { readonly type: 'cut-off' };
 
 export const NO_GATE: GateState = {};
 
 export function stepGate(state: GateState, event: GateEvent, at: number): GateState {
-  const { up } = state;
+  const { up, calls = 0 } = state;
   switch (event.type) {
     case 'armed':
       return { ...state, armed: event.gate };
@@ -49,8 +53,10 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
       return amend(state, { stamp: event.stamp });
     case 'answered':
       return up ? { armed: state.armed, answered: { gate: up.gate, at: up.at } } : state;
-    case 'tool-ran':
-      return { ...state, answered: undefined };
+    case 'tool-called':
+      return { ...state, calls: calls + 1 };
+    case 'tool-refused':
+      return { ...state, calls: Math.max(0, calls - 1) };
     case 'turn-ended':
       return endTurn(state, at);
     case 'interrupted':
@@ -73,11 +79,14 @@ function endTurn(state: GateState, at: number): GateState {
 }
 
 function interrupt(state: GateState): GateState {
-  if (state.answered) return { up: state.answered };
+  if (returningGate(state)) return { up: state.answered };
   // Claude now waits at the other gate's stop, where an answer to this one would be misread.
   if (newGate(state)) return NO_GATE;
   return amend({ up: state.up }, { held: undefined, stamp: undefined });
 }
+
+/** The gate that Esc brings back. Nothing tells a tool that read from one that wrote, so any tool ends that. */
+export const returningGate = ({ answered, calls }: GateState): Drawn | undefined => (calls ? undefined : answered);
 
 const newGate = ({ up, armed }: GateState): Gate | undefined =>
   armed && !(up && isSameGate(up.gate, armed)) ? armed : undefined;

@@ -14,6 +14,7 @@ const arms = (wire) => change({ type: 'armed', gate: gateOf(wire) });
 const click = (key) => ({ type: 'click', key });
 const OTHERS_TURN = { type: 'turn-started' };
 const TOOL = { type: 'tool-called', id: 'tool', call: { name: 'Bash', subject: '', details: [] } };
+const REFUSED = change({ type: 'tool-refused' });
 const [END, ESC, DIES] = [ended('finished'), ended('stopped'), { type: 'process-ended' }];
 
 const UP = [...userSays('Release'), TOOL, arms(RELEASE), ...claudeSays('Ready.')];
@@ -88,6 +89,9 @@ test.each([
   ['sent, no tool has run', 'the API fails', [...SENT, ended('failed')], { gate, sent: 'y' }],
   ['sent, no tool has run', 'the process dies', [...SENT, DIES], { sent: 'y' }],
   ['sent, a tool has run', 'Esc', [...SENT, TOOL, arms(ROLLBACK), ESC], { sent: 'y' }],
+  ['sent, a tool has run', 'the API fails', [...SENT, TOOL, ended('failed')], { sent: 'y' }],
+  ['sent, a tool only waited', 'Esc', [...SENT, TOOL, REFUSED, ESC], { gate, sent: 'y' }],
+  ['sent, one tool ran and one waited', 'Esc', [...SENT, TOOL, TOOL, REFUSED, ESC], { sent: 'y' }],
   ['sent', 'the same gate is printed again', [...SENT, TOOL, arms(RELEASE), END], { gate, sent: 'y' }],
   ['typed, no tool has run', 'Esc', [...UP, ...userSays('yes'), ESC], { gate }],
   [

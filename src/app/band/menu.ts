@@ -20,7 +20,7 @@ const GUTTER = 2;
 const NAME_GAP = 2;
 /** A longer name runs on into its text instead of pushing every row's text aside. */
 const NAME_SHARE = 1 / 5;
-const QUEUED: Span = { text: ' · queued', style: { color: 'yellow', bold: true } };
+const QUEUED: Span = { text: ' · queued', style: { color: 'yellow' } };
 
 /** The lines of each row. Their number never depends on the cursor or a pick, so no row moves between two clicks. */
 export function menuBlocks(state: MenuState, width: number): BandLine[][] {
@@ -63,7 +63,7 @@ const nameStyle = (row: MenuRow): Style => (row.kind === 'typed' ? DIM : { color
 function markOf(row: MenuRow, index: number, { progress, selection, hasKeyboard }: MenuState): Span {
   const isPicked = row.kind === 'choice' && row.choice.key === (selection?.held ?? selection?.picked);
   if (isPicked) return { text: '● ', style: { color: 'green' } };
-  if (index === progress.cursor) return { text: '▸ ', style: hasKeyboard ? { color: 'cyan', bold: true } : DIM };
+  if (index === progress.cursor) return { text: '▸ ', style: hasKeyboard ? { bold: true } : DIM };
   return { text: ' '.repeat(GUTTER) };
 }
 

@@ -26,7 +26,7 @@ export function searchFieldView(search: Search, width: number): View {
   const room = width - spansWidth(shown);
   const { rows, cursor } = search.field.draw(
     { width: room, height: 1 },
-    { prompt: 'Find: ', promptStyle: { color: 'cyan', bold: true } },
+    { prompt: 'Find: ', promptStyle: { bold: true } },
   );
   const spans = rows[0]?.spans ?? [];
   const padding = decoration(' '.repeat(Math.max(0, room - spansWidth(spans))));

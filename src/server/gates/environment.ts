@@ -3,7 +3,6 @@ import { isWork } from '../../session/items.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { markedFolder } from './folder.ts';
-import { isBusy } from './translate.ts';
 
 /** Tells a workflow engine, under its old name and its new one, that its gates will be drawn. */
 const ANNOUNCEMENT = { WORKFLOWS_GATE_SURFACE: '1', LEDGER_GATE_SURFACE: '1', WORKFLOWS_HANDOFF: undefined };
@@ -32,7 +31,7 @@ export async function quietIfMarked(session: HostedSession): Promise<void> {
 export async function restoreIfUnmarked(session: HostedSession): Promise<void> {
   const { claude, state } = session;
   if (!claude || !quieted.has(claude) || markedFolder(session)) return;
-  if (isBusy(state) || state.items.some(isWork)) return;
+  if (state.items.some(isWork)) return;
   quieted.delete(claude);
   await session.restart();
 }

@@ -1,4 +1,5 @@
 import { cutGate, stripGates } from '../../gate/cut.ts';
+import type { Answer, QuestionDraft } from '../../question/question.ts';
 import type { BashOutput } from '../../session/claude/host.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
@@ -7,12 +8,23 @@ import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { answerGate, sendHeld } from './answer.ts';
 import { changeGate } from './change.ts';
-import { gateEnvironment, quietIfMarked, restoreIfUnmarked } from './environment.ts';
+import { holdBehindClear, settleClear } from './clearing.ts';
+import { gateEnvironment, quietIfMarked } from './environment.ts';
 import { writeSent } from './folder.ts';
 import { checkKept, keepAfterTurn } from './keep.ts';
-import { gateEventFor } from './translate.ts';
+import { gateEventFor, stopsCall } from './translate.ts';
 
-export const gateFeature = (): Feature => ({ environment: gateEnvironment, bashOutput, onEvent, onLoad, answerGate });
+const hooks = {
+  environment: gateEnvironment,
+  holdMessage: holdBehindClear,
+  bashOutput,
+  onAnswer,
+  onEvent,
+  onLoad,
+  answerGate,
+};
+
+export const gateFeature = (): Feature => hooks;
 
 async function bashOutput(session: HostedSession, { stdout, fromSubagent }: BashOutput): Promise<string | undefined> {
   const cut = fromSubagent ? undefined : cutGate(stdout);
@@ -20,6 +32,10 @@ async function bashOutput(session: HostedSession, { stdout, fromSubagent }: Bash
   // Any command may have left the mark, and the request that follows it should already be a quiet one.
   await quietIfMarked(session).catch(console.error);
   return fromSubagent ? stripGates(stdout) : cut?.stdout;
+}
+
+function onAnswer(session: HostedSession, question: QuestionDraft, answer: Answer | undefined): void {
+  if (session.state.gate.answered && stopsCall(question, answer)) changeGate(session, { type: 'tool-refused' });
 }
 
 function onEvent(session: HostedSession, event: SessionEvent, before: SessionState): void {
@@ -31,6 +47,7 @@ function onEvent(session: HostedSession, event: SessionEvent, before: SessionSta
       break;
     case 'message-withdrawn':
       sendHeld(session);
+      settleClear(session).catch(console.error);
       break;
     case 'tool-finished':
       quietIfMarked(session).catch(console.error);
@@ -38,7 +55,7 @@ function onEvent(session: HostedSession, event: SessionEvent, before: SessionSta
     case 'turn-ended':
       keepAfterTurn(session).catch(console.error);
       sendHeld(session);
-      restoreIfUnmarked(session).catch(console.error);
+      settleClear(session).catch(console.error);
       break;
     case 'process-started':
       // The session has its process only once the start that recorded this has returned.
@@ -47,6 +64,7 @@ function onEvent(session: HostedSession, event: SessionEvent, before: SessionSta
       break;
     case 'process-ended':
       checkKept(session);
+      settleClear(session).catch(console.error);
       break;
   }
 }

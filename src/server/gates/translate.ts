@@ -1,4 +1,6 @@
-import type { GateEvent } from '../../gate/machine.ts';
+import { type GateEvent, returningGate } from '../../gate/machine.ts';
+import { chosenRows } from '../../question/answer.ts';
+import type { Answer, QuestionDraft } from '../../question/question.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -21,10 +23,10 @@ export function gateEventFor(event: SessionEvent, before: SessionState): GateEve
     case 'message-withdrawn':
       return !turn && gate.answered && queue.every(({ id }) => id === event.id) ? { type: 'interrupted' } : undefined;
     case 'tool-called':
-      return gate.answered && { type: 'tool-ran' };
+      return gate.answered && { type: 'tool-called' };
     case 'turn-ended': {
       const { outcome } = event.reply;
-      const isAnswerLost = outcome === 'failed' && gate.answered !== undefined;
+      const isAnswerLost = outcome === 'failed' && returningGate(gate) !== undefined;
       return { type: outcome === 'stopped' || isAnswerLost ? 'interrupted' : 'turn-ended' };
     }
     case 'process-ended':
@@ -37,6 +39,14 @@ export function gateEventFor(event: SessionEvent, before: SessionState): GateEve
     default:
       return undefined;
   }
+}
+
+/** Whether a call of the main conversation, which waited for the user, will now never run. */
+export function stopsCall({ kind, asker, steps }: QuestionDraft, answer: Answer | undefined): boolean {
+  // A request for input comes from a tool that is already running.
+  if (asker || kind === 'input') return false;
+  const rows = steps.flatMap((step, index) => chosenRows(step, answer?.[index] ?? { keys: [] }));
+  return !answer || rows.some(({ verdict }) => verdict === 'deny');
 }
 
 /** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */

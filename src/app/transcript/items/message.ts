@@ -18,7 +18,7 @@ import {
   previewChunk,
 } from './pieces.ts';
 
-const PROMPT = decoration('❯ ', { color: 'cyan', bold: true });
+const PROMPT = decoration('❯ ', { color: 'cyan' });
 const BOLD = { style: { bold: true } };
 /** A pasted log or a command's output is cut to this until it is opened. */
 const PREVIEW_ROWS = 20;
