@@ -25,6 +25,8 @@ export type MessageEvent =
   /** From Claude Code's own record of a conversation that went on elsewhere. */
   | { readonly type: 'message-imported'; readonly message: Message; readonly entry: string }
   | { readonly type: 'message-noted'; readonly id: string; readonly note: NonNullable<MessageItem['note']> }
+  /** Claude Code took it, but died before it had saved it. */
+  | { readonly type: 'message-lost'; readonly id: string }
   /** The user took back a queued message, or sent an unsent one again. */
   | { readonly type: 'message-withdrawn'; readonly id: string };
 

@@ -1,5 +1,6 @@
 import type { Stamped } from './events.ts';
 import { append, changeItem } from './fold-items.ts';
+import { typedAnswer } from './gate-answer.ts';
 import type { Message } from './message.ts';
 import type { SessionState } from './state.ts';
 
@@ -26,7 +27,8 @@ export function startMessage(
   };
   const after = { conversation: state.info.conversation, entry: state.lastEntry };
   const started = { ...dequeue(state, message.id), turn, failure: undefined };
-  return append(started, event, { kind: 'message', id: message.id, message, after });
+  const answers = typedAnswer(state.gate, message, turn.messages.length === 1);
+  return append(started, event, { kind: 'message', id: message.id, message, after, answers });
 }
 
 export const importMessage = (
@@ -41,6 +43,9 @@ export const importMessage = (
 
 export const withdrawMessage = (state: SessionState, id: string): SessionState =>
   changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
+
+export const loseMessage = (state: SessionState, id: string): SessionState =>
+  changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, unsent: true } : item));
 
 export const noteMessage = (
   state: SessionState,

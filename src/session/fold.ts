@@ -6,12 +6,13 @@ import { append, changeTool, notice } from './fold-items.ts';
 import {
   acceptMessage,
   importMessage,
+  loseMessage,
   markUnsent,
   noteMessage,
   startMessage,
   withdrawMessage,
 } from './fold-messages.ts';
-import { type Item, isOpen, withNewer } from './items.ts';
+import { type Item, isInFlight, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
 
@@ -51,6 +52,8 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return importMessage(state, event);
     case 'message-noted':
       return noteMessage(state, event);
+    case 'message-lost':
+      return loseMessage(state, event.id);
     case 'message-withdrawn':
       return withdrawMessage(state, event.id);
     case 'configured':
@@ -158,10 +161,14 @@ function endProcess(state: SessionState, event: Extract<Stamped, { type: 'proces
   return failure === undefined ? stopped : notice(stopped, event, 'error', failure);
 }
 
+/** Subagents and background commands outlive a clear. Workflows would too, but the server stops those. */
 function clear(state: SessionState, event: Stamped): SessionState {
+  const stopRun = (item: Item): Item =>
+    item.kind === 'tool' && isInFlight(item.run) ? { ...item, run: cutOffRun(item.run, event.at) } : item;
   const cleared: SessionState = {
-    ...stopLaunched(state, event.at),
-    info: { ...state.info, conversation: null, fork: null },
+    ...state,
+    items: state.items.map(stopRun),
+    info: { ...state.info, conversation: null },
     lastEntry: null,
     checklist: [],
     plan: undefined,

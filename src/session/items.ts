@@ -1,5 +1,6 @@
 import type { Detail } from '../question/question.ts';
 import type { Run, Task } from '../workflow/types.ts';
+import type { TypedAnswer } from './gate-answer.ts';
 import type { Message } from './message.ts';
 
 export interface ToolCall {
@@ -33,6 +34,8 @@ export interface MessageItem extends Placed {
   readonly message: Message;
   /** The conversation that took it and the entry just before it there: where a fork or a rewind cuts. */
   readonly after?: { readonly conversation: string | null; readonly entry: string | null };
+  /** The gate that it answers, when the user typed it. */
+  readonly answers?: TypedAnswer;
   /** Claude Code never took it, and the user may send it again. */
   readonly unsent?: boolean;
   /** What Mullion told Claude along with it. */
