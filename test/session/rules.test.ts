@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { liftFlags } from '../../src/session/claude/flags.ts';
 import { modesAfter } from '../../src/session/modes.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../src/session/naming.ts';
 import { PERMISSION_MODES } from '../../src/session/state.ts';
@@ -32,6 +33,14 @@ test.each(['a\x1b[31mb', 'two\nlines', ' wide \t gap ', 'c1\x9b', 'turned\u202e'
 test.each(PERMISSION_MODES)('Shift+Tab from %s reaches bypassing only in a session that was started so', (mode) => {
   expect(modesAfter(mode, false)).not.toContain('bypassPermissions');
   expect(modesAfter(mode, true)).toContain('bypassPermissions');
+});
+
+test('the flags for what can change later become the session’s own', () => {
+  const flags = ['--add-dir', 'api', '--model', 'haiku', '--effort=low', '--dangerously-skip-permissions', '--ide'];
+  expect(liftFlags(flags)).toEqual({
+    fields: { model: 'haiku', effort: 'low', permissionMode: 'bypassPermissions' },
+    args: ['--add-dir', 'api', '--ide'],
+  });
 });
 
 const asked = { type: 'asked', question: { id: 'q' } };

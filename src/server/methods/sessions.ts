@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { createOptions } from '../sessions/create.ts';
+import { liftFlags } from '../../session/claude/flags.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type CreateOptions, createOptions } from '../sessions/create.ts';
 import { listFolders, resolveFolder } from '../sessions/folders.ts';
 import { shellOf } from '../shell/shell.ts';
 import { method, noParams, sessionMethod } from './define.ts';
@@ -39,7 +41,7 @@ export const sessionMethods = {
   create: method(
     'write',
     createOptions,
-    async (options, { sessions, caller }) => (await sessions.create(options, caller)).summary,
+    async (options, { sessions, caller }) => (await sessions.create(withFlagsLifted(options), caller)).summary,
   ),
 
   rename: sessionMethod('write', { name: z.string() }, (session, { name }, { sessions }) =>
@@ -59,3 +61,10 @@ export const sessionMethods = {
 
   close: sessionMethod('write', {}, async (session, _, { sessions }) => ({ notes: await sessions.close(session) })),
 };
+
+function withFlagsLifted(options: CreateOptions): CreateOptions {
+  const { fields, args } = liftFlags(options.args ?? []);
+  const { data, error } = createOptions.safeParse({ ...options, ...fields, args });
+  if (error) throw new Refusal(`A flag for Claude Code is wrong. ${z.prettifyError(error)}`);
+  return data;
+}

@@ -38,6 +38,8 @@ const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES
 
 /** The requests that a running Claude Code takes, in Mullion's terms. */
 export abstract class Controls {
+  /** Whether it got as far as answering its first request. */
+  hasAnswered = false;
   protected abstract readonly query: Query;
 
   protected constructor(protected readonly host: Host) {}
@@ -122,6 +124,7 @@ export abstract class Controls {
   /** The stream names the model and the mode only when a turn opens, and the title needs them before that. */
   protected async reportSettings(): Promise<void> {
     const mode = startingMode.safeParse(await this.query.initializationResult()).data?.current_permission_mode;
+    this.hasAnswered = true;
     if (mode && mode !== this.host.state.meters.mode) this.host.record({ type: 'metered', patch: { mode } });
     if (!this.host.state.meters.model) await this.reportModel();
   }
@@ -130,6 +133,8 @@ export abstract class Controls {
     const wanted = this.host.state.info.model ?? 'default';
     const listed = (await this.query.supportedModels()).find(({ value }) => value === wanted);
     const model = listed?.resolvedModel ?? this.host.state.info.model;
-    if (model && model !== this.host.state.meters.model) this.host.record({ type: 'metered', patch: { model } });
+    // The size of another model's window is unknown until it has had a turn.
+    if (model && model !== this.host.state.meters.model)
+      this.host.record({ type: 'metered', patch: { model, contextWindow: 0 } });
   }
 }

@@ -16,6 +16,8 @@ export const startOptions = (info: SessionInfo, env: Environment): Options => ({
   allowDangerouslySkipPermissions: info.mayBypass,
   resume: info.conversation ?? undefined,
   includePartialMessages: true,
+  // Otherwise a hook that blocks or fails after the session's start goes unseen.
+  includeHookEvents: true,
   enableFileCheckpointing: true,
   // Without it, an interrupt kills running workflows.
   perTaskStopAffordance: true,
@@ -33,6 +35,8 @@ export function userMessage({ id, text, literal, origin }: Message, images: read
     uuid: id as SDKUserMessage['uuid'],
     parent_tool_use_id: null,
     message: { role: 'user', content: images.length > 0 ? [...pictures, ...words] : text },
+    // Claude Code gives a message with no origin less authority than the user's own words.
+    ...(origin.kind === 'user' && !literal && { origin: { kind: 'human' } }),
     ...(literal && { client_composed: true }),
     // Relayed text gets a turn of its own. Joined to a running one, it would pass for the user's words.
     ...((origin.kind === 'thread' || origin.kind === 'report') && { priority: 'later' }),

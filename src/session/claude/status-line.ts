@@ -64,7 +64,7 @@ function factsOf({ info, meters }: SessionState, env: Environment): object {
     workspace: { current_dir: info.cwd, project_dir: info.cwd },
     cost: { total_cost_usd: cost },
     context_window: {
-      context_window_size: contextWindow,
+      context_window_size: contextWindow || undefined,
       total_input_tokens: contextTokens,
       used_percentage: used,
       remaining_percentage: used === null ? null : 100 - used,

@@ -1,6 +1,7 @@
 import type { SessionEvent } from '../events.ts';
 import type { Reply } from '../message.ts';
 import type { Meters, SessionState } from '../state.ts';
+import { blockedPromptNews } from './hook-news.ts';
 import type { MessageOf } from './messages.ts';
 
 type Result = MessageOf<'result'>;
@@ -14,6 +15,9 @@ export const translateResult = (result: Result, state: SessionState): SessionEve
 
 function replyOf(result: Result, state: SessionState): Reply {
   if (result.terminal_reason?.startsWith('aborted')) return { outcome: 'stopped', text: lastWords(state) };
+  // Words that Claude said in this turn are a reply, whatever they look like.
+  const blocked = !lastWords(state) && blockedPromptNews(result.result ?? '');
+  if (blocked) return { outcome: 'failed', text: blocked };
   if (!result.is_error) return { outcome: 'finished', text: result.result || lastWords(state) };
   const reason = result.result || result.errors?.join('\n') || 'Claude Code reported an error.';
   if (result.api_error === 'no_credential') return { outcome: 'failed', text: `Not logged in. ${SIGN_IN}` };

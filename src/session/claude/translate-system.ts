@@ -2,9 +2,11 @@ import { stripVTControlCharacters } from 'node:util';
 import type { SessionEvent } from '../events.ts';
 import type { Tone } from '../items.ts';
 import type { PermissionMode, SessionState } from '../state.ts';
+import { blockedPromptNews, hookNews } from './hook-news.ts';
 import type { MessageOf } from './messages.ts';
 
 type SystemMessage<Subtype = string> = MessageOf<'system'> & { subtype: Subtype };
+type Notice = Extract<SessionEvent, { type: 'noticed' }>;
 
 export function translateSystem(message: MessageOf<'system'>, state: SessionState): SessionEvent[] {
   switch (message.subtype) {
@@ -27,11 +29,10 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
     case 'local_command_output':
       return notice('info', message.content);
     case 'informational':
+      if (blockedPromptNews(message.content)) return [];
       return notice(message.level === 'warning' ? 'warning' : 'info', message.content);
     case 'hook_response':
-      return message.outcome === 'error'
-        ? notice('warning', `The ${message.hook_name} hook failed: ${message.output ?? ''}`)
-        : [];
+      return notice('warning', hookNews(message) ?? '').filter((event) => isNewInTurn(event, state));
   }
 }
 
@@ -61,6 +62,9 @@ function compaction({ status, compact_error }: SystemMessage<'status'>, state: S
   return compact_error ? [...over, ...notice('error', `Compaction failed: ${compact_error}`)] : over;
 }
 
-const notice = (tone: Tone, text: string): SessionEvent[] => [
-  { type: 'noticed', tone, text: stripVTControlCharacters(text).trim() },
-];
+/** A broken hook fails at every tool call. */
+const isNewInTurn = ({ text }: Notice, { items, turn }: SessionState): boolean =>
+  !turn || !items.some((item) => item.kind === 'notice' && item.text === text && item.at >= turn.startedAt);
+
+const notice = (tone: Tone, text: string): Notice[] =>
+  text ? [{ type: 'noticed', tone, text: stripVTControlCharacters(text).trim() }] : [];
