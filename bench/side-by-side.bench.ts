@@ -6,7 +6,7 @@ import { writeConversation } from './support/conversation.ts';
 import { median, percentile, printTable, Samples, withSpread } from './support/figures.ts';
 import { longReply } from './support/reply.ts';
 import { floor, mullion, peer, type Running, type Side } from './support/sides.ts';
-import { timeKeys, timeUntil, unemulated, whenWritten } from './support/timing.ts';
+import { timeKeys, unemulated, whenShown, whenWritten } from './support/timing.ts';
 import { countCpu, memoryOf, withDescendants } from './support/usage.ts';
 
 const RUNS = Number(process.env.RUNS ?? 3);
@@ -99,8 +99,9 @@ async function timeLaunch(side: Side, turns = 0): Promise<number> {
   const times: number[] = [];
   while (times.length < LAUNCHES) {
     await sleep(1000);
-    let terminal;
-    times.push(await timeUntil(() => (terminal = launch()), isReady));
+    const start = performance.now();
+    const terminal = launch();
+    times.push((await whenShown(terminal, isReady)) - start);
     await terminal.hangUp();
   }
   return median(times);

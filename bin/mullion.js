@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-import '../dist/launch.js';
+// CommonJS, since starting Node's loader for ES modules would add a tenth to every command.
+require('../dist/launch.cjs');

@@ -13,9 +13,9 @@ const { mtimeMs, ino } = statSync(CLIENT_BUNDLE);
 const mark = Buffer.from(`${CLIENT_BUNDLE} ${ino} ${mtimeMs}\n`);
 
 const cachedData = readCache();
-const script = new Script(readFileSync(CLIENT_BUNDLE, 'utf8'), { filename: CLIENT_BUNDLE, cachedData });
+const script = new Script(readFileSync(CLIENT_BUNDLE).toString(), { filename: CLIENT_BUNDLE, cachedData });
 if (!cachedData || script.cachedDataRejected) process.once('exit', writeCache);
-await script.runInThisContext()(createRequire(CLIENT_BUNDLE), { url: pathToFileURL(CLIENT_BUNDLE).href });
+script.runInThisContext()(createRequire(CLIENT_BUNDLE), { url: pathToFileURL(CLIENT_BUNDLE).href });
 
 function readCache(): Buffer | undefined {
   try {

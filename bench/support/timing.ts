@@ -44,20 +44,15 @@ export async function unemulated<Value>(terminal: TestTerminal, work: () => Prom
   return [value, Buffer.byteLength(held.join(''))];
 }
 
-/** From an action to the arrival of the bytes after which the screen shows its result. */
-export async function timeUntil(
-  act: () => TestTerminal | Promise<TestTerminal>,
-  isShown: (screen: string) => boolean,
-): Promise<number> {
-  const start = performance.now();
-  const terminal = await act();
-  const { promise, resolve } = Promise.withResolvers<number>();
+/** Resolves to the time at which those bytes arrived after which the screen passes the check. */
+export async function whenShown(terminal: TestTerminal, isShown: (screen: string) => boolean): Promise<number> {
+  let shownAt: number | undefined;
   const listener = terminal.pty.onData(async () => {
     const arrived = performance.now();
     await terminal.write('');
-    if (isShown(terminal.screen())) resolve(arrived);
+    if (isShown(terminal.screen())) shownAt ??= arrived;
   });
-  await terminal.until(() => isShown(terminal.screen()));
+  await terminal.until(() => shownAt, `${isShown}`);
   listener.dispose();
-  return (await promise) - start;
+  return shownAt;
 }

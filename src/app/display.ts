@@ -5,11 +5,15 @@ import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
 import type { Passing } from './frame/bottom-line.tsx';
 import { drawScreen } from './frame/frame.ts';
+import { type Drawing, withEcho } from './frame/region.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
 import type { Ui } from './ui.ts';
 
 const TOAST_MS: Readonly<Record<Tone, number>> = { info: 3000, warning: 10_000, error: 10_000 };
+
+/** The rest of the screen follows an echo this much later, which leaves the processor to the terminal meanwhile. */
+const AFTER_ECHO_MS = 10;
 
 /** The loop between the terminal and the client: input in, frames out. An idle screen costs nothing. */
 export class Display {
@@ -18,6 +22,8 @@ export class Display {
   private toasted: Passing['toast'];
   private toastTimer: NodeJS.Timeout | undefined;
   private tick: NodeJS.Timeout | undefined;
+  private drawn: Drawing = { regions: [] };
+  private afterEcho: NodeJS.Timeout | undefined;
   private soon: NodeJS.Immediate | undefined;
 
   constructor(private readonly ui: Ui) {
@@ -26,6 +32,8 @@ export class Display {
 
   /** A key is drawn at once, without waiting for the event loop. */
   receive(inputs: readonly Input[]): void {
+    const isTyping =
+      !this.keyboard.isArmed && !this.soon && inputs.every((input) => input.type === 'key' && input.text);
     for (const input of inputs) {
       try {
         this.route(input);
@@ -33,7 +41,7 @@ export class Display {
         this.toast(errorText(error), 'error');
       }
     }
-    this.drawNow();
+    if (!isTyping || !this.echo()) this.drawNow();
   }
 
   redraw(): void {
@@ -61,6 +69,7 @@ export class Display {
   /** Lets the process end. */
   close(): void {
     clearTimeout(this.tick);
+    clearTimeout(this.afterEcho);
     clearTimeout(this.toastTimer);
     this.ui.parts.close();
   }
@@ -75,7 +84,19 @@ export class Display {
     else this.keyboard.handle(input);
   }
 
+  /** A typed letter need not wait for the other panes to be asked for their rows. */
+  private echo(): boolean {
+    const drawing = withEcho(this.drawn);
+    if (!drawing) return false;
+    const { terminal } = this.ui;
+    terminal.drawOnce({ ...terminal.size, blocks: drawing.regions, cursor: drawing.cursor });
+    this.afterEcho ??= setTimeout(() => this.drawNow(), AFTER_ECHO_MS);
+    return true;
+  }
+
   private drawNow(): void {
+    clearTimeout(this.afterEcho);
+    this.afterEcho = undefined;
     clearImmediate(this.soon);
     this.soon = undefined;
     this.ui.terminal.draw(this.makeFrame);
@@ -85,10 +106,11 @@ export class Display {
 
   private readonly makeFrame = (): Frame => {
     const { size } = this.ui.terminal;
-    const { regions, cursor } = drawScreen(this.ui, size, {
+    this.drawn = drawScreen(this.ui, size, {
       toast: this.toasted,
       isPrefixArmed: this.keyboard.isArmed,
     });
+    const { regions, cursor } = this.drawn;
     this.pointer.regions = regions;
     return { ...size, blocks: regions, cursor };
   };

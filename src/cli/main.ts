@@ -1,6 +1,7 @@
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { EXIT_CODES } from './exit-codes.ts';
+import { openUi, plainOpening } from './open.ts';
 import { tell } from './print.ts';
 
 // A reader that has had enough, as in `mullion show api | head`, is no error, and nor is a terminal that has closed.
@@ -11,8 +12,10 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   // yargs reads the current folder as it loads, and Node's own error for that says little.
   checkCurrentFolder();
-  const { runProgram } = await import('./program.ts');
-  await runProgram(process.argv.slice(2));
+  const argv = process.argv.slice(2);
+  const opening = plainOpening(argv);
+  if (opening) await openUi({}, opening);
+  else await (await import('./program.ts')).runProgram(argv);
 } catch (error) {
   fail(error);
 }

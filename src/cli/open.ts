@@ -32,7 +32,13 @@ export const attachCommand: CliCommand<{ sessions: string[] | undefined }> = {
   handler: (args) => openUi(args, { sessions: args.sessions ?? [] }),
 };
 
-async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Opening): Promise<void> {
+/** The usual ways to open the UI have no options to parse, and start a fifth sooner without yargs. */
+export function plainOpening([command, ...sessions]: readonly string[]): Opening | undefined {
+  if (command === undefined) return { folder: '.' };
+  return command === 'attach' && sessions.every((name) => /^[^-]/.test(name)) ? { sessions } : undefined;
+}
+
+export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Opening): Promise<void> {
   refuseInsideSession('open the UI');
   if (!process.stdin.isTTY || !process.stdout.isTTY)
     throw new Refusal('The UI needs a terminal; over SSH, use ssh -t. For commands that do not, see mullion --help.');

@@ -63,6 +63,11 @@ export class Terminal {
     this.#paint();
   }
 
+  /** Draws a frame that is good for this moment only, or else drops it. */
+  drawOnce(frame: Frame): void {
+    this.#paint(() => frame);
+  }
+
   /** Sends a sequence that moves no cursor and changes no cell. */
   write(sequence: string): void {
     if (this.#state === 'ours') this.#output.write(sequence);
@@ -147,9 +152,9 @@ export class Terminal {
     this.#takeBack();
   }
 
-  #paint(): void {
-    if (this.#state !== 'ours' || !this.#makeFrame || this.#output.isBackedUp) return;
-    this.write(this.#writer.render(this.#makeFrame()));
+  #paint(makeFrame = this.#makeFrame): void {
+    if (this.#state !== 'ours' || !makeFrame || this.#output.isBackedUp) return;
+    this.write(this.#writer.render(makeFrame()));
   }
 
   #resize(): void {

@@ -6,8 +6,8 @@ import type { Update } from './contract.ts';
 import type { HostedSession } from './sessions/hosted-session.ts';
 import type { Sessions, SessionsListener } from './sessions/sessions.ts';
 
-/** Tokens are gathered for this long at most: still smooth to read, and a client draws one frame for many. */
-const BATCH_MS = 30;
+/** A client draws a frame for each update, so updates are at least this far apart. */
+const BATCH_MS = 20;
 /** Past this much waiting text, a client that does not read gets fresh snapshots later instead. */
 const BACKLOG_CHARACTERS = 1024 * 1024;
 

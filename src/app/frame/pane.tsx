@@ -46,11 +46,11 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   const regions: Region[] = [];
   const cursors: Drawing['cursor'][] = [];
   let room = rect.height;
-  const stack = (name: string, view: View, part?: PanePart): void => {
+  const stack = (name: string, view: View, part?: PanePart, echo?: Region['echo']): void => {
     const height = Math.min(room, view.rows.length);
     room -= height;
     const area = { x: rect.x, y: rect.y + room, width, height };
-    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part && mouseFor(pane, part) });
+    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part && mouseFor(pane, part), echo });
     cursors.push(height > 0 ? cursorIn(area, view) : undefined);
   };
   const free = (spared = 0): { width: number; height: number } => ({ width, height: Math.max(0, room - 1 - spared) });
@@ -58,7 +58,8 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   const isAsking = session.summary.questions.length > 0;
   const composerHeight = Math.max(1, Math.floor(rect.height * (isAsking ? COMPOSER_SHARE / 2 : COMPOSER_SHARE)));
   if (rect.height >= STATUS_LINE_FROM_HEIGHT) stack('status-line', { rows: statusLineRows(session.state?.statusLine) });
-  stack('composer', composer.draw({ width, height: composerHeight }, isActive && !strip.hasKeyboard), composer);
+  const drawComposer = (): View => composer.draw({ width, height: composerHeight }, isActive && !strip.hasKeyboard);
+  stack('composer', drawComposer(), composer, isActive && !transcript.hasKeyboard ? drawComposer : undefined);
   if (room > 2) stack('rule', { rows: ruleRows(width) });
   const glimpse = rect.height > TRANSCRIPT_GLIMPSE.fromHeight ? TRANSCRIPT_GLIMPSE.rows : 0;
   stack('band', band.draw(free(glimpse), isActive), band);

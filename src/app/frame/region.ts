@@ -9,6 +9,8 @@ export interface Region extends Block {
   onPress?(): void;
   /** With the point relative to the region. Returning true keeps a release from clicking a row's target. */
   mouse?(input: MouseInput): boolean;
+  /** Set where typing goes: draws this region alone again. */
+  echo?(): View;
 }
 
 export interface Drawing {
@@ -18,6 +20,15 @@ export interface Drawing {
 
 export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined =>
   cursor && { x: x + cursor.x, y: y + cursor.y };
+
+/** A drawing with just the typing brought up to date, unless that has moved other regions. */
+export function withEcho({ regions }: Drawing): Drawing | undefined {
+  const index = regions.findIndex(({ echo }) => echo);
+  const region = regions[index];
+  const view = region?.echo?.();
+  if (!region || !view?.cursor || view.rows.length !== region.height) return undefined;
+  return { regions: regions.with(index, { ...region, rows: view.rows }), cursor: cursorIn(region, view) };
+}
 
 const lines = new Recent<string, readonly Row[]>(32);
 

@@ -67,7 +67,8 @@ export const claudeMessage = z.discriminatedUnion('type', [
   }),
   z.object({
     type: z.literal('stream_event'),
-    parent_tool_use_id: text,
+    // Null on every token of the main conversation, and catching a mismatch is slow.
+    parent_tool_use_id: z.string().nullish(),
     event: z.object({ delta: z.object({ text, thinking: text }) }),
   }),
   z.object({

@@ -10,6 +10,7 @@ import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
 import { callbacksFor } from './callbacks.ts';
 import { Controls } from './controls.ts';
+import { gatherTokens } from './gather.ts';
 import type { Host } from './host.ts';
 import { startOptions, userMessage } from './options.ts';
 import { translateTask } from './tasks/translate.ts';
@@ -34,6 +35,7 @@ export class ClaudeProcess extends Controls {
   private exit: Promise<string | undefined> = Promise.resolve(undefined);
   private stderr = '';
   private ending = false;
+  private isStreaming = false;
 
   static async start(host: Host, env: Environment): Promise<ClaudeProcess> {
     const binary = findClaude(env);
@@ -71,6 +73,7 @@ export class ClaudeProcess extends Controls {
   private spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
     const allArgs = [...args, ...this.host.state.info.args];
     const child = execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false });
+    gatherTokens(child.stdout, () => this.isStreaming);
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR);
     });
@@ -103,11 +106,11 @@ export class ClaudeProcess extends Controls {
   private async read(): Promise<void> {
     for await (const message of this.query) {
       this.heardAt = Date.now();
+      this.isStreaming = message.type === 'stream_event';
       // One message that can't be handled must not end the session.
       try {
         for (const event of translate(message, this.host.state)) this.host.record(event);
-        if (message.type !== 'stream_event')
-          for (const event of translateTask(message, this.host.state)) this.host.record(event);
+        if (!this.isStreaming) for (const event of translateTask(message, this.host.state)) this.host.record(event);
       } catch (error) {
         console.error(error);
       }

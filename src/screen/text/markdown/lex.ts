@@ -1,7 +1,24 @@
-import { Marked, type MarkedToken, type Token } from 'marked';
+import { Marked, type MarkedToken, type Token, type TokenizerObject } from 'marked';
 
-// marked swallows link definitions. Left as text, they hide nothing and need no other section to make sense.
-const marked = new Marked({ gfm: true, tokenizer: { def: () => undefined } });
+/** Has marked try one of its rules only where a sign of it stands. Its patterns take milliseconds to compile. */
+const onlyAt = (sign: RegExp) => (source: string) => (sign.test(source) ? false : undefined);
+
+const tokenizer: TokenizerObject = {
+  // marked swallows link definitions. Left as text, they hide nothing and need no other section to make sense.
+  def: () => undefined,
+  blockquote: onlyAt(/^ {0,3}>/),
+  html: onlyAt(/^ {0,3}</),
+  lheading: onlyAt(/\n {0,3}(=+|-+) *(\n|$)/),
+  table: onlyAt(/^.*\n[ |:]*-/),
+  tag: onlyAt(/^</),
+  autolink: onlyAt(/^</),
+  link: onlyAt(/^!?\[/),
+  reflink: onlyAt(/^!?\[/),
+  del: onlyAt(/^~/),
+  emStrong: onlyAt(/^[*_]/),
+};
+
+const marked = new Marked({ gfm: true, tokenizer });
 
 export const lex = (markdown: string): readonly MarkedToken[] => known(marked.lexer(markdown));
 

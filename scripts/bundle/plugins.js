@@ -1,0 +1,33 @@
+// What the client's bundle needs in order to start quickly.
+import { createRequire, isBuiltin } from 'node:module';
+import { fileURLToPath } from 'node:url';
+
+/** Many modules import these, and a first frame calls none of them. */
+const RARELY_CALLED = /^(node:)?(child_process|crypto|os|readline|v8|stream\/promises)$/;
+
+/** Node 20 caches compiled code only for scripts, and a script can't import. So Node's own modules are required. */
+export const requireBuiltins = {
+  name: 'require-builtins',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^[a-z0-9_:/-]+$/ }, ({ path, kind }) => {
+      if (!isBuiltin(path) && path !== 'react-devtools-core') return undefined;
+      return kind === 'require-call' ? { path, external: true } : { path, namespace: 'required' };
+    });
+    bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
+      contents: `module.exports = ${RARELY_CALLED.test(path) ? gettersFor(path) : `require('${path}')`};`,
+    }));
+  },
+};
+
+function gettersFor(path) {
+  const names = Object.keys(createRequire(import.meta.url)(path));
+  return `{${names.map((name) => `get ${name}() { return require('${path}').${name}; }`)}}`;
+}
+
+export const lazyWidth = {
+  name: 'lazy-width',
+  setup(bundler) {
+    const path = fileURLToPath(new URL('lazy-width.js', import.meta.url));
+    bundler.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
+  },
+};
