@@ -1,49 +1,36 @@
 // What a run costs the built product as it grows: bytes in the journal, bytes to a client, and typing beside its card.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { test } from 'vitest';
 import { createWorld } from '../test/support/index.ts';
+import { delays, printTable, rounded } from './support/figures.ts';
+import { timeKeys } from './support/timing.ts';
 
 const MULLION_CLAUDE = fileURLToPath(new URL('./workflow-claude.js', import.meta.url));
-const KEY_EVERY_MS = 40;
 
-test.each([0, 30, 300, 3000])('a run of %i agents', async (count) => {
+test('a run as it grows', async () => {
+  const rows = [];
+  for (const count of [0, 30, 300, 3000]) rows.push([count, ...(await measure(count))]);
+  printTable(['Agents', 'Key to screen, ms: p50 / p95 / max', 'Keys', 'Journal, kB', 'Sent to a client, kB'], rows);
+}, 600_000);
+
+async function measure(count: number): Promise<(string | number)[]> {
   const world = await createWorld({ env: { MULLION_CLAUDE } });
   await world.cli('new', '--name', 'main');
   const terminal = world.open(['attach', 'main'], { cols: 200, rows: 50 });
   await terminal.waitFor('main');
   await world.waitForStatus('main', 'idle');
-  const before = { journal: journalBytes(world.state), wire: bytesRead(terminal.pid) };
+  const [journal, wire] = [journalBytes(world.state), bytesRead(terminal.pid)];
 
   await world.cli('send', 'main', String(count));
   await terminal.waitFor('▾ migrate');
-  const times: number[] = [];
-  while (!terminal.screen().includes('completed')) {
-    times.push(await timeKey(terminal));
-    await sleep(KEY_EVERY_MS);
-  }
+  const times = await timeKeys(terminal, () => terminal.screen().includes('completed'));
 
-  const kilobytes = (bytes: number): string => `${(bytes / 1000).toFixed(0)} kB`;
-  const at = (share: number): string => times.toSorted((a, b) => a - b)[Math.floor(times.length * share)].toFixed(1);
-  console.log(
-    `${count} agents: journal ${kilobytes(journalBytes(world.state) - before.journal)},`,
-    `wire ${kilobytes(bytesRead(terminal.pid) - before.wire)},`,
-    `key to screen p50 ${at(0.5)} ms, p95 ${at(0.95)} ms (${times.length} keys)`,
-  );
-});
-
-function timeKey(terminal): Promise<number> {
-  return new Promise((resolve) => {
-    const start = performance.now();
-    const listening = terminal.pty.onData((data: string) => {
-      if (!data.includes('Z')) return;
-      resolve(performance.now() - start);
-      listening.dispose();
-    });
-    terminal.type('Z');
-  });
+  const grown = [journalBytes(world.state) - journal, bytesRead(terminal.pid) - wire];
+  await terminal.hangUp();
+  await world.cli('kill-server');
+  return [delays(times), times.length, ...grown.map((bytes) => rounded(bytes / 1000))];
 }
 
 const journalBytes = (state: string): number =>

@@ -1,4 +1,4 @@
-import { countAgents, totalOf } from './agents.ts';
+import { countAgents } from './agents.ts';
 import { agentElapsed } from './clock.ts';
 import { type Group, groupsOf } from './groups.ts';
 import type { Agent, AgentState, Counts, Run } from './types.ts';
@@ -6,8 +6,8 @@ import { noteOf } from './words.ts';
 
 /** One line of a run's tree. */
 export type Line =
-  /** `folded` counts its agents that have no line of their own. */
-  | { readonly kind: 'phase'; readonly group: Group; readonly folded: Counts }
+  /** `folded` counts its agents that have no line of their own, and `cached` those of them that a resume reused. */
+  | { readonly kind: 'phase'; readonly group: Group; readonly folded: Counts; readonly cached: number }
   | { readonly kind: 'agent'; readonly agent: Agent }
   | { readonly kind: 'note'; readonly agent: Agent; readonly text: string }
   | { readonly kind: 'more'; readonly phases: number };
@@ -58,9 +58,11 @@ function briefOutline(run: Run, shown: ReadonlySet<Agent>, isNoted: Test): reado
 }
 
 function groupLines(group: Group, isShown: Test, isNoted: Test): Line[] {
-  const folded = countAgents(group.agents.filter((agent) => !isShown(agent)));
-  const needsHeading = group.title !== undefined || totalOf(folded) > 0;
-  const lines: Line[] = needsHeading ? [{ kind: 'phase', group, folded }] : [];
+  const hidden = group.agents.filter((agent) => !isShown(agent));
+  const folded = countAgents(hidden);
+  const cached = hidden.filter((agent) => agent.cached).length;
+  const needsHeading = group.title !== undefined || hidden.length > 0;
+  const lines: Line[] = needsHeading ? [{ kind: 'phase', group, folded, cached }] : [];
   for (const agent of group.agents.filter(isShown)) {
     lines.push({ kind: 'agent', agent });
     const text = isNoted(agent) && noteOf(agent);

@@ -126,7 +126,8 @@ export interface Pill {
 
 /** One entry of an agent's own conversation. */
 export type Entry =
-  | { readonly kind: 'prompt' | 'text' | 'output' | 'error'; readonly text: string }
+  /** An `error` is a tool's, and a `failure` is the API's in place of a reply. */
+  | { readonly kind: 'prompt' | 'text' | 'output' | 'error' | 'failure'; readonly text: string }
   | { readonly kind: 'call'; readonly name: string; readonly text: string };
 
 export interface Conversation {

@@ -43,7 +43,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   await hold.reached;
   await terminal.waitFor('❯ ◐ judge');
   await terminal.press('f', 'enter');
-  expect(await terminal.waitFor('Do the schema part of migrate.')).toMatch(/whole\s+reason\./);
+  expect(await terminal.waitFor('✕ API Error: 400')).toMatch(/whole\s+reason\.\s+Prompt\s+Do the schema part/);
   await terminal.press('escape', 's');
   await terminal.waitFor('Stop migrate?');
   await terminal.press('y');
@@ -59,7 +59,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   world.model.on('Resume the workflow.', (request) => [{ tools: [tool('Workflow', input(request))] }, 'Resumed.']);
   await terminal.press('r');
   await allow(world);
-  await terminal.waitFor(/300\/300 .* completed/);
+  await terminal.waitFor(/300\/300 .* completed[\s\S]*Apply {2}298 done \(2\d\d cached\)/);
   await world.waitForStatus('main', 'idle');
   const runs = await world.json('runs');
   expect(runs[0]).toEqual(first);
@@ -76,6 +76,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   await again.waitFor(/300\/300 .* completed/);
   await again.press('ctrl+b', 'r');
   await again.waitFor(/❯ ● migrate +main +completed.*\n +■ migrate +main +stopped/);
+  expect(await again.waitFor(/The \d+ slowest/)).not.toContain('s stop');
   await again.press('down', 'enter', 'tab', 'tab');
   await again.waitFor('Migrating @src');
 }, 360_000);
@@ -129,6 +130,7 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   rmSync(join(dirname(audit.scriptPath), '../../subagents'), { recursive: true });
   const again = world.open(['attach', 'main'], { cols: 80, rows: 120 });
   expect(await again.waitFor(/▸ audit {2}1\/2 .* stopped/)).not.toContain('◐');
+  expect(again.screen().match(/Open.*/g)).toEqual(['Open  Resume']);
   await again.click('lint-quick');
   expect(await again.waitFor('no file with its conversation')).toContain('lint-quick is done.');
 });
@@ -184,6 +186,8 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
     workflow(world.model, { name: 'edit', phases: { Write: [{ label: 'writer', steps }] } }),
   ]);
   await terminal.waitFor('edit › writer');
+  // Claude Code sends no tree for this call, only a count.
+  await terminal.waitFor(/◐ writer .*\n +Bash touch b\.txt[\s\S]*Open \^B R/);
   await terminal.press('ctrl+b', 'R');
   await terminal.waitFor(/\[Agents\].*\n! edit › writer wants to/);
   await terminal.press('a');

@@ -2,6 +2,7 @@ import { Refusal } from '../../system/refusal.ts';
 import { asksFirst, threadIdOf, whyNotUnder } from '../../thread/membership.ts';
 import { UNATTENDED_ROUNDS } from '../../thread/round.ts';
 import type { Session } from '../model/session.ts';
+import { confirm } from '../overlays/dialogs.ts';
 import type { Pane, Ui } from '../ui.ts';
 import { subThreadsOf, threadOf } from './family.ts';
 
@@ -93,14 +94,10 @@ const pickSession = (
     entries: sessions.map((value) => ({ value, label: value.name, note: value.summary.status })),
   });
 
-async function confirmNoReport(ui: Ui, thread: Session): Promise<boolean> {
-  const answer = await ui.choose({
-    title: `Stop ${thread.name} being a thread?`,
-    statement: 'Its sub-threads will carry on, but it will get no report of their work.',
-    choices: [
-      { key: 'n', head: 'No, keep the thread' },
-      { key: 'y', head: 'Yes, end it' },
-    ],
-  });
-  return answer?.keys[0] === 'y';
-}
+const confirmNoReport = (ui: Ui, thread: Session): Promise<boolean> =>
+  confirm(
+    ui,
+    `Stop ${thread.name} being a thread?`,
+    'Yes, end it',
+    'Its sub-threads will carry on, but it will get no report of their work.',
+  );

@@ -1,9 +1,9 @@
 import { nextFailure } from '../../workflow/agents.ts';
 import { fullOutline, type Line } from '../../workflow/outline.ts';
 import type { Agent, AgentState, Run } from '../../workflow/types.ts';
+import { cycle } from './cycle.ts';
 import { memo } from './memo.ts';
 import { clamp, Scroll } from './scroll.ts';
-import { cycle } from './views.ts';
 
 const FILTERS = [undefined, 'running', 'failed', 'queued', 'done', 'stopped'] as const;
 /** Lines kept in view on each side of the cursor: a phase's heading above, an agent's second line below. */
@@ -25,7 +25,8 @@ export class AgentList {
     const at = lines.findIndex((line) => line.kind === 'agent' && line.agent === selected);
     const margin = height > 4 * MARGIN ? MARGIN : 0;
     this.scroll.reveal(at - margin, at + margin, height);
-    return this.scroll.view(lines, height);
+    const view = this.scroll.view(lines, height);
+    return margin > 0 ? underHeading(view, lines) : view;
   });
 
   get isFollowing(): boolean {
@@ -68,6 +69,13 @@ export class AgentList {
     const useful = FILTERS.filter((state) => state === undefined || state === this.only || counts[state] > 0);
     this.only = cycle(useful, this.only);
   }
+}
+
+/** A heading that has scrolled out of view takes the place of the first agent, so that a long phase keeps its name. */
+function underHeading(view: readonly Line[], lines: readonly Line[]): readonly Line[] {
+  const [first, second] = view;
+  const heading = first && lines.slice(0, lines.indexOf(first) + 1).findLast(({ kind }) => kind === 'phase');
+  return heading && heading !== first ? [heading, ...view.slice(second?.kind === 'note' ? 2 : 1)] : view;
 }
 
 /** The newest agent at work, and once the run is over the first that went wrong. */

@@ -6,10 +6,11 @@ import { agentAt, nextFailure } from '../../workflow/agents.ts';
 import type { Agent, Run } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { AgentPage } from './agent-page.ts';
+import { cycle } from './cycle.ts';
 import { PacedRun } from './paced.ts';
 import { itemAt, type Place, pulseOf, timeFor } from './place.ts';
 import { LOADING } from './sections.ts';
-import { cycle, WatchingView } from './views.ts';
+import { WatchingView } from './watching-view.ts';
 
 export const openAgent = (ui: Ui, place: Place, index: number): void => new AgentView(ui, place, index).open();
 

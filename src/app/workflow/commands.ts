@@ -4,7 +4,8 @@ import { Refusal } from '../../system/refusal.ts';
 import { oneLine } from '../../text/format.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import type { Pane, PickerEntry, Ui } from '../ui.ts';
-import { goToNextPill, inFlight, pickPill, visitedIn } from './pills.tsx';
+import { latestRun } from './latest.ts';
+import { goToNextPill, inFlight, pickPill } from './pills.tsx';
 import { type Place, placeOf } from './place.ts';
 import { openRun } from './run-view.tsx';
 import { openRuns } from './runs-view.tsx';
@@ -26,7 +27,7 @@ export const workflowCommands: readonly Command[] = [
 
 function onRun(act: (ui: Ui, place: Place) => Promise<void>): Command['run'] {
   return inPane(async (pane) => {
-    const place = await latestRun(pane);
+    const place = await latestRun(pane.ui, pane.session);
     if (!place) throw new Refusal(`No workflow has run in ${pane.session.name}.`);
     await act(pane.ui, place);
   });
@@ -34,20 +35,9 @@ function onRun(act: (ui: Ui, place: Place) => Promise<void>): Command['run'] {
 
 /** The focused session's, or else any that is in flight, or else the list. */
 async function openLatestRun(ui: Ui): Promise<void> {
-  const place = (ui.focused && (await latestRun(ui.focused))) ?? inFlight(ui.hosts.sessions).places.at(-1);
+  const place = (ui.focused && (await latestRun(ui, ui.focused.session))) ?? inFlight(ui.hosts.sessions).places.at(-1);
   if (place) openRun(ui, place);
   else openRuns(ui);
-}
-
-/** The run whose pill was just used, or the newest in flight, or the newest of all. */
-async function latestRun({ ui, session }: Pane): Promise<Place | undefined> {
-  const pill = session.summary.pills.at(-1);
-  if (pill) return visitedIn(ui, session) ?? placeOf(session, pill);
-  const page = session.state?.runPages.at(-1);
-  if (page === undefined) return undefined;
-  const items = session.page(page) ?? (await session.call('page', { page }));
-  const item = items.findLast((each) => each.kind === 'tool' && each.run);
-  return item && placeOf(session, item);
 }
 
 async function pickTask({ ui, session }: Pane): Promise<void> {

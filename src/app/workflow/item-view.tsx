@@ -6,6 +6,7 @@ import type { Run, Task } from '../../workflow/types.ts';
 import type { ItemView, Pane, Ui } from '../ui.ts';
 import { openAgent } from './agent-view.tsx';
 import { Fetched } from './fetched.ts';
+import { isLatestRun } from './latest.ts';
 import { memo } from './memo.ts';
 import { PacedRun } from './paced.ts';
 import { address, type Place, placeOf, timeFor } from './place.ts';
@@ -64,7 +65,7 @@ class Launch {
         {...{ run, width, collapsed }}
         now={timeFor(ui, place.session, run)}
         showsScript={this.showsScript}
-        openHint={ui.hint('open-run')}
+        openHint={isLatestRun(ui, place) ? ui.hint('open-run') : undefined}
         onCollapse={() => ui.attempt(toggleCard(place))}
         onScript={() => this.toggleScript()}
         onOpen={(agent) => (agent ? openAgent(ui, place, agent.index) : openRun(ui, place))}

@@ -6,8 +6,7 @@ import type { Pill } from '../../workflow/types.ts';
 import type { Session } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
 import { memo } from './memo.ts';
-import { type Place, placeOf } from './place.ts';
-import { goToCard } from './views.ts';
+import { goToCard, type Place, placeOf } from './place.ts';
 
 /** The runs in flight in every session, and at the same positions where their cards are. */
 export const inFlight = memo((sessions: readonly Session[]): { pills: readonly Pill[]; places: readonly Place[] } => ({

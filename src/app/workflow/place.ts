@@ -1,3 +1,4 @@
+import { findTool } from '../../session/find-tool.ts';
 import type { Item, ToolItem } from '../../session/items.ts';
 import type { Run } from '../../workflow/types.ts';
 import type { Session } from '../model/session.ts';
@@ -21,9 +22,11 @@ export const placeOf = (session: Session, { page, id }: Pick<Item, 'page' | 'id'
 export const address = ({ page, id }: Place): { page: number; id: string } => ({ page, id });
 
 /** Nothing until the session is watched and the page has come. */
-export function itemAt({ session, page, id }: Place): ToolItem | undefined {
-  const isIt = (item: Item): item is ToolItem => item.id === id && item.kind === 'tool';
-  return session.state?.items.findLast(isIt) ?? session.page(page)?.find(isIt);
+export const itemAt = ({ session, page, id }: Place): ToolItem | undefined =>
+  findTool(session.state?.items, id) ?? findTool(session.page(page), id);
+
+export function goToCard(ui: Ui, { session, page, id }: Place): void {
+  ui.show(session).transcript.reveal(page, id);
 }
 
 /** The time to draw something at. The clock is read only while it runs, since reading it keeps frames coming. */

@@ -6,19 +6,19 @@ import type { Row, Size, View } from '../../screen/rows.ts';
 import { loadedLanguages } from '../../screen/text/highlight.ts';
 import { oneLine } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
-import { canResume } from '../../workflow/resume.ts';
 import type { Agent, Reading, Report, Run } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { AgentList } from './agent-list.ts';
 import { openAgent } from './agent-view.tsx';
+import { tabActions } from './cycle.ts';
 import { Fetched } from './fetched.ts';
 import { memo } from './memo.ts';
 import { PacedRun } from './paced.ts';
-import { address, itemAt, type Place, pulseOf, timeFor } from './place.ts';
+import { address, goToCard, itemAt, type Place, pulseOf, timeFor } from './place.ts';
 import { Scroll, stepOf } from './scroll.ts';
 import { LOADING, remarkRows, reportRows, scriptRows } from './sections.ts';
-import { resume, stop } from './steer.ts';
-import { cycle, goToCard, WatchingView } from './views.ts';
+import { resume, steerKeys, stop } from './steer.ts';
+import { WatchingView } from './watching-view.ts';
 
 export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new RunView(ui, place, tab).open();
 
@@ -55,11 +55,10 @@ class RunView extends WatchingView {
       this.waiting() && 'a answer',
       this.showsAgents && 'Enter open',
       run && run.counts.failed > 0 && 'f failure',
-      isLive && 's stop',
-      run && canResume(run) && 'r resume',
+      ...steerKeys(run),
       'Tab view',
       this.showsAgents && (isLive && !list.isFollowing ? 'F follow' : '/ filter'),
-      'g card',
+      !this.waiting() && 'g card',
       'Esc closes',
     ];
     return keys.filter(Boolean).join(' · ');
@@ -101,12 +100,8 @@ class RunView extends WatchingView {
   protected actionFor(key: string): (() => unknown) | undefined {
     const { ui, place, list, run } = this;
     if (!run) return undefined;
-    const turn = (step: number) => () => this.showTab(cycle(TABS, this.tab, step));
     const actions: Readonly<Record<string, () => unknown>> = {
-      tab: turn(1),
-      right: turn(1),
-      'shift+tab': turn(-1),
-      left: turn(-1),
+      ...tabActions(TABS, this.tab, (tab) => this.showTab(tab)),
       enter: () => this.showsAgents && this.openAgent(list.selected),
       f: () => this.toNextFailure(run),
       F: () => list.follow(),

@@ -6,15 +6,16 @@ import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts'
 import { slowestOutline } from '../../workflow/outline.ts';
 import type { Ui } from '../ui.ts';
 import { openAgent } from './agent-view.tsx';
+import { tabActions } from './cycle.ts';
 import { memo } from './memo.ts';
 import { PacedRun } from './paced.ts';
-import { itemAt, type Place, timeFor } from './place.ts';
+import { goToCard, itemAt, type Place, timeFor } from './place.ts';
 import { type IndexedRun, RunIndex } from './run-index.ts';
 import { openRun } from './run-view.tsx';
 import { clamp, Scroll, stepOf } from './scroll.ts';
 import { LOADING, remarkRows } from './sections.ts';
-import { resume, stop } from './steer.ts';
-import { cycle, goToCard, WatchingView } from './views.ts';
+import { resume, steerKeys, stop } from './steer.ts';
+import { WatchingView } from './watching-view.ts';
 
 const FILTERS = ['all', 'running', 'paused', 'completed', 'failed', 'stopped'] as const;
 type Filter = (typeof FILTERS)[number];
@@ -27,16 +28,22 @@ export const openRuns = (ui: Ui): void => new RunsView(ui).open();
 /** The runs of all sessions, over the timeline of the selected one. */
 class RunsView extends WatchingView {
   readonly title = 'Runs';
-  readonly footer = 'Enter open · t timeline · Tab filter · s stop · r resume · g card · Esc closes';
   private readonly index = new RunIndex(this.ui);
   private readonly paced = new PacedRun(this.ui);
   private readonly scroll = new Scroll();
   private readonly slowest = memo(slowestOutline);
+  /** Equal lines stay the same array, so that the list is not drawn again. */
   private readonly lines = memo((json: string): readonly RunLine[] => JSON.parse(json));
   private filter: Filter = 'all';
   private listed: readonly IndexedRun[] = [];
   private selected: IndexedRun | undefined;
   private height = 1;
+
+  get footer(): string {
+    if (!this.selected) return 'Tab filter · Esc closes';
+    const steering = steerKeys(itemAt(this.selected.place)?.run);
+    return ['Enter open', 't timeline', 'Tab filter', ...steering, 'g card', 'Esc closes'].join(' · ');
+  }
 
   draw({ width, height }: Size): View {
     const runs = this.index.runs();
@@ -55,12 +62,8 @@ class RunsView extends WatchingView {
   protected actionFor(key: string): (() => unknown) | undefined {
     const { ui } = this;
     const place = this.selected?.place;
-    const turn = (step: number) => () => this.setFilter(cycle(FILTERS, this.filter, step));
     const actions: Readonly<Record<string, (() => unknown) | undefined>> = {
-      tab: turn(1),
-      right: turn(1),
-      'shift+tab': turn(-1),
-      left: turn(-1),
+      ...tabActions(FILTERS, this.filter, (filter) => this.setFilter(filter)),
       ...(place && {
         enter: () => openRun(ui, place),
         t: () => openRun(ui, place, 'Timeline'),
@@ -98,6 +101,7 @@ class RunsView extends WatchingView {
       <Timeline
         {...{ run, now, width }}
         lines={this.slowest(run, now, height - 1)}
+        isPartial
         onOpen={(agent) => (agent ? openAgent(ui, place, agent.index) : openRun(ui, place, 'Timeline'))}
       />
     );

@@ -11,6 +11,7 @@ import { hasEnded } from '../../workflow/fold.ts';
 import type { Entry, Reading, Report, Run } from '../../workflow/types.ts';
 
 const INDENT = [decoration('  ')];
+const HANGING = [decoration('    ')];
 const OUTPUT_BAR = [decoration('    │ ', DIM)];
 const OUTPUT_ROWS = 6;
 
@@ -44,7 +45,9 @@ export function reportRows(run: Run, report: Reading<Report> | undefined, width:
 export function entryRows(entry: Entry, width: number): readonly Row[] {
   switch (entry.kind) {
     case 'prompt':
-      return wrapSpans([{ text: entry.text }], width, { first: [decoration('  ❯ ')], rest: [decoration('    ')] });
+      return wrapSpans([{ text: entry.text }], width, { first: [decoration('  ❯ ')], rest: HANGING });
+    case 'failure':
+      return wrapSpans([{ text: entry.text, style: RED }], width, { first: [decoration('  ✕ ', RED)], rest: HANGING });
     case 'text':
       return indent((room) => markdownRows(entry.text, room), width, INDENT);
     case 'call':

@@ -1,6 +1,9 @@
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
+import { canResume } from '../../workflow/resume.ts';
+import type { Run } from '../../workflow/types.ts';
+import { confirm } from '../overlays/dialogs.ts';
 import type { Ui } from '../ui.ts';
 import { address, itemAt, type Place } from './place.ts';
 
@@ -10,15 +13,9 @@ export async function stop(ui: Ui, place: Place): Promise<void> {
   const target = run ? { name: run.name, status: run.status } : task && { name: task.description, status: task.status };
   if (!target) return;
   if (hasEnded(target.status)) throw new Refusal(`${oneLine(target.name)} has already ended.`);
-  const answer = await ui.choose({
-    title: `Stop ${oneLine(target.name)}?`,
-    statement: run && `${plural(run.counts.running, 'running agent')} will be cut off. A resume reuses finished work.`,
-    choices: [
-      { key: 'y', head: 'Yes, stop it' },
-      { key: 'n', head: 'No, let it run' },
-    ],
-  });
-  if (answer?.keys.includes('y')) await place.session.call('stopTask', address(place));
+  const cost = run && `${plural(run.counts.running, 'running agent')} will be cut off. A resume reuses finished work.`;
+  if (await confirm(ui, `Stop ${oneLine(target.name)}?`, 'Yes, stop it', cost))
+    await place.session.call('stopTask', address(place));
 }
 
 /** Goes to the end of the session, where Claude's new launch will ask for permission. */
@@ -26,6 +23,10 @@ export async function resume(ui: Ui, place: Place): Promise<void> {
   await place.session.call('resumeRun', address(place));
   ui.show(place.session).transcript.toBottom();
 }
+
+/** For a footer: those of the two keys that would do something. */
+export const steerKeys = (run: Run | undefined): string[] =>
+  run ? [...(hasEnded(run.status) ? [] : ['s stop']), ...(canResume(run) ? ['r resume'] : [])] : [];
 
 export const isCollapsed = ({ session, id }: Place): boolean => session.state?.collapsed.includes(id) ?? false;
 

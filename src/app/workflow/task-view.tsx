@@ -7,11 +7,11 @@ import type { Ui } from '../ui.ts';
 import { type ConversationReading, conversationRows, followConversation, promptIn } from './conversation.ts';
 import { Fetched } from './fetched.ts';
 import { memo } from './memo.ts';
-import { address, itemAt, type Place, pulseOf, timeFor } from './place.ts';
+import { address, goToCard, itemAt, type Place, pulseOf, timeFor } from './place.ts';
 import { Scroll } from './scroll.ts';
 import { bodyRows, LOADING, remarkRows, section } from './sections.ts';
 import { stop } from './steer.ts';
-import { goToCard, WatchingView } from './views.ts';
+import { WatchingView } from './watching-view.ts';
 
 const OUTPUT_BYTES = 64 * 1024;
 

@@ -16,8 +16,8 @@ export interface CardProps extends Pick<TreeProps, 'run' | 'now' | 'width' | 'on
   readonly collapsed: boolean;
   /** The script's own rows follow the card. */
   readonly showsScript: boolean;
-  /** The keys that open the run. */
-  readonly openHint: string;
+  /** The keys that open the run, on the one card whose run they open. */
+  readonly openHint?: string;
   readonly onCollapse?: () => void;
   readonly onScript?: () => void;
 }

@@ -12,8 +12,13 @@ import { agentLead, Lines, otherSpans, TREE_INDENT, type TreeProps } from './tre
 
 const MOST_LABEL_SHARE = 0.3;
 
+interface TimelineProps extends TreeProps {
+  /** Its lines are only as many of the slowest agents as there is room for. */
+  readonly isPartial?: boolean;
+}
+
 /** Where the time went: under an axis, a bar for each phase and agent, with dots for the time that it was queued. */
-export function Timeline(props: TreeProps): ReactElement {
+export function Timeline(props: TimelineProps): ReactElement {
   const { run, now, width, selected } = props;
   const total = elapsed(run, now);
   const [start, end] = [formatClock(0), formatClock(total)];
@@ -21,6 +26,8 @@ export function Timeline(props: TreeProps): ReactElement {
   const labels = Math.max(1, Math.min(longest, Math.floor(width * MOST_LABEL_SHARE)));
   const lead = TREE_INDENT + labels + end.length + 4;
   const cells = Math.max(0, width - lead - 1);
+  const shown = props.lines.filter(({ kind }) => kind === 'agent').length;
+  const caption = props.isPartial && shown > 0 && shown < run.agents.length ? `  The ${shown} slowest` : '';
 
   const track = (stretch: Stretch, mark: string, style?: Style): Span[] => {
     const { before, waiting, working } = barOf(stretch, total, cells);
@@ -44,7 +51,7 @@ export function Timeline(props: TreeProps): ReactElement {
 
   return (
     <Box flexDirection="column">
-      <Spans spans={[dim(`${' '.repeat(lead)}${start} ${end.padStart(cells - start.length - 1)}`)]} />
+      <Spans spans={[dim(`${cell(caption, lead - 1)} ${start} ${end.padStart(cells - start.length - 1)}`)]} />
       <Lines {...props} spansOf={spansOf} />
     </Box>
   );

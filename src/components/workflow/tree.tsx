@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import type { Span } from '../../screen/rows.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import type { Line } from '../../workflow/outline.ts';
-import type { Agent, Counts, Run } from '../../workflow/types.ts';
+import type { Agent, AgentState, Counts, Run } from '../../workflow/types.ts';
 import { cellsOf } from '../../workflow/words.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
@@ -73,7 +73,10 @@ export function otherSpans(line: Exclude<Line, { kind: 'agent' }>): readonly Spa
     case 'phase': {
       const { title, agents } = line.group;
       const heading = title === undefined ? '  ' : `  ${oneLine(title)}  `;
-      return [agents.length > 0 ? { text: heading, style: BOLD } : dim(heading), ...countSpans(line.folded)];
+      return [
+        agents.length > 0 ? { text: heading, style: BOLD } : dim(heading),
+        ...countSpans(line.folded, line.cached),
+      ];
     }
     case 'note':
       return [{ text: `    ${line.text}`, style: line.agent.state === 'failed' ? RED : { dim: true } }];
@@ -82,9 +85,9 @@ export function otherSpans(line: Exclude<Line, { kind: 'agent' }>): readonly Spa
   }
 }
 
-function countSpans(counts: Counts): Span[] {
-  const others = (['done', 'running', 'queued', 'stopped'] as const).map((state) =>
-    dim(counts[state] > 0 ? `${counts[state]} ${state}` : ''),
-  );
-  return dotted([failureBadge(counts.failed), ...others]);
+function countSpans(counts: Counts, cached: number): Span[] {
+  const countOf = (state: AgentState): string => (counts[state] > 0 ? `${counts[state]} ${state}` : '');
+  const done = countOf('done') + (cached > 0 ? ` (${cached} cached)` : '');
+  const others = (['running', 'queued', 'stopped'] as const).map(countOf);
+  return dotted([failureBadge(counts.failed), ...[done, ...others].map(dim)]);
 }

@@ -1,15 +1,18 @@
+import { findTool } from '../../session/find-tool.ts';
 import { isInFlight } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import { nameUnnamedCalls } from './activity.ts';
 import { keepReport } from './kept-report.ts';
 
 export const runFeature: Feature = {
   onEvent(session, event, before) {
     if (event.type === 'cleared') stopRuns(session, before);
-    if (event.type !== 'run-changed' || event.change.kind !== 'ended') return;
-    const item = session.state.items.findLast(({ id }) => id === event.id);
-    if (item?.kind === 'tool' && item.run) keepReport(session, item.run).catch(console.error);
+    if (event.type !== 'run-changed') return;
+    if (event.change.kind === 'updated') nameUnnamedCalls(session, event.id, event.change.agents ?? []);
+    const ended = event.change.kind === 'ended' && findTool(session.state.items, event.id)?.run;
+    if (ended) keepReport(session, ended).catch(console.error);
   },
 };
 

@@ -1,4 +1,5 @@
-import type { Item, ToolItem } from '../../session/items.ts';
+import { findTool } from '../../session/find-tool.ts';
+import type { ToolItem } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { agentAt } from '../../workflow/agents.ts';
 import type { Agent, Run, Task } from '../../workflow/types.ts';
@@ -27,10 +28,8 @@ export function runsOf(sessions: readonly HostedSession[]): Launched[] {
   return launched.sort((a, b) => a.run.startedAt - b.run.startedAt);
 }
 
-export function toolAt(session: HostedSession, { page, id }: Address): ToolItem | undefined {
-  const isIt = (item: Item): item is ToolItem => item.id === id && item.kind === 'tool';
-  return session.state.items.findLast(isIt) ?? session.page(page).find(isIt);
-}
+export const toolAt = (session: HostedSession, { page, id }: Address): ToolItem | undefined =>
+  findTool(session.state.items, id) ?? findTool(session.page(page), id);
 
 export const runAt = (session: HostedSession, address: Address): Run =>
   toolAt(session, address)?.run ?? refuse('There is no such run.');

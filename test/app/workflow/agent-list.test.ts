@@ -28,6 +28,18 @@ test('one key finds the failure, with its error in view, through any filter', ()
   expect(list.selected.label).toBe('file-17');
 });
 
+test('a long phase keeps its heading in view, over an agent and never over its second line', () => {
+  const [list, run] = [new AgentList(), bigRun(300)];
+  list.show(run, 19, true);
+  list.move(-Infinity);
+  for (let step = 0; step < 299; step++) {
+    const lines = list.show(run, 19, true);
+    expect([lines[0].group.title, lines[1].kind]).toEqual(['Apply', 'agent']);
+    expect(labels(lines)).toContain(list.selected.label);
+    list.move(1);
+  }
+});
+
 test('a busy run is redrawn at a bounded rate, but its end shows at once', () => {
   vi.useFakeTimers();
   const redraw = vi.fn();

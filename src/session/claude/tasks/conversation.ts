@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Environment } from '../../../system/paths.ts';
@@ -10,6 +11,8 @@ import { reading, readRecords } from './files.ts';
 import { those } from './messages.ts';
 
 const LONGEST_OUTPUT = 2000;
+const LONGEST_SUMMARY = 200;
+const TAIL_BYTES = 256 * 1024;
 /** What Claude Code puts before a workflow agent's prompt, whose lines it then indents. */
 const PROMPT_FRAME = /^\[Workflow harness[^\n]*\n/;
 
@@ -37,22 +40,36 @@ const fileName = (agentId: string): string => `agent-${encodeURIComponent(agentI
 export const readConversation = (path: string | undefined, from: number): Promise<Reading<Conversation>> =>
   reading('its conversation', path, async (file) => {
     const { records, next } = await readRecords(file, from);
-    const entries = those(turn, records).flatMap(entriesOf);
+    const entries = those(turn, records).flatMap((record) => entriesOf(record));
     const isForeign = from === 0 && next > 0 && entries.length === 0;
     return isForeign ? undefined : { entries, next };
   });
 
-function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof turn>): Entry[] {
+/** The newest tool call in an agent's conversation, as its row shows it. */
+export async function readLastCall(
+  path: string | undefined,
+  cwd: string,
+): Promise<Pick<Agent, 'lastTool' | 'lastToolSummary'> | undefined> {
+  const found = await reading('its conversation', path, async (file) => {
+    const { records } = await readRecords(file, Math.max(0, (await stat(file)).size - TAIL_BYTES));
+    const entries = those(turn, records).flatMap((record) => entriesOf(record, cwd));
+    return entries.findLast((entry) => entry.kind === 'call');
+  });
+  if ('problem' in found) return undefined;
+  return { lastTool: found.value.name, lastToolSummary: found.value.text.slice(0, LONGEST_SUMMARY) };
+}
+
+function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof turn>, cwd?: string): Entry[] {
   if (isMeta) return [];
   return those(contentBlock, message.content).flatMap((block): Entry | [] => {
     switch (block.type) {
       case 'tool_use':
-        return { kind: 'call', name: block.name, text: toolCallOf(block.name, block.input).subject };
+        return { kind: 'call', name: block.name, text: toolCallOf(block.name, block.input, cwd).subject };
       case 'tool_result':
         return { kind: block.is_error ? 'error' : 'output', text: outputOf(block.content) };
       case 'text':
         if (type === 'user') return { kind: 'prompt', text: unframe(block.text) };
-        return { kind: isApiErrorMessage ? 'error' : 'text', text: block.text };
+        return { kind: isApiErrorMessage ? 'failure' : 'text', text: block.text };
       default:
         return [];
     }

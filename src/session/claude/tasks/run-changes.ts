@@ -2,11 +2,10 @@ import { mergeAgents, newsOf } from '../../../workflow/agents.ts';
 import { hasEnded } from '../../../workflow/fold.ts';
 import type { Run, RunChange, RunFacts } from '../../../workflow/types.ts';
 import type { ToolItem } from '../../items.ts';
+import { workflowNameIn } from '../tools.ts';
 import type { Launch, TaskMessage } from './messages.ts';
 import { newFacts, statusIn } from './news.ts';
 import { readTree } from './tree.ts';
-
-const META_NAME = /\bmeta\s*=\s*\{[^}]*?\bname["']?\s*:\s*(["'`])(.+?)\1/;
 
 export function runChangeOf(message: TaskMessage, item: ToolItem): RunChange | undefined {
   if (message.subtype !== 'task_started') return item.run && progressOf(message, item.run);
@@ -26,7 +25,7 @@ function launch({ run, call }: ToolItem, taskId: string, reported: Partial<RunFa
     return facts && { kind: 'updated', facts };
   }
   const script = reported.script ?? (typeof call.input?.script === 'string' ? call.input.script : undefined);
-  const name = META_NAME.exec(script ?? '')?.[2] ?? 'workflow';
+  const name = workflowNameIn(script) ?? 'workflow';
   const guessed: RunFacts = { taskId, name, script, args: call.input?.args, phases: [], tokens: 0 };
   return { kind: 'launched', facts: { ...guessed, ...newFacts(guessed, reported) } };
 }

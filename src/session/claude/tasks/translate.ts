@@ -27,8 +27,8 @@ function fromTaskMessage(raw: unknown, state: SessionState): SessionEvent[] {
   const message = taskMessage.safeParse(raw).data;
   if (!message) return [];
   const item =
-    findTool(state, ({ id }) => id === message.tool_use_id) ??
-    findTool(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
+    toolThat(state, ({ id }) => id === message.tool_use_id) ??
+    toolThat(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
   if (!item) return [];
   return isWorkflow(item) || message.task_type === 'local_workflow'
     ? runEvents(item, runChangeOf(message, item))
@@ -37,13 +37,13 @@ function fromTaskMessage(raw: unknown, state: SessionState): SessionEvent[] {
 
 /** A paused run that is launched again will never go on itself. */
 function supersede({ runId }: Launch, state: SessionState): SessionEvent[] {
-  const paused = runId && findTool(state, ({ run }) => run?.status === 'paused' && run.runId === runId);
+  const paused = runId && toolThat(state, ({ run }) => run?.status === 'paused' && run.runId === runId);
   return paused ? runEvents(paused, { kind: 'updated', status: 'stopped' }) : [];
 }
 
 function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = launchResult.safeParse(raw).data;
-  const item = parsed && findTool(state, ({ id }) => id === parsed.message.content[0].tool_use_id);
+  const item = parsed && toolThat(state, ({ id }) => id === parsed.message.content[0].tool_use_id);
   if (!item) return [];
   return isWorkflow(item)
     ? [...supersede(parsed.tool_use_result, state), ...runEvents(item, runLaunchOf(parsed.tool_use_result, item))]
@@ -52,7 +52,7 @@ function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
 
 function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = subagentMessage.safeParse(raw).data;
-  const item = parsed && findTool(state, ({ id }) => id === parsed.parent_tool_use_id);
+  const item = parsed && toolThat(state, ({ id }) => id === parsed.parent_tool_use_id);
   if (!parsed || !item?.task) return [];
   return those(contentBlock, parsed.message.content).flatMap((block) => {
     if (block.type !== 'tool_use') return [];
@@ -63,7 +63,7 @@ function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
 
 const isWorkflow = ({ run, call }: ToolItem): boolean => run !== undefined || call.name === 'Workflow';
 
-const findTool = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
+const toolThat = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
   items.findLast((item): item is ToolItem => item.kind === 'tool' && matches(item));
 
 const runEvents = ({ id }: ToolItem, change: RunChange | undefined): SessionEvent[] =>

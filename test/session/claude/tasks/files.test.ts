@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../../src/demo/sandbox.ts';
-import { agentFile, readConversation } from '../../../../src/session/claude/tasks/conversation.ts';
+import { agentFile, readConversation, readLastCall } from '../../../../src/session/claude/tasks/conversation.ts';
 import { readAgentResult, readOutput, readReport } from '../../../../src/session/claude/tasks/results.ts';
 
 const FOLDER = 'subagents/workflows/wf_1';
@@ -32,6 +32,14 @@ test('a conversation is read on from where it was left, and never in the middle 
   ]);
   appendFileSync(path, reply.slice(20));
   expect((await readConversation(path, value.next)).value.entries).toEqual([{ kind: 'text', text: 'Fine ✓' }]);
+});
+
+test("an agent's last call is read from the end of its conversation, however long that is", async () => {
+  const call = (name, input) => says('assistant', [{ type: 'tool_use', id: 't', name, input }]);
+  const records = [call('Bash', { command: 'ls' }), says('user', 'é'.repeat(1e6)), call('Read', { file_path: '/p/a' })];
+  const path = agentFile(runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: jsonl(...records) }), agent);
+  expect(await readLastCall(path, '/p')).toEqual({ lastTool: 'Read', lastToolSummary: 'a' });
+  expect(await readLastCall(`${path}.gone`, '/p')).toBeUndefined();
 });
 
 test('files that are gone, or have changed shape, say so', async () => {

@@ -2,7 +2,6 @@ import type { TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Session } from '../model/session.ts';
 import type { Overlay, Ui } from '../ui.ts';
-import type { Place } from './place.ts';
 
 /** A view that keeps one session's state current for as long as it is open. */
 export abstract class WatchingView implements Overlay {
@@ -42,11 +41,3 @@ export abstract class WatchingView implements Overlay {
     this.watched = session && { session, stop: session.watch() };
   }
 }
-
-export function goToCard(ui: Ui, { session, page, id }: Place): void {
-  ui.show(session).transcript.reveal(page, id);
-}
-
-/** The choice that lies `step` on from the current one, going round at either end. */
-export const cycle = <Choice>(choices: readonly Choice[], current: Choice, step = 1): Choice =>
-  choices.at((choices.indexOf(current) + step) % choices.length) as Choice;

@@ -1,0 +1,36 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { agentFile, readLastCall } from '../../session/claude/tasks/conversation.ts';
+import { findTool } from '../../session/find-tool.ts';
+import { agentAt, newsOf } from '../../workflow/agents.ts';
+import type { Agent, AgentChange, Run } from '../../workflow/types.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+
+/** Long enough for the call to be in the agent's file. One that is over sooner is not worth a read. */
+const SETTLING_MS = 1000;
+
+/**
+ * Between its trees Claude Code only counts an agent's tool calls, and a quiet run sends no tree. A long call would go
+ * unnamed for as long as it ran, so its name is read from the agent's own conversation.
+ */
+export function nameUnnamedCalls(session: HostedSession, id: string, changes: readonly AgentChange[]): void {
+  for (const { index, toolCalls, lastTool, lastToolSummary } of changes)
+    if (toolCalls && !lastTool && !lastToolSummary) nameCall(session, id, { index, toolCalls }).catch(console.error);
+}
+
+type Call = Pick<Agent, 'index' | 'toolCalls'>;
+
+async function nameCall(session: HostedSession, id: string, call: Call): Promise<void> {
+  await sleep(SETTLING_MS, undefined, { ref: false });
+  const before = stillAt(session, id, call);
+  const last = before && (await readLastCall(agentFile(before.run, before.agent), session.info.cwd));
+  const after = stillAt(session, id, call);
+  const agents = last && after ? newsOf(after.run.agents, [{ index: call.index, ...last }]) : [];
+  if (agents.length > 0) session.record({ type: 'run-changed', id, change: { kind: 'updated', agents } });
+}
+
+/** Nothing, once the agent has made another call or has ended. */
+function stillAt({ state }: HostedSession, id: string, call: Call): { run: Run; agent: Agent } | undefined {
+  const run = findTool(state.items, id)?.run;
+  const agent = run && agentAt(run.agents, call.index);
+  return run && agent?.state === 'running' && agent.toolCalls === call.toolCalls ? { run, agent } : undefined;
+}
