@@ -1,7 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Row, Span } from '../screen/rows.ts';
-import { Rows, Spans } from './rows.tsx';
 
 /** What a click on part of the band asks for. */
 export type BandAction =
@@ -21,28 +20,15 @@ export interface BandPicture {
   readonly footer?: Span;
 }
 
-export interface BandProps {
-  readonly picture: BandPicture;
+export interface BandRuleProps {
+  readonly left: string;
+  readonly right: string;
   readonly hasKeyboard: boolean;
-  readonly onAction: (action: BandAction) => void;
 }
 
-/** A question and its rows, under a rule and over a line that names the next step. */
-export function QuestionBand({ picture: { rule, body, footer }, hasKeyboard, onAction }: BandProps): ReactElement {
-  const toRow = ({ spans, hits }: BandLine): Row => ({
-    spans,
-    targets: hits?.map(({ from, to, action }) => ({ from, to, onClick: () => onAction(action) })),
-  });
-  return (
-    <Box flexDirection="column">
-      {rule && <Rule {...rule} color={hasKeyboard ? 'cyan' : 'yellow'} />}
-      <Rows rows={body.map(toRow)} />
-      {footer && <Spans spans={[footer]} />}
-    </Box>
-  );
-}
-
-function Rule({ left, right, color }: NonNullable<BandPicture['rule']> & { readonly color: string }): ReactElement {
+/** The line over a question, with words at its two ends. */
+export function BandRule({ left, right, hasKeyboard }: BandRuleProps): ReactElement {
+  const color = hasKeyboard ? 'cyan' : 'yellow';
   const line = { borderStyle: 'single', borderBottom: false, borderLeft: false, borderRight: false } as const;
   return (
     <Box height={1}>
@@ -51,4 +37,13 @@ function Rule({ left, right, color }: NonNullable<BandPicture['rule']> & { reado
       {right && <Text color={color} wrap="truncate-end">{` ${right} ─`}</Text>}
     </Box>
   );
+}
+
+/** What stands under the rule. It is laid out already, and a trip through Ink would cost each key many times as much. */
+export function bandRows({ body, footer }: BandPicture, onAction: (action: BandAction) => void): Row[] {
+  const toRow = ({ spans, hits }: BandLine): Row => ({
+    spans,
+    targets: hits?.map(({ from, to, action }) => ({ from, to, onClick: () => onAction(action) })),
+  });
+  return [...body.map(toRow), ...(footer ? [{ spans: [footer] }] : [])];
 }

@@ -64,7 +64,6 @@ test.each([
   ['up', 'the user starts a turn', [...UP, accepted('hello')], {}],
   ['up', 'the user replies into a turn', [...BUSY, accepted('hello'), started('hello')], {}],
   ['up', '/clear', [...UP, ...userSays('/clear'), { type: 'cleared' }, ESC], {}],
-  ['up', 'a rewind', [...UP, { type: 'configured', patch: { fork: { entry: 'e' } } }], {}],
   ['up', 'a turn ends with a different gate', [...BUSY, arms(ROLLBACK), END], { gate: 'rollback' }],
   ["up in another's turn", 'Esc', [...BUSY, TOOL, ESC], { gate }],
   ["up in another's turn", 'Esc after the same gate', [...BUSY, arms(RELEASE), ESC], { gate }],

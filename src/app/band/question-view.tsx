@@ -1,8 +1,8 @@
-import { type BandAction, QuestionBand } from '../../components/band.tsx';
+import { type BandAction, BandRule, bandRows } from '../../components/band.tsx';
 import { matchKey, type Spelling } from '../../question/keys.ts';
 import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
-import type { Size, View } from '../../screen/rows.ts';
+import type { Row, Size, View } from '../../screen/rows.ts';
 import type { Ui } from '../ui.ts';
 import { Answering } from './answering.ts';
 import { gateFooter, questionFooter } from './footer.ts';
@@ -26,6 +26,7 @@ export class QuestionView {
   private shownAt: number | undefined;
   private frame: { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number } | undefined;
   private cached: { readonly signature: string; readonly layout: BandLayout } | undefined;
+  private drawn: { readonly layout: BandLayout; readonly rows: readonly Row[] } | undefined;
 
   constructor(
     private readonly ui: Pick<Ui, 'parts'>,
@@ -47,8 +48,11 @@ export class QuestionView {
     const layout = this.layout();
     if (!layout) return { rows: [] };
     if (layout.pages) this.shownAt ??= Date.now();
-    const band = <QuestionBand picture={layout.picture} hasKeyboard={hasKeyboard} onAction={this.click} />;
-    return { rows: this.ui.parts.draw(this.partKey, band, size.width), cursor: hasKeyboard ? layout.caret : undefined };
+    const rule = layout.picture.rule && <BandRule {...layout.picture.rule} hasKeyboard={hasKeyboard} />;
+    const ruleRows = rule ? this.ui.parts.draw(this.partKey, rule, size.width) : [];
+    if (this.drawn?.layout !== layout)
+      this.drawn = { layout, rows: [...ruleRows, ...bandRows(layout.picture, this.click)] };
+    return { rows: this.drawn.rows, cursor: hasKeyboard ? layout.caret : undefined };
   }
 
   /** Leaves alone Esc and Tab, chords, and a paste that has no text field to go to. */
@@ -129,7 +133,7 @@ export class QuestionView {
     return place !== undefined;
   }
 
-  /** The same object until something that it shows has changed, which spares Ink the frame. */
+  /** The same object until something that it shows has changed, so that the writer skips its rows. */
   private layout(): BandLayout | undefined {
     if (!this.frame) return undefined;
     const { size, hasKeyboard, waiting } = this.frame;

@@ -1,15 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { type Content, fromText, imagesOf, toText } from '../../editor/content.ts';
+import type { Outgoing } from '../../server/drafts/shelf.ts';
 import type { Message } from '../../session/message.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
-
-/** The server takes an id once, so the same message can be sent again after any break. */
-export interface Outgoing {
-  readonly id: string;
-  readonly content: Content;
-}
 
 export interface OutboxListener {
   onChange(): void;

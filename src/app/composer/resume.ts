@@ -1,16 +1,19 @@
-import type { Session } from '../model/session.ts';
+import { hostOfKey } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
-import { DraftStore } from './draft-store.ts';
 
-/** Delivers the messages that an earlier client left unacknowledged, also to sessions that are not on the screen. */
+/**
+ * Delivers the messages that an earlier UI left unacknowledged, also to sessions that are not on the screen, and drops
+ * what it left for sessions that have been closed.
+ */
 export function resumeOutboxes(ui: Ui): void {
-  const resume = async (session: Session): Promise<void> => {
-    const { outbox } = await new DraftStore(ui.hosts.local, session.key).load();
+  const { hosts } = ui;
+  const resume = async (key: string, hasOutbox: boolean): Promise<void> => {
+    await hosts.whenListed(hostOfKey(key));
+    const session = hosts.get(key);
+    if (!session) await hosts.local.call('forgetUnsent', { key });
     // A pane's composer sends them as soon as it is made.
-    if (outbox.length > 0) ui.paneOf(session);
+    else if (hasOutbox) ui.paneOf(session);
   };
-  ui.attempt(Promise.all(ui.hosts.sessions.map(resume)));
-  ui.hosts.onSummary((session, before) => {
-    if (!before) ui.attempt(resume(session));
-  });
+  const left = hosts.local.call('leftUnsent', {});
+  ui.attempt(left.then((all) => Promise.all(all.map(({ session, hasOutbox }) => resume(session, hasOutbox)))));
 }

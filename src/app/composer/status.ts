@@ -1,9 +1,9 @@
 import { toLabels } from '../../editor/content.ts';
 import type { Editor } from '../../editor/editor.ts';
 import type { Link } from '../../link/link.ts';
+import type { Outgoing } from '../../server/drafts/shelf.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import type { Drafts } from './drafts.ts';
-import type { Outgoing } from './outbox.ts';
 
 export function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
   const [first] = slow;

@@ -8,6 +8,8 @@ import { printable } from '../../text/printable.ts';
 export interface Entry {
   readonly gap: boolean;
   readonly chunks: readonly Chunk[];
+  /** What the chunks were made from, when that is Markdown. */
+  readonly markdown?: string;
   /** Rows that may differ in any frame, such as a card's. */
   readonly live?: readonly Row[];
 }

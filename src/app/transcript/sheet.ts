@@ -41,7 +41,7 @@ export class Sheet {
   }
 
   *linesOn(page: number, items: readonly Item[], from: Place, direction: Direction): Generator<Line> {
-    const tail = page === this.pageCount - 1 ? this.entries.tail(this.width) : [];
+    const tail = this.tailOf(page);
     const onPage = page === from.page;
     for (const item of indexes(items.length + tail.length, direction, onPage ? from.item : undefined)) {
       const entry = this.entryAt(items, item) ?? tail[item - items.length];
@@ -57,9 +57,18 @@ export class Sheet {
     }
   }
 
+  /** Also for what follows the last page's items. */
+  entryOn(page: number, items: readonly Item[], index: number): Entry | undefined {
+    return this.entryAt(items, index) ?? this.tailOf(page)[index - items.length];
+  }
+
   entryAt(items: readonly Item[], index: number): Entry | undefined {
     const item = items[index];
     return item && this.entries.of(item, items[index - 1], this.width);
+  }
+
+  private tailOf(page: number): Entry[] {
+    return page === this.pageCount - 1 ? this.entries.tail(this.width) : [];
   }
 }
 

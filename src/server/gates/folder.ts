@@ -30,8 +30,8 @@ export const environmentOf = (session: HostedSession): Environment => session.en
 
 /** The folder that a workflow engine has marked for the session's conversation. Mullion never makes one. */
 export function markedFolder(session: HostedSession): string | undefined {
-  const { conversation, fork, cwd } = session.info;
-  if (!conversation || fork) return undefined;
+  const { conversation, cwd } = session.info;
+  if (!conversation) return undefined;
   const env = environmentOf(session);
   const root = env.WORKFLOWS_CONFIG_DIR || join(homeOf(env), '.config', 'workflows');
   const folder = resolve(cwd, root, 'conversations', conversation.replace(/[^\w-]/g, ''));

@@ -32,8 +32,7 @@ export function gateEventFor(event: SessionEvent, before: SessionState): GateEve
     case 'process-ended':
       if (turn) return { type: 'cut-off' };
       return gate.answered || gate.up?.held ? { type: 'interrupted' } : undefined;
-    case 'configured':
-      return event.patch.fork ? { type: 'cleared' } : undefined;
+    case 'rewound':
     case 'cleared':
       return { type: 'cleared' };
     default:

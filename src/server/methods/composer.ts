@@ -2,12 +2,15 @@ import { z } from 'zod';
 import { FileFinder } from '../files/finder.ts';
 import { runShell, shellOf } from '../shell/shell.ts';
 import { sessionMethod } from './define.ts';
+import { draftMethods } from './drafts.ts';
 
 const LONGEST_QUERY = 1024;
 
 const files = new FileFinder();
 
 export const composerMethods = {
+  ...draftMethods,
+
   findFiles: sessionMethod('read', { query: z.string().max(LONGEST_QUERY) }, (session, { query }, { caller }) =>
     files.find(session.info.cwd, query, session.environment(caller.env)),
   ),

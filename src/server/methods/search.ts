@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LONGEST_QUERY } from '../../session/search.ts';
 import { type Hit, newestHits } from '../search/hits.ts';
 import { matchingPages } from '../search/pages.ts';
+import { readPiece } from '../search/results.ts';
 import { type Call, method, sessionMethod } from './define.ts';
 
 const query = z.string().min(1).max(LONGEST_QUERY);
@@ -15,9 +16,15 @@ export const searchMethods = {
     { query, from: z.int(), direction: z.literal([1, -1]) },
     async (session, params, call) => {
       const scan = { ...params, readsLongResults: true, signal: supersede(call) };
-      for await (const { page, inLongResults } of matchingPages(session, scan)) return { page, inLongResults };
+      for await (const { page, inLongResults } of matchingPages(session, scan))
+        return { page, inLongResults: [...inLongResults.keys()] };
       return null;
     },
+  ),
+
+  /** A piece of a long result, from a byte on. */
+  resultPiece: sessionMethod('read', { id: z.string(), from: z.int().nonnegative() }, (session, { id, from }) =>
+    readPiece(session.journal.resultPath(id), from),
   ),
 
   /** The newest matches of every open session. */

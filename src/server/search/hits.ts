@@ -1,4 +1,3 @@
-import type { Item } from '../../session/items.ts';
 import { matchingText, patternFor } from '../../session/search.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Recorder } from '../sessions/recorder.ts';
@@ -20,19 +19,25 @@ const EXCERPT_LENGTH = 160;
 /** A session's newest matches. */
 export async function newestHits(session: Recorder, query: string, signal: AbortSignal): Promise<Hit[]> {
   const hits: Hit[] = [];
-  const scan = { query, from: session.state.page, direction: -1, readsLongResults: false, signal } as const;
-  for await (const { page, items } of matchingPages(session, scan)) {
+  const pattern = patternFor(query);
+  const scan = { query, from: session.state.page, direction: -1, readsLongResults: true, signal } as const;
+  for await (const { page, items, inLongResults } of matchingPages(session, scan)) {
     for (const item of items.toReversed()) {
-      hits.push({ session: session.state.info.id, page, itemId: item.id, at: item.at, excerpt: excerpt(item, query) });
+      const text = matchingText(item, pattern) ?? inLongResults.get(item.id) ?? '';
+      hits.push({
+        session: session.state.info.id,
+        page,
+        itemId: item.id,
+        at: item.at,
+        excerpt: excerpt(text, pattern),
+      });
       if (hits.length === HITS_A_SESSION) return hits;
     }
   }
   return hits;
 }
 
-function excerpt(item: Item, query: string): string {
-  const pattern = patternFor(query);
-  const text = matchingText(item, pattern) ?? '';
+function excerpt(text: string, pattern: RegExp): string {
   const at = text.search(pattern);
   const lead = text.slice(Math.max(0, at - EXCERPT_LEAD), at);
   const isCut = at > EXCERPT_LEAD && !lead.includes('\n');

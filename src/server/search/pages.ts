@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import type { Item } from '../../session/items.ts';
 import { hasLongResult, matchingText, patternFor } from '../../session/search.ts';
 import type { Recorder } from '../sessions/recorder.ts';
+import { findInResult } from './results.ts';
 
 export interface Scan {
   readonly query: string;
@@ -15,8 +16,8 @@ export interface Scan {
 export interface PageMatches {
   readonly page: number;
   readonly items: readonly Item[];
-  /** The ids of the calls whose whole result holds the query. */
-  readonly inLongResults: readonly string[];
+  /** By id, the calls whose long result holds the query, each with the piece of it that does. */
+  readonly inLongResults: ReadonlyMap<string, string>;
 }
 
 /**
@@ -35,20 +36,20 @@ export async function* matchingPages(session: Recorder, scan: Scan): AsyncGenera
       session.state.items.some((item) => item.page === page);
     if (!mayMatch) continue;
     const all = session.page(page);
-    const items = all.filter((item) => matchingText(item, pattern) !== undefined);
-    const inLongResults = readsLongResults ? await searchLongResults(session, all, query) : [];
-    if (items.length + inLongResults.length > 0) yield { page, items, inLongResults };
+    const inLongResults = await searchLongResults(session, readsLongResults ? all : [], scan);
+    const items = all.filter((item) => inLongResults.has(item.id) || matchingText(item, pattern) !== undefined);
+    if (items.length > 0) yield { page, items, inLongResults };
   }
 }
 
-async function searchLongResults(session: Recorder, items: readonly Item[], query: string): Promise<string[]> {
-  const ids: string[] = [];
+async function searchLongResults(session: Recorder, items: readonly Item[], scan: Scan): Promise<Map<string, string>> {
+  const found = new Map<string, string>();
   for (const { id } of items.filter(hasLongResult)) {
     // A result whose file has been deleted is no reason to give up on the rest.
-    const file = await readFile(session.journal.resultPath(id)).catch(() => undefined);
-    if (file && holds(file, query)) ids.push(id);
+    const text = await findInResult(session.journal.resultPath(id), scan.query, scan.signal).catch(() => undefined);
+    if (text !== undefined) found.set(id, text);
   }
-  return ids;
+  return found;
 }
 
 function holds(file: Buffer, text: string): boolean {

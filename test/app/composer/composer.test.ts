@@ -85,6 +85,32 @@ describe('a draft', () => {
     expect(desk.composer.text).toBe('mine');
   });
 
+  test('of one UI is not touched by another, and the next UI inherits both', async () => {
+    const one = openDesk({ answers: { send: never } });
+    one.type('on its way');
+    one.press('enter');
+    one.type('first');
+    const two = await restarted(one, { beside: [one] });
+    expect([two.composer.text, two.callsTo('send')]).toEqual(['', []]);
+    two.type('second');
+    const next = await restarted(two);
+    expect([next.composer.text, next.callsTo('send')]).toEqual(['second', one.callsTo('send')]);
+    next.press('enter');
+    expect(next.composer.text).toBe('first');
+  });
+
+  test('that is forgotten leaves nothing behind', async () => {
+    const desk = openDesk();
+    desk.paste(LOG);
+    await desk.composer.flush();
+    desk.type('more');
+    await desk.composer.flush();
+    const { shelf } = openDesk({ store: desk.store, loading: never() });
+    expect(shelf.left).toEqual([{ session: 'box/one', hasOutbox: false }]);
+    shelf.forget('box/one');
+    expect([...desk.store.keys()]).toEqual([]);
+  });
+
   test('is stashed for one message', () => {
     const desk = openDesk();
     desk.type('long thought');

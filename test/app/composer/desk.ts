@@ -3,6 +3,7 @@ import { onTestFinished } from 'vitest';
 import { Composer } from '../../../src/app/composer/composer.tsx';
 import { Parts } from '../../../src/screen/parts.ts';
 import { rowText } from '../../../src/screen/rows.ts';
+import { DraftShelf } from '../../../src/server/drafts/shelf.ts';
 
 const ANSWERS = {
   runningShell: () => null,
@@ -15,15 +16,32 @@ const ANSWERS = {
     query === 'src/' ? ['src/cart.ts'] : ['src/', 'src/cart.ts', 'my notes.md'].filter((path) => path.includes(query)),
 };
 
-/** A composer between two stand-in servers. Desks that share a `store` are one client after another. */
-export function openDesk({ store = new Map(), answers = {}, commands = [], loading } = {}) {
+let desks = 0;
+
+/** A composer between two stand-in servers. Desks that share a `store` follow one another, unless open `beside`. */
+export function openDesk({ store = new Map(), answers = {}, commands = [], loading, beside = [] } = {}) {
   const [calls, kept, errors, statusListeners] = [[], [], [], []];
-  const local = {
-    async call(method, { key, value }) {
-      await loading;
-      if (method === 'kept') return JSON.parse(store.get(key) ?? 'null');
+  const disk = {
+    kept: (key) => JSON.parse(store.get(key) ?? 'null'),
+    keep(key, value) {
       kept.push(JSON.stringify(value));
-      store.set(key, kept.at(-1));
+      if (value === null) store.delete(key);
+      else store.set(key, kept.at(-1));
+    },
+  };
+  const me = { pid: ++desks, startTime: '' };
+  const shelf = new DraftShelf(disk, ({ pid }) => [me, ...beside.map((desk) => desk.me)].some((ui) => ui.pid === pid));
+  const methods = {
+    kept: ({ key }) => disk.kept(key),
+    keep: ({ key, value }) => disk.keep(key, value),
+    claimUnsent: ({ key }) => shelf.claim(key, me),
+    saveUnsent: ({ key, unsent }) => shelf.save(key, me, unsent),
+    saveTyped: ({ key, typed }) => shelf.saveTyped(key, me, typed),
+  };
+  const local = {
+    async call(method, params) {
+      await loading;
+      return methods[method](params);
     },
   };
   const link = { host: 'box', status: { state: 'up' }, onStatus: (listener) => statusListeners.push(listener) };
@@ -44,7 +62,7 @@ export function openDesk({ store = new Map(), answers = {}, commands = [], loadi
   const composer = new Composer({ ui, session, band: { release() {} }, transcript: { toBottom() {} } });
   const draw = (width = 60, height = 10) => composer.draw({ width, height }, true);
   return {
-    ...{ composer, session, store, kept, errors, ui, draw },
+    ...{ composer, session, store, kept, errors, ui, draw, me, shelf },
     callsTo: (name) => calls.filter(({ method }) => method === name),
     screen: (...size) =>
       draw(...size)

@@ -14,6 +14,65 @@ test('a drag copies the source, with no wrap break or indent', async () => {
   expect(pane.copied).toEqual(['two 日本語 three\tfour five six']);
 });
 
+const REPLY = `## Plan
+
+The **refund** path calls \`charge()\` twice, so see [the guide](https://a.example/g) first.
+
+1. Read the order, which may take a moment
+   - nested *point*
+2. Run:
+
+   \`\`\`sh
+   npm test
+     --watch
+   \`\`\`
+
+> Quoted words that run on for long enough to wrap.
+
+| File | Verdict |
+|---|---|
+| pay.ts | Charges the card twice when the request is retried |
+
+\`\`\`ts
+s
+  if (ready)
+    launch(first, second, third, fourth, fifth);
+\`\`\``;
+
+const between = (first, last) => REPLY.slice(REPLY.indexOf(first), REPLY.indexOf(last) + last.length);
+
+test.each([
+  ['Plan', 'fifth);', REPLY],
+  ['Plan', 'Plan', '## Plan'],
+  ['refund', 'charge()', '**refund** path calls `charge()`'],
+  ['charge()', 'charge()', 'charge()'],
+  ['twice,', 'first.', 'twice, so see [the guide](https://a.example/g) first.'],
+  ['1. Read', 'point', between('1. Read', '*point*')],
+  ['npm', '--watch', 'npm test\n  --watch'],
+  ['2. Run', '--watch', between('2. Run', '--watch\n   ```')],
+  ['Quoted', 'wrap.', between('> Quoted', 'wrap.')],
+  ['File', 'retried', between('| File', 'retried |')],
+  ['card', 'twice when', 'card twice when'],
+  ['if (ready)', 'fifth);', between('  if (ready)', 'fifth);')],
+])('a drag from %j to %j copies Markdown as it was written', async (first, last, source) => {
+  const pane = openPane(claudeSays(REPLY), { height: 40 });
+  const end = pane.find(last);
+  pane.mouse('press', pane.find(first));
+  pane.mouse('drag', { ...end, x: end.x + last.length - 1 });
+  pane.mouse('release');
+  await pane.settle();
+  expect(pane.copied).toEqual([source]);
+});
+
+test('a reply of many chunks is copied exactly', async () => {
+  const reply = `a | b\n--|--\n${'**one** | two\n'.repeat(700)}\n${'*word* '.repeat(2000)}\n\n~~~\n${'code\n\n'.repeat(900)}end\n~~~`;
+  const pane = openPane(claudeSays(reply));
+  pane.transcript.enterCopyMode();
+  pane.press('V', 'g', 'y');
+  await pane.settle();
+  expect(pane.copied).toEqual([reply]);
+});
+
 test('a click is left to the row, and copies nothing', () => {
   const pane = openPane(turns(1));
   pane.mouse('press');

@@ -36,7 +36,11 @@ export function openPane(events, { width = 40, height = 10, methods = {} } = {})
     calls.push([method, params]);
     return server[method]?.(params);
   };
-  const session = new Session({ host: '', status: { state: 'up' }, call }, summarize(state), () => {});
+  const session = new Session(
+    { host: '', status: { state: 'up', greeting: { pid: 1 } }, call },
+    summarize(state),
+    () => {},
+  );
   session.restart(state);
   const [copied, toasts] = [[], []];
   const ui = {

@@ -61,7 +61,9 @@ test('a queued message can be taken back', async () => {
 test('a long result opens downwards, and its rest is fetched on reaching it', async () => {
   const lines = numbered(100, 'line');
   const result = { text: lines.slice(0, 30).join('\n'), fullLength: 900 };
-  const methods = { fullResult: () => lines.join('\n') };
+  const methods = {
+    resultPiece: ({ from }) => ({ text: `${lines.slice(from, from + 50).join('\n')}\n`, next: from ? null : 50 }),
+  };
   const pane = openPane(toolEvents('t', { name: 'Bash', subject: 'seq' }, result), { methods });
   pane.click('Bash');
   expect(await pane.settle()).toMatch(/^● Bash seq.*\n {2}│ line 1\n/);

@@ -41,7 +41,10 @@ test('opens the folded item that holds a match', async () => {
 });
 
 test('fetches a long result whose match lies past its start', async () => {
-  const methods = { nextMatch: () => ({ page: 0, inLongResults: ['t'] }), fullResult: () => 'hay\nneedle' };
+  const methods = {
+    nextMatch: () => ({ page: 0, inLongResults: ['t'] }),
+    resultPiece: () => ({ text: 'hay\nneedle', next: null }),
+  };
   const pane = openPane(toolEvents('t', { name: 'Read', subject: 'a' }, { text: 'hay', fullLength: 10 }), { methods });
   await search(pane, 'needle');
   expect(cursorLine(pane)).toBe('  │ needle');

@@ -1,11 +1,13 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { newestHits } from '../../../src/server/search/hits.ts';
 import { matchingPages } from '../../../src/server/search/pages.ts';
+import { findInResult, PIECE_BYTES, readPiece } from '../../../src/server/search/results.ts';
 import { Recorder } from '../../../src/server/sessions/recorder.ts';
 import { Journal } from '../../../src/store/journal.ts';
+import { printable } from '../../../src/text/printable.ts';
 import { stateAfter } from '../../support/session.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'mullion-search-'));
@@ -29,7 +31,7 @@ async function scan(query, options) {
   const found = [];
   const defaults = { query, from: session.state.page, direction: -1, readsLongResults: true, signal };
   for await (const { page, inLongResults } of matchingPages(session, { ...defaults, ...options }))
-    found.push([page, ...inLongResults]);
+    found.push([page, ...inLongResults.keys()]);
   return found;
 }
 
@@ -47,9 +49,21 @@ test('goes either way, and stops when it is no longer wanted', async () => {
   expect(await scan('filler', { signal: AbortSignal.abort() })).toEqual([]);
 });
 
-test('looks past the start of a long result when asked to', async () => {
+test('looks past the start of a long result', async () => {
   expect(await scan('needle')).toEqual([[0, 'log']]);
   expect(await scan('needle', { readsLongResults: false })).toEqual([]);
+  expect(await newestHits(session, 'needle', signal)).toMatchObject([
+    { itemId: 'log', excerpt: '…hay hay hay hay hay needle' },
+  ]);
+});
+
+test.each(['日本語', '\r\n', 'needle'])('%j is whole where it straddles two pieces of a result', async (straddler) => {
+  const [path, text] = [join(folder, 'result.txt'), `${'x'.repeat(PIECE_BYTES - 1)}${straddler}.`];
+  writeFileSync(path, text);
+  const first = await readPiece(path, 0);
+  const second = await readPiece(path, first.next);
+  expect([printable(first.text) + printable(second.text) === printable(text), second.next]).toEqual([true, null]);
+  expect(await findInResult(path, straddler, signal)).toContain(`x${straddler}.`);
 });
 
 test('hits are the newest few, each with the words around it', async () => {

@@ -24,6 +24,8 @@ interface Built {
 
 const STREAM_ID = 'stream';
 
+const markdownOf = (block: Item | Stream): string | undefined => (block.kind === 'text' ? block.text : undefined);
+
 /** Decides how each item of one pane's transcript is drawn. */
 export class Entries {
   readonly fullResults: FullResults;
@@ -46,7 +48,7 @@ export class Entries {
       if (live) return { gap: live.length > 0, chunks: [], live };
       const version = item.kind === 'tool' ? this.fullResults.progress(item) : undefined;
       const chunks = this.build(item, item.id, version, (fold) => this.itemChunks(item, fold));
-      if (item.kind !== 'tool') return { gap: true, chunks };
+      if (item.kind !== 'tool') return { gap: true, chunks, markdown: markdownOf(item) };
       return { gap: above?.kind !== 'tool' || !!above.run, chunks, live: taskRows(this.pane, item, width) };
     } catch (error) {
       return { gap: true, chunks: [], live: faultRows(error, width) };
@@ -58,7 +60,9 @@ export class Entries {
     const { state } = this.pane.session;
     if (!state) return [];
     if (!state.stream) this.streaming = undefined;
-    const stream = state.stream ? [{ gap: true, chunks: this.streamChunks(state.stream) }] : [];
+    const stream = state.stream
+      ? [{ gap: true, chunks: this.streamChunks(state.stream), markdown: markdownOf(state.stream) }]
+      : [];
     const live = statusRows(this.pane, state, width);
     const status = live ? [{ gap: true, chunks: [], live }] : [];
     const queue = state.queue.map((message) => ({ gap: true, chunks: this.waitingChunks(message, !!state.turn) }));

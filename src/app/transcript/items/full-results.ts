@@ -1,6 +1,7 @@
 import { textRow } from '../../../screen/rows.ts';
 import type { Chunk } from '../../../screen/text/chunk.ts';
 import { DIM } from '../../../screen/text/spans.ts';
+import type { ResultPiece } from '../../../server/search/results.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import type { Pane } from '../../ui.ts';
 import { actionChunk } from './pieces.ts';
@@ -40,10 +41,21 @@ export class FullResults {
     if (!result || typeof this.fetches.get(result) === 'object') return;
     this.fetches.set(result, 'loading');
     try {
-      this.fetches.set(result, { ...result, text: await this.pane.session.call('fullResult', { id }) });
+      this.fetches.set(result, { ...result, text: await this.read(id) });
     } catch (error) {
       this.fetches.set(result, 'failed');
       throw error;
     }
+  }
+
+  /** A piece at a time, so that keys are answered in between. */
+  private async read(id: string): Promise<string> {
+    let text = '';
+    for (let from: number | null = 0; from !== null; ) {
+      const piece: ResultPiece = await this.pane.session.call('resultPiece', { id, from });
+      text += piece.text;
+      from = piece.next;
+    }
+    return text;
   }
 }

@@ -1,5 +1,5 @@
 import type { Span } from '../../../screen/rows.ts';
-import type { Chunk } from '../../../screen/text/chunk.ts';
+import { CHUNK_LENGTH, type Chunk } from '../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../screen/text/detail.ts';
 import { type Change, changeChunks, changesOf } from '../../../screen/text/diff.ts';
 import { plainChunks } from '../../../screen/text/plain.ts';
@@ -44,7 +44,7 @@ function resultHint(result: ToolResult | undefined): Span[] {
 
 function summarize({ outcome, text, fullLength }: ToolResult): string {
   if (outcome === 'stopped') return 'stopped';
-  if (outcome === 'failed') return oneLine(text.trim().replace(/\n+/g, ' · '));
+  if (outcome === 'failed') return oneLine(text.slice(0, CHUNK_LENGTH).trim().replace(/\n+/g, ' · '));
   if (fullLength !== undefined) return `${formatCount(fullLength)} characters`;
   const lines = text.trim().split('\n').length;
   return lines > 1 ? plural(lines, 'line') : oneLine(text);

@@ -1,0 +1,37 @@
+// A long result is a file of any size. It is read in pieces, so that neither the server nor a UI stalls on it.
+import { open } from 'node:fs/promises';
+import { StringDecoder } from 'node:string_decoder';
+import { LONGEST_QUERY, patternFor } from '../../session/search.ts';
+
+export interface ResultPiece {
+  readonly text: string;
+  /** The byte that the next piece starts at. */
+  readonly next: number | null;
+}
+
+export const PIECE_BYTES = 512 * 1024;
+
+/** A piece ends neither inside a character nor inside a CRLF. */
+export async function readPiece(path: string, from: number): Promise<ResultPiece> {
+  const file = await open(path);
+  const { buffer, bytesRead } = await file
+    .read(Buffer.allocUnsafe(PIECE_BYTES), 0, PIECE_BYTES, from)
+    .finally(() => file.close());
+  if (bytesRead < PIECE_BYTES) return { text: buffer.toString('utf8', 0, bytesRead), next: null };
+  const decoded = new StringDecoder().write(buffer);
+  const text = decoded.endsWith('\r') ? decoded.slice(0, -1) : decoded;
+  return { text, next: from + Buffer.byteLength(text) };
+}
+
+/** The first stretch of the result that holds the query. */
+export async function findInResult(path: string, query: string, signal: AbortSignal): Promise<string | undefined> {
+  const pattern = patternFor(query);
+  let text = '';
+  for (let from: number | null = 0; from !== null && !signal.aborted; ) {
+    const piece: ResultPiece = await readPiece(path, from);
+    text = text.slice(-LONGEST_QUERY) + piece.text;
+    if (text.search(pattern) !== -1) return text;
+    from = piece.next;
+  }
+  return undefined;
+}
