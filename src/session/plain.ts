@@ -22,7 +22,8 @@ export function transcriptText(state: SessionState, items: readonly Item[], now:
 function itemText(item: Item, now: number): string {
   switch (item.kind) {
     case 'message':
-      return sentText(item);
+      // One that was sent again stands where it was taken.
+      return item.unsent === false ? '' : sentText(item);
     case 'text':
       return item.text.trim();
     case 'thinking':

@@ -169,7 +169,7 @@ test("hooks that block, retries, the checklist and the user's status line are sh
 
 test('a plan limit says when it resets, and the session continues then', async () => {
   const world = await createWorld();
-  let resetsAt;
+  let resetsAt: number | undefined;
   const plan = createServer((request, response) => {
     resetsAt ??= request.url.startsWith('/v1/messages') ? Math.ceil(Date.now() / 1000) + 4 : undefined;
     if (!resetsAt || Date.now() > resetsAt * 1000)

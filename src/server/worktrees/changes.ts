@@ -1,9 +1,10 @@
-import { copyFile, lstat, mkdtemp, readFile, readlink, rm } from 'node:fs/promises';
+import { existsSync } from 'node:fs';
+import { cp, lstat, mkdtemp, readFile, readlink, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Detail } from '../../question/question.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
-import { type GitPlace, git, gitBytes, repositoryOf } from '../../system/git.ts';
+import { type GitPlace, git, gitBytes, gitSucceeds, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -23,20 +24,27 @@ export async function checkoutOf({ cwd, worktree, group }: SessionInfo, env: Env
   const root = (await repositoryOf(cwd))?.root;
   if (!root) throw new Refusal(`${cwd} is not in a git repository, so there is no change to review.`);
   const place = { cwd: root, env };
-  if (!worktree) return { ...place, base: 'HEAD' };
+  if (!worktree) return { ...place, base: await headOrNothing(place) };
   // After a rebase or a merge from the main checkout, what came from there is not this session's change.
   const mainHead = await git({ cwd: group, env }, 'rev-parse', 'HEAD');
   return { ...place, base: await git(place, 'merge-base', 'HEAD', worktree.base, mainHead) };
 }
+
+/** Before its first commit, all that a repository holds is new. */
+const headOrNothing = (place: GitPlace): Promise<string> =>
+  git(place, 'rev-parse', '--verify', 'HEAD').catch(() => git(place, 'hash-object', '-t', 'tree', '--stdin'));
 
 /** Committed or not, new files too. Those are counted through a copy of the index, so the real one is untouched. */
 export async function changedFiles({ cwd, env, base }: Checkout): Promise<ChangedFile[]> {
   const scratch = await mkdtemp(join(tmpdir(), 'mullion-index-'));
   try {
     const index = join(scratch, 'index');
-    await copyFile(await git({ cwd, env }, 'rev-parse', '--path-format=absolute', '--git-path', 'index'), index);
+    const real = await git({ cwd, env }, 'rev-parse', '--path-format=absolute', '--git-path', 'index');
+    // Git tells a file that changed in the second when the index was written by the index's own time.
+    if (existsSync(real)) await cp(real, index, { preserveTimestamps: true });
     const place = { cwd, env: { ...env, GIT_INDEX_FILE: index } };
-    await git(place, 'add', '--intent-to-add', '--ignore-removal', '.');
+    // It fails after adding the rest where one thing can't be added, such as a nested repository with no commit.
+    await gitSucceeds(place, 'add', '--intent-to-add', '--ignore-removal', '--ignore-errors', '.');
     const listing = (...options: string[]): Promise<string[]> =>
       git(place, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) => text.split('\0').filter(Boolean));
     const [counts, created, deleted] = await Promise.all([

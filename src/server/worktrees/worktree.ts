@@ -3,7 +3,7 @@ import { basename, join, relative } from 'node:path';
 import { freeName, nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
-import { git, gitSucceeds, repositoryOf } from '../../system/git.ts';
+import { type GitPlace, git, gitSucceeds, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -37,9 +37,7 @@ export async function tidyWorktree({ worktree, group }: SessionInfo, env: Enviro
     { cwd: root, env },
     { cwd: group, env },
   ];
-  // Ignored files count: `git worktree remove` would delete them without a word, and one may be the only copy of something.
-  if (await git(inside, 'status', '--porcelain', '--ignored', '--untracked-files=normal'))
-    return `Its worktree has files that are not committed, so it stays in ${root}`;
+  if (await hasOwnFiles(inside)) return `Its worktree has files that are not committed, so it stays in ${root}`;
   const mainHead = await git(main, 'rev-parse', 'HEAD');
   const unmerged = await git(inside, 'rev-list', '--max-count=1', 'HEAD', '--not', base, mainHead);
   if (unmerged) return `Its worktree has commits that are not merged, so it stays in ${root}, on ${branch}`;
@@ -47,6 +45,13 @@ export async function tidyWorktree({ worktree, group }: SessionInfo, env: Enviro
   // With `-d`, git itself keeps a branch that is not merged.
   await gitSucceeds(main, 'branch', '-d', branch);
   return undefined;
+}
+
+/** `git worktree remove` deletes without a word both ignored files and those that git was told not to look at. */
+async function hasOwnFiles(place: GitPlace): Promise<boolean> {
+  if (await git(place, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return true;
+  const tagged = (await git(place, 'ls-files', '-v', '-z')).split('\0');
+  return tagged.some((entry) => /^[a-zS] /.test(entry) && existsSync(join(place.cwd, entry.slice(2))));
 }
 
 /** For a reopened session whose worktree was tidied away. */

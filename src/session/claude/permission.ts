@@ -27,7 +27,8 @@ export const refusal = (opening: string, reason: string | undefined): Permission
 
 export function permissionPrompt(name: string, input: ToolInput, request: Request, cwd: string): Prompt {
   const call = toolCallOf(name, input, cwd);
-  const standing = request.suppressAlwaysAllowRule ? [] : standingGrants(request.suggestions ?? []);
+  const isOnlyOnce = request.suppressAlwaysAllowRule || request.autoModeUnchecked;
+  const standing = isOnlyOnce ? [] : standingGrants(request.suggestions ?? []);
   const always: Choice[] = standing.length > 0 ? [alwaysChoice(standing)] : [];
   const choices: Choice[] = [
     // Claude Code marks the calls that one stray key must not approve.
@@ -35,8 +36,8 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
     ...always,
     { ...refusalChoice('No, and say why', 'Why not? (optional)'), recommended: request.defaultToNo },
   ];
-  const { title, verb } = wordingOf(call);
-  const reason: Detail[] = request.decisionReason ? [{ kind: 'text', text: request.decisionReason }] : [];
+  const { title, verb } = wordingOf(call, request);
+  const reasons = cautionsOf(request, cwd).map((text): Detail => ({ kind: 'text', text }));
   const summary = oneLine(`wants to ${verb}`);
   const { command, description: _description, timeout: _timeout, ...rest } = input;
   const summaryIsWhole =
@@ -46,7 +47,7 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
       kind: 'permission',
       summary,
       summaryIsWhole,
-      steps: [{ title, details: [...call.details, ...reason], choices }],
+      steps: [{ title, details: [...call.details, ...reasons], choices }],
     },
     decide: ([answer]) => {
       const key = answer?.keys[0];
@@ -57,7 +58,15 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
   };
 }
 
-function wordingOf({ name, subject }: ToolCall): { title: string; verb: string } {
+/** What the call itself does not show. */
+function cautionsOf({ title, description, decisionReason, blockedPath }: Request, cwd: string): string[] {
+  const isOutside = blockedPath !== undefined && !`${blockedPath}/`.startsWith(`${cwd}/`);
+  // Without a title of its own, the description only repeats the call.
+  const lines = [title && description, decisionReason, isOutside && `Outside the session’s folder: ${blockedPath}`];
+  return lines.flatMap((line) => (line ? [line] : []));
+}
+
+function wordingOf({ name, subject }: ToolCall, { title }: Request): { title: string; verb: string } {
   switch (name) {
     case 'Bash':
       return { title: 'Run this command?', verb: `run ${subject}` };
@@ -70,7 +79,7 @@ function wordingOf({ name, subject }: ToolCall): { title: string; verb: string }
     case 'Workflow':
       return { title: 'Launch this workflow?', verb: subject ? `launch the workflow ${subject}` : 'launch a workflow' };
     default:
-      return { title: `Allow ${name}?`, verb: `use ${name} ${subject}` };
+      return { title: title ?? `Allow ${name}?`, verb: `use ${name} ${subject}` };
   }
 }
 

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { z } from 'zod';
 import type { SessionEvent } from '../events.ts';
 import type { Tone } from '../items.ts';
 import type { PermissionMode, SessionState } from '../state.ts';
@@ -23,13 +24,14 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
       return [{ type: 'activity', activity: `Retrying, ${message.attempt} of ${message.max_retries} (${cause})` }];
     }
     case 'background_tasks_changed':
-      return [{ type: 'pending', patch: { background: message.tasks.length } }];
+      return [{ type: 'pending', patch: { background: message.tasks.filter(isWorkInHand).length } }];
     case 'model_fallback':
       return notice('warning', message.content);
     case 'local_command_output':
       return notice('info', message.content);
     case 'informational':
-      if (blockedPromptNews(message.content)) return [];
+      // Claude Code's own UI keeps the lowest level out of sight too.
+      if (message.level === 'info' || blockedPromptNews(message.content)) return [];
       return notice(message.level === 'warning' ? 'warning' : 'info', message.content);
     case 'hook_response':
       return notice('warning', hookNews(message) ?? '').filter((event) => isNewInTurn(event, state));
@@ -53,6 +55,11 @@ export function modeEvents(mode: PermissionMode | undefined, { meters }: Session
   const metered: SessionEvent = { type: 'metered', patch: { mode } };
   return meters.mode ? [metered, { type: 'configured', patch: { permissionMode: mode } }] : [metered];
 }
+
+const ambientTask = z.object({ ambient: z.literal(true) });
+
+/** An ambient task is Claude Code's own housekeeping, which would keep a session awake for ever. */
+const isWorkInHand = (task: unknown): boolean => !ambientTask.safeParse(task).success;
 
 const COMPACTING = 'Compacting the conversation';
 

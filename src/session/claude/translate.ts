@@ -4,12 +4,14 @@ import { claudeMessage, type MessageOf } from './messages.ts';
 import { translateAssistant, translateUser } from './translate-content.ts';
 import { translateResult } from './translate-result.ts';
 import { translateSystem } from './translate-system.ts';
+import { warningEvents } from './warnings.ts';
 
 /** Turns one message of Claude Code's stream into Mullion's events, given the state that it arrives in. */
 export function translate(raw: unknown, state: SessionState): (SessionEvent | Delta)[] {
   const message = claudeMessage.safeParse(raw).data;
+  if (!message) return warningEvents(raw);
   // What a subagent says belongs to its task, not to the main transcript.
-  if (!message || ('parent_tool_use_id' in message && message.parent_tool_use_id)) return [];
+  if ('parent_tool_use_id' in message && message.parent_tool_use_id) return [];
   switch (message.type) {
     case 'stream_event':
       return translateDelta(message);

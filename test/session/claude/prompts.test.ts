@@ -34,6 +34,14 @@ test('no field of what is approved is left out', () => {
   expect(question.summaryIsWhole).toBe(false);
 });
 
+test('a prompt names a path outside the folder, and offers no "always" where that would not hold', () => {
+  const suggestions = [{ ...RULE, destination: 'localSettings' }];
+  const textOf = (request) => questionText(ask('Bash', { command: 'make' }, { suggestions, ...request }).question);
+  expect(textOf({ blockedPath: '/shop/out' })).not.toContain('Outside');
+  expect(textOf({ blockedPath: '/shopping' })).toMatch(/Outside the session’s folder: \/shopping.*Always/s);
+  expect(textOf({ autoModeUnchecked: true })).not.toContain('Always');
+});
+
 test('"always" grants the rule alone, and one for the session comes back as a flag', () => {
   const always = (...suggestions) => ask('Bash', { command: 'make' }, { suggestions }).decide([{ keys: ['a'] }]);
   const lasting = { ...RULE, destination: 'localSettings' };

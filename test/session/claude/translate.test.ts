@@ -164,6 +164,7 @@ test('a background command or a schedule leaves the session idle, with work to l
   const verdict = (lines) => [statusOf, hasWorkToLose].map((read) => read(play(lines).state));
   expect(verdict([background([{}])])).toEqual(['idle', true]);
   expect(verdict([background([{}]), background([])])).toEqual(['idle', false]);
+  expect(verdict([background([{ ambient: true }])])).toEqual(['idle', false]);
   expect(verdict(interrupted)).toEqual(['idle', true]);
 });
 
@@ -187,4 +188,12 @@ test("unknown messages and a subagent's change nothing, and an unknown block cos
   ];
   expect(play(ignored, start).state).toBe(start);
   expect(outline(play([{ type: 'assistant', message: { content, usage: 'new' } }]).state)).toEqual(['text: Kept.']);
+});
+
+test('a refusal by the model and a full disk are warnings', () => {
+  const { state } = play([
+    { type: 'system', subtype: 'model_refusal_no_fallback', content: 'Declined.' },
+    { type: 'system', subtype: 'session_writes_lost', error_code: 'ENOSPC', lost: ['transcript'] },
+  ]);
+  expect(outline(state)).toEqual(['warning: Declined.', 'warning: Claude Code could not save']);
 });
