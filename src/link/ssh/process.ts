@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Environment } from '../../system/paths.ts';
 import { errorText } from '../../text/format.ts';
@@ -12,7 +12,9 @@ const KEPT_STDERR = 8192;
 const STDERR_GRACE_MS = 200;
 
 /** The user's own ssh config is overridden only where it would break a byte stream, open a port or hide an error. */
-const OPTIONS = ['-T', '-oRemoteCommand=none', '-oClearAllForwardings=yes', '-oLogLevel=INFO'];
+const OPTIONS = ['-T', '-x', '-oRemoteCommand=none', '-oClearAllForwardings=yes', '-oLogLevel=INFO'];
+/** An ssh before 8.7 refuses these, and `IgnoreUnknown` would take the place of the user's own. */
+const NEWER_OPTIONS = ['-oSessionType=default', '-oStdinNull=no', '-oForkAfterAuthentication=no'];
 
 export interface SshLaunch {
   readonly host: string;
@@ -29,11 +31,9 @@ export interface SshLaunch {
 
 /** Runs the user's ssh, and settles once the bridge at its far end is ready. */
 export async function launchSsh({ host, command, env, detached, unshared, signal }: SshLaunch): Promise<Channel> {
+  const options = [...OPTIONS, ...(await ifKnown(NEWER_OPTIONS, env)), ...(unshared ? ['-oControlPath=none'] : [])];
   signal.throwIfAborted();
-  const ssh = spawn('ssh', [...OPTIONS, ...(unshared ? ['-oControlPath=none'] : []), '--', host, command], {
-    env,
-    detached,
-  });
+  const ssh = spawn('ssh', [...options, '--', host, command], { env, detached });
   const channel = channelOf(ssh);
   try {
     await whenReady(ssh, host, signal);
@@ -43,6 +43,10 @@ export async function launchSsh({ host, command, env, detached, unshared, signal
     throw error;
   }
 }
+
+/** ssh checks its options in order, and `-V` then ends it before it reads any config. */
+const ifKnown = (options: readonly string[], env: Environment): Promise<readonly string[]> =>
+  new Promise((resolve) => execFile('ssh', [...options, '-V'], { env }, (error) => resolve(error ? [] : options)));
 
 function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {

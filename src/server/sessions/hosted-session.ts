@@ -195,7 +195,7 @@ export class HostedSession extends Recorder {
         tone: 'warning',
         text: 'Claude Code no longer has this conversation, so Claude starts afresh.',
       });
-    this.record({ type: 'configured', patch: { conversation: null, fork: null } });
+    this.record({ type: 'configured', patch: { conversation: null } });
   }
 
   private async endProcess(): Promise<void> {

@@ -14,6 +14,7 @@ export function reconcile({ info, queue, turn, items }: SessionState): SessionEv
   const saved = inDoubt.length > 0 ? savedMessages(info, inDoubt) : undefined;
   if (!saved) return [];
   return [
+    ...started.filter((message) => !saved.includes(message)).map(({ id }) => ({ type: 'message-lost', id }) as const),
     ...queue.filter((message) => saved.includes(message)).map(({ id }) => ({ type: 'message-started', id }) as const),
   ];
 }

@@ -1,0 +1,6 @@
+import fc from 'fast-check';
+
+export const SEED = Number(process.env.MULLION_DRILL_SEED ?? 1);
+
+/** The same values for the same seed. */
+export const draw = (arbitrary, count, seed = SEED) => fc.sample(arbitrary, { seed, numRuns: count, unbiased: true });

@@ -1,0 +1,16 @@
+import { defineConfig } from 'vitest/config';
+import base from '../../vitest.config.ts';
+
+/** Property tests and fuzzing. They are quick, so `npm test` has them too. */
+const PROPERTIES = [
+  'test/store/*.test.ts',
+  'test/server/wire/*.test.ts',
+  'test/session/claude/stream.test.ts',
+  'test/screen/input/decode.test.ts',
+  'test/gate/cut.test.ts',
+  'test/workflow/fold.test.ts',
+];
+
+export default defineConfig({
+  test: { ...base.test, include: ['test/drills/*.drill.ts', ...PROPERTIES], testTimeout: 900_000 },
+});
