@@ -1,10 +1,11 @@
 // The background server. Its one argument is the state folder, and it reports to its parent over the IPC channel.
-import { chmodSync } from 'node:fs';
-import { makeFolder, PRIVATE_FILE, PRIVATE_FOLDER } from '../store/files.ts';
-import { lockStore } from '../store/lock.ts';
+import { chmodSync, existsSync } from 'node:fs';
+import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
+import { lockHolder, lockStore, onLockLost } from '../store/lock.ts';
 import { StateFile } from '../store/state-file.ts';
 import { Store } from '../store/store.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
+import { signal } from '../system/processes.ts';
 import { errorText } from '../text/format.ts';
 import type { StartReport } from './contract.ts';
 import { featuresFor } from './features.ts';
@@ -17,8 +18,10 @@ async function start(folder: string): Promise<StartReport> {
   makeFolder(folder);
   chmodSync(folder, PRIVATE_FOLDER);
   process.chdir(folder);
+  // A hang-up is no reason to end everyone's sessions, and may come as soon as the lock is held.
+  process.on('SIGHUP', () => {});
   const unlock = lockStore(folder);
-  if (!unlock) return { outcome: 'yielded' };
+  if (!unlock) return yieldTo(folder);
   process.once('exit', unlock);
 
   const sessions = new Sessions(new Store(folder));
@@ -26,12 +29,19 @@ async function start(folder: string): Promise<StartReport> {
   await restoreSessions(sessions);
   const server = new Server(sessions);
   await server.listen();
-  chmodSync(SOCKET_NAME, PRIVATE_FILE);
-  for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, server.shutdown);
-  // Neither a hang-up nor a fault in one request is a reason to end everyone's sessions.
-  process.on('SIGHUP', () => {});
+  for (const name of ['SIGTERM', 'SIGINT']) process.on(name, server.shutdown);
+  process.on('SIGHUP', () => server.restoreSocket());
+  onLockLost(folder, server.shutdown);
+  // A fault in one request must not end the server.
   process.on('uncaughtException', (error) => console.error(new Date(), error));
   return { outcome: 'listening' };
+}
+
+/** The holder's socket may have been deleted. A hang-up has it make another. */
+function yieldTo(folder: string): StartReport {
+  const holder = lockHolder(folder);
+  if (holder && !existsSync(SOCKET_NAME)) signal(holder, 'SIGHUP');
+  return { outcome: 'yielded' };
 }
 
 const report = await start(process.argv[2] ?? '').catch(

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
-import { rmSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { PRIVATE_FILE } from '../store/files.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { type ServerSide, serve } from './connection.ts';
 import type { Feed } from './feed.ts';
@@ -23,6 +24,14 @@ export class Server implements ServerSide {
     // This process holds the lock, so a socket that is there is a dead server's.
     rmSync(SOCKET_NAME, { force: true });
     await once(this.listener.listen(SOCKET_NAME), 'listening');
+    chmodSync(SOCKET_NAME, PRIVATE_FILE);
+  }
+
+  /** Makes the socket again if it has been deleted. Clients that are connected stay so. */
+  async restoreSocket(): Promise<void> {
+    if (this.ending || existsSync(SOCKET_NAME)) return;
+    this.listener.close();
+    await this.listen();
   }
 
   once(commandId: string, run: () => Promise<unknown>): Promise<unknown> {

@@ -47,6 +47,8 @@ export class Journal {
   /** Reads the last page alone, however long the history is. */
   static open(folder: string, info?: SessionInfo): OpenedJournal {
     const journal = new Journal(folder, info);
+    // With the folder gone, the index still knows which conversation to resume.
+    makeFolder(folder);
     journal.finishRewind();
     journal.page = journal.pages().at(-1) ?? 0;
     const { start, events, state, damaged } = journal.parse(journal.page);

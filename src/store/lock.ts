@@ -1,6 +1,6 @@
-import { mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, renameSync, existsSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { identify, isAlive } from '../system/processes.ts';
+import { identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { makeFolder, writing } from './files.ts';
 
 const LOCK_NAME = 'server.lock';
@@ -13,10 +13,10 @@ const LOCK_NAME = 'server.lock';
  */
 export function lockStore(folder: string): (() => void) | undefined {
   const lock = join(folder, LOCK_NAME);
-  const holder = `${process.pid}-${identify(process.pid)?.startTime}`;
+  const holder = ownName();
   makeFolder(lock);
   for (const name of readdirSync(lock))
-    if (!holderLives(name)) rmSync(join(lock, name), { force: true, recursive: true });
+    if (!liveHolder(name)) rmSync(join(lock, name), { force: true, recursive: true });
 
   const claim = writing(() => mkdtempSync(`${lock}.`));
   try {
@@ -31,7 +31,26 @@ export function lockStore(folder: string): (() => void) | undefined {
   }
 }
 
-function holderLives(name: string): boolean {
-  const [, pid, startTime] = /^(\d+)-(.+)$/.exec(name) ?? [];
-  return startTime !== undefined && isAlive({ pid: Number(pid), startTime });
+/** The server that has the store. */
+export function lockHolder(folder: string): ProcessId | undefined {
+  return readdirSync(join(folder, LOCK_NAME)).map(liveHolder).find(Boolean);
+}
+
+/** Tells this process if its lock is deleted, alone or with the store, since another server could then take it. */
+export function onLockLost(folder: string, listener: () => void): void {
+  const lock = join(folder, LOCK_NAME);
+  const isHeld = (): boolean => existsSync(join(lock, ownName()));
+  try {
+    watch(lock, { persistent: false }, () => isHeld() || listener());
+  } catch {
+    // The system has no watches left, which is no reason not to serve.
+  }
+}
+
+const ownName = (): string => `${process.pid}-${identify(process.pid)?.startTime}`;
+
+function liveHolder(name: string): ProcessId | undefined {
+  const [, pid, startTime = ''] = /^(\d+)-(.+)$/.exec(name) ?? [];
+  const holder = { pid: Number(pid), startTime };
+  return pid && isAlive(holder) ? holder : undefined;
 }

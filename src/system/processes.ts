@@ -29,10 +29,14 @@ export function descendsFrom(pid: number, ancestor: number): boolean {
   return parent !== undefined && parent > 0 && (parent === ancestor || descendsFrom(parent, ancestor));
 }
 
+export function signal(target: ProcessId, name: NodeJS.Signals): void {
+  if (isAlive(target)) orNothing(() => process.kill(target.pid, name));
+}
+
 /** Asks a process to end, and kills it if it has not after a grace period. */
 export async function terminate(target: ProcessId): Promise<void> {
-  for (const signal of ['SIGTERM', 'SIGKILL']) {
-    if (isAlive(target)) orNothing(() => process.kill(target.pid, signal));
+  for (const name of ['SIGTERM', 'SIGKILL'] as const) {
+    signal(target, name);
     const deadline = performance.now() + GRACE_MS;
     while (isAlive(target) && performance.now() < deadline) await sleep(POLL_MS);
   }

@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { connectLocally } from '../../../src/link/local.ts';
 import { withNewer } from '../../../src/session/items.ts';
+import { until } from '../../support/until.ts';
 
 /** A client of the world's running server, for what the command line has no command for. */
 export async function connect(world) {
@@ -23,3 +24,8 @@ export async function itemsOf(client, session) {
 export const peakMegabytes = (pid) => /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1] / 1024;
 
 export const occurrences = (text, part) => text.split(part).length - 1;
+
+export async function endServer(world) {
+  await world.cli('kill-server');
+  await until(() => !world.serverPid());
+}

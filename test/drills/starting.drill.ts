@@ -1,0 +1,108 @@
+import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { seal } from '../../src/store/line.ts';
+import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../support/index.ts';
+import { kill } from '../support/processes.ts';
+import { connect, endServer } from './support/server.ts';
+
+const RACERS = 20;
+
+async function race(world, first) {
+  const names = Array.from({ length: RACERS }, (_, index) => `racer-${first + index}`);
+  await Promise.all(names.map((name) => world.cli('new', '--name', name)));
+  const servers = async () => (await world.run('pgrep', ['-f', `server.js ${world.state}$`])).stdout;
+  await expect.poll(servers).toBe(`${world.serverPid()}`);
+  expect(await world.json('ls')).toHaveLength(first + RACERS);
+}
+
+test('twenty commands that race to start a server get one, also over a dead one’s socket and lock', async () => {
+  // Forty Claude Codes would add nothing to a race between servers.
+  const world = await createWorld({ env: { MULLION_CLAUDE: '/bin/false' } });
+  await race(world, 0);
+  await world.killServer();
+  await race(world, RACERS);
+  expect(readdirSync(world.state).filter((name) => name.startsWith('server.lock'))).toEqual(['server.lock']);
+});
+
+test('a lock or a socket that is not a live server’s is replaced', async () => {
+  const world = await createWorld();
+  const bystander = world.run('sleep', ['900'], { reject: false });
+  const [lock, socket] = ['server.lock', 'server.sock'].map((name) => join(world.state, name));
+  mkdirSync(lock, { recursive: true });
+  writeFileSync(join(lock, `${bystander.pid}-1_00000000`), '');
+  writeFileSync(socket, 'not a socket');
+  expect(await world.json('ls')).toEqual([]);
+  expect(isAlive(bystander.pid)).toBe(true);
+
+  await endServer(world);
+  rmSync(lock, { recursive: true });
+  writeFileSync(lock, 'not a folder');
+  expect((await world.tryCli('ls')).stderr).toMatch(/file already exists.*server\.lock/);
+});
+
+test('a server whose socket was deleted is reached again, and one whose store was deleted ends', async () => {
+  const world = await createWorld();
+  await world.cli('new', '--name', 'main');
+  const pid = world.serverPid();
+  rmSync(join(world.state, 'server.sock'));
+  expect(await world.json('ls')).toMatchObject([{ name: 'main' }]);
+  expect(world.serverPid()).toBe(pid);
+
+  const family = world.adopt(pid);
+  rmSync(world.state, { recursive: true, maxRetries: 5 });
+  await until(() => survivorsOf(family).length === 0);
+});
+
+test('a home whose path is ten times too long for a socket address works', async () => {
+  const world = await createWorld();
+  const HOME = join(world.root, ...Array(6).fill('a very long folder é '.repeat(9)));
+  mkdirSync(HOME, { recursive: true });
+  const options = { env: { HOME, MULLION_HOME: undefined } };
+  await world.cli('new', '--name', 'main', '--trust', options);
+  expect((await world.cli('send', 'main', 'Hello', '--wait', options)).stdout).toBe('Noted.');
+  await world.open(['attach', 'main'], options).waitFor('Noted.');
+  expect(readdirSync(join(HOME, '.local/state/mullion'), { recursive: true }).join()).toContain('server.sock');
+});
+
+test('a session whose folder was deleted says so, keeps the message, and works once it is back', async () => {
+  const world = await createWorld();
+  const folder = world.repository('gone');
+  await world.cli('new', '--name', 'main', '--cwd', folder, '--trust');
+  await world.cli('send', 'main', 'Before', '--wait');
+  await endServer(world);
+  rmSync(folder, { recursive: true });
+  expect((await world.tryCli('send', 'main', 'While gone', '--wait')).stderr).toContain(`The folder ${folder} is gone`);
+  expect((await world.cli('show', 'main')).stdout).toMatch(/Before.*While gone\n {2}\(not sent\)/s);
+  await world.open(['attach', 'main']).waitFor('is gone');
+  mkdirSync(folder);
+  expect((await world.cli('send', 'main', 'After', '--wait')).stdout).toBe('Noted.');
+});
+
+test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {
+  const world = await createWorld({ settings: { permissions: { allow: ['Bash'] } } });
+  world.model.on('Work', [{ tools: [bash('trap "" TERM; tail -f /dev/null')] }]);
+  const { id } = await world.json('new', '--name', 'main');
+  const startWork = async () => {
+    await world.cli('send', 'main', 'Work');
+    const isCommand = ({ command }) => command === 'tail -f /dev/null';
+    await until(() => familyOf([world.serverPid()]).some(isCommand));
+    const state = await (await connect(world)).request('state', { session: id });
+    return { state, family: world.adopt(state.process.pid) };
+  };
+
+  const first = await startWork();
+  kill(first.state.process.pid);
+  await until(() => survivorsOf(first.family).length === 0);
+
+  const { state, family } = await startWork();
+  await world.killServer();
+  // As if the id had since gone to another process, with a start time of its own.
+  const bystander = world.run('sleep', ['900'], { reject: false });
+  const process = { ...state.process, pid: bystander.pid };
+  const event = { type: 'process-started', process, seq: state.seq + 100, at: Date.now() };
+  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(event));
+  expect(await world.session('main')).toMatchObject({ status: 'idle' });
+  expect(survivorsOf(family)).toEqual([]);
+  expect(isAlive(bystander.pid)).toBe(true);
+});
