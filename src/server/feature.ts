@@ -1,4 +1,4 @@
-import type { Answer, Question } from '../question/question.ts';
+import type { Answer, Question, QuestionDraft } from '../question/question.ts';
 import type { BashOutput, Send, SendVerdict } from '../session/claude/host.ts';
 import type { Stamped } from '../session/events.ts';
 import type { MessageItem } from '../session/items.ts';
@@ -21,6 +21,10 @@ export interface Feature {
   onClose?(session: HostedSession): Promise<string | undefined>;
   /** Variables to add to `env` for a process that is starting. An undefined value unsets one. */
   environment?(session: HostedSession, env: Environment): Environment;
+  /** A message stays queued, and outlives a restart of the process, until what this returns has settled. */
+  holdMessage?(session: HostedSession, message: Message): Promise<void> | undefined;
+  /** Before Claude Code hears the answer to a question of its own. There is none to one that was withdrawn. */
+  onAnswer?(session: HostedSession, question: QuestionDraft, answer: Answer | undefined): void;
   bashOutput?(session: HostedSession, output: BashOutput): string | undefined | Promise<string | undefined>;
   promptNote?(session: HostedSession, message: Message): MessageItem['note'];
   claimsSend?(session: HostedSession, to: string): boolean;

@@ -1,7 +1,7 @@
 import { mkdtempSync, readdirSync, renameSync, existsSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { identify, isAlive, type ProcessId } from '../system/processes.ts';
-import { makeFolder, writing } from './files.ts';
+import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
 
 const LOCK_NAME = 'server.lock';
 
@@ -20,7 +20,7 @@ export function lockStore(folder: string): (() => void) | undefined {
 
   const claim = writing(() => mkdtempSync(`${lock}.`));
   try {
-    writeFileSync(join(claim, holder), '');
+    writeFileSync(join(claim, holder), '', { mode: PRIVATE_FILE });
     renameSync(claim, lock);
     return () => rmSync(join(lock, holder), { force: true });
   } catch (error) {

@@ -8,10 +8,10 @@ import { isOpen } from '../../src/session/items.ts';
 import { createWorld, familyOf, survivorsOf, until } from '../support/index.ts';
 import { kill } from '../support/processes.ts';
 import { ACTIVITIES, createSessions, FORBIDDEN_FILE, SETTINGS, scriptActivities } from './support/activities.ts';
-import { draw, SEED } from './support/seed.ts';
+import { draw, IS_SHORT, SEED } from './support/seed.ts';
 import { connect, itemsOf, occurrences } from './support/server.ts';
 
-const KILLS = Number(process.env.MULLION_DRILL_KILLS ?? 200);
+const KILLS = Number(process.env.MULLION_DRILL_KILLS ?? (IS_SHORT ? 15 : 200));
 /** Few enough that no conversation grows to be compacted. */
 const KILLS_IN_A_WORLD = 25;
 const PAIRS = ['server', 'client', 'claude'].flatMap((victim) =>

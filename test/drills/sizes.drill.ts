@@ -3,9 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { agents, bash, createWorld, Hold, workflow } from '../support/index.ts';
-import { draw } from './support/seed.ts';
+import { draw, IS_SHORT } from './support/seed.ts';
 
-const IS_SHORT = process.env.MULLION_DRILL_SHORT !== undefined;
 const FAULT = /ould not (be )?draw|Error/;
 const REPLY = '# 配送 👩‍👩‍👧\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n- one\n  > two\n\n```js\nconst x = 1;\n```\n';
 

@@ -7,7 +7,7 @@ import type { Environment } from '../../system/paths.ts';
 import { oneLine } from '../../text/format.ts';
 import { ok, problem, type Verdict, warning } from './finding.ts';
 
-const OLDEST_TESTED = '2.1.282';
+const OLDEST_TESTED = manifest.config.oldestClaude;
 /** The SDK 0.3.N ships Claude Code 2.1.N. */
 export const NEWEST_TESTED: string = manifest.dependencies['@anthropic-ai/claude-agent-sdk'].replace(/^0\.3\./, '2.1.');
 const ANSWER_LIMIT_MS = 15_000;

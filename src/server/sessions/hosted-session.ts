@@ -43,6 +43,8 @@ export class HostedSession extends Recorder {
   private stopping: Promise<void> | undefined;
   /** Messages that came while the process was being stopped. */
   private readonly forNextProcess = new Set<string>();
+  /** Messages that a feature keeps from the process for now. */
+  private readonly held = new Set<string>();
 
   constructor(
     journal: Journal,
@@ -104,7 +106,7 @@ export class HostedSession extends Recorder {
   /** Returns whether the message was still queued, and now will not be sent. */
   async takeBack(id: string): Promise<boolean> {
     const isQueued = (): boolean => this.state.queue.some((message) => message.id === id);
-    const taken = isQueued() && (this.claude ? await this.claude.takeBack(id) : true) && isQueued();
+    const taken = isQueued() && (this.claude && !this.held.has(id) ? await this.claude.takeBack(id) : true) && isQueued();
     if (taken) this.record({ type: 'message-withdrawn', id });
     return taken;
   }
@@ -138,6 +140,7 @@ export class HostedSession extends Recorder {
 
   /** Gives the session a fresh process, as when its environment has to change. */
   async restart(): Promise<void> {
+    if (this.starting) for (const id of this.held) this.forNextProcess.add(id);
     await this.stop();
     await this.wake();
   }
@@ -148,7 +151,14 @@ export class HostedSession extends Recorder {
   }
 
   private async deliver(message: Message, env: Environment | undefined, images: readonly Image[]): Promise<void> {
+    const holds = this.surroundings.features.flatMap((feature) => feature.holdMessage?.(this, message) ?? []);
     if (this.stopping) this.forNextProcess.add(message.id);
+    if (holds.length > 0) {
+      this.held.add(message.id);
+      await Promise.all(holds);
+      this.held.delete(message.id);
+      if (!this.state.queue.includes(message)) return;
+    }
     const claude = await this.wake(env).catch(() => undefined);
     if (this.state.queue.some(({ id }) => id === message.id)) claude?.send(message, images);
   }

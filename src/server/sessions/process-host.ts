@@ -11,7 +11,11 @@ export function hostFor(session: HostedSession, features: readonly Feature[]): H
     get state() {
       return session.state;
     },
-    ask: (question, signal) => session.ask(question, signal),
+    async ask(question, signal) {
+      const answer = await session.ask(question, signal);
+      for (const feature of features) feature.onAnswer?.(session, question, answer);
+      return answer;
+    },
     record: (event) => session.record(event),
     bashOutput: async (output) => features.find((feature) => feature.bashOutput)?.bashOutput?.(session, output),
     claimsSend: (to) => claimant(to) !== undefined,
