@@ -40,6 +40,7 @@ export class HostedSession extends Recorder {
   /** That of the command that made or woke it. It is never written anywhere. */
   private env: Environment | undefined;
   private starting: Promise<ClaudeProcess> | undefined;
+  private couldNotStart = false;
   private stopping: Promise<void> | undefined;
   /** Messages that came while the process was being stopped. */
   private readonly forNextProcess = new Set<string>();
@@ -106,7 +107,8 @@ export class HostedSession extends Recorder {
   /** Returns whether the message was still queued, and now will not be sent. */
   async takeBack(id: string): Promise<boolean> {
     const isQueued = (): boolean => this.state.queue.some((message) => message.id === id);
-    const taken = isQueued() && (this.claude && !this.held.has(id) ? await this.claude.takeBack(id) : true) && isQueued();
+    const taken =
+      isQueued() && (this.claude && !this.held.has(id) ? await this.claude.takeBack(id) : true) && isQueued();
     if (taken) this.record({ type: 'message-withdrawn', id });
     return taken;
   }
@@ -122,7 +124,7 @@ export class HostedSession extends Recorder {
     while (this.stopping) await this.stopping;
     this.checkAvailable();
     // What made the last start fail may be in its environment, so a new caller's gets a chance.
-    if (!this.env || (!this.starting && this.state.failure !== undefined)) this.env = env ?? this.env;
+    if (!this.env || (!this.starting && this.couldNotStart)) this.env = env ?? this.env;
     this.starting ??= this.start().catch((error: unknown) => {
       this.recordEnd(this.stopping ? undefined : errorText(error));
       throw error;
@@ -215,6 +217,7 @@ export class HostedSession extends Recorder {
   }
 
   private recordEnd(failure: string | undefined): void {
+    this.couldNotStart = failure !== undefined && !this.claude?.hasAnswered;
     this.claude = undefined;
     this.starting = undefined;
     this.questions.withdrawAll();
