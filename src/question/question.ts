@@ -2,7 +2,20 @@
 export type Detail =
   | { readonly kind: 'text' | 'markdown'; readonly text: string }
   | { readonly kind: 'code'; readonly text: string; readonly language?: string }
-  | { readonly kind: 'diff'; readonly path: string; readonly before: string; readonly after: string };
+  | {
+      readonly kind: 'diff';
+      readonly path: string;
+      readonly before: string;
+      readonly after: string;
+      readonly hunks?: readonly Hunk[];
+    };
+
+/** A changed stretch of a file, as in a unified diff: each line starts with a space, `-` or `+`. */
+export interface Hunk {
+  readonly oldStart: number;
+  readonly newStart: number;
+  readonly lines: readonly string[];
+}
 
 /** A row that can be pressed, drawn as `head — tail · cue · holder` over its detail. */
 export interface Choice {

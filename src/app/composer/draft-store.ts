@@ -1,5 +1,5 @@
+import type { Unsent } from '../../editor/unsent.ts';
 import type { Link } from '../../link/link.ts';
-import type { Unsent } from '../../server/drafts/shelf.ts';
 
 const NOTHING: Unsent = { drafts: [], outbox: [] };
 

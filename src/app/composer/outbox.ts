@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { type Content, fromText, imagesOf, toText } from '../../editor/content.ts';
-import type { Outgoing } from '../../server/drafts/shelf.ts';
+import type { Outgoing } from '../../editor/unsent.ts';
 import type { Message } from '../../session/message.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';

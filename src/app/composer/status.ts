@@ -1,7 +1,7 @@
 import { toLabels } from '../../editor/content.ts';
 import type { Editor } from '../../editor/editor.ts';
+import type { Outgoing } from '../../editor/unsent.ts';
 import type { Link } from '../../link/link.ts';
-import type { Outgoing } from '../../server/drafts/shelf.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import type { Drafts } from './drafts.ts';
 

@@ -1,7 +1,7 @@
 import type { Detail } from '../../question/question.ts';
 import type { Row } from '../rows.ts';
 import { allRows, type Chunk, remember } from './chunk.ts';
-import { changeChunks, changesOf } from './diff.ts';
+import { changeChunks, changesOf, hunkChunks } from './diff.ts';
 import { markdownChunks } from './markdown.ts';
 import { plainChunks } from './plain.ts';
 import { DIM, decoration } from './spans.ts';
@@ -35,6 +35,9 @@ export function detailChunks(detail: Detail): readonly Chunk[] {
     case 'code':
       return plainChunks(detail.text, { language: detail.language, wrapped: WRAPPED_CODE });
     case 'diff':
-      return [...plainChunks(detail.path, { style: { bold: true } }), ...changeChunks(changesOf(detail))];
+      return [
+        ...plainChunks(detail.path, { style: { bold: true } }),
+        ...(detail.hunks ? hunkChunks(detail.hunks) : changeChunks(changesOf(detail))),
+      ];
   }
 }

@@ -1,4 +1,5 @@
 import { diffArrays } from 'diff';
+import type { Hunk } from '../../question/question.ts';
 import type { Chunk } from './chunk.ts';
 import { type Look, plainChunks } from './plain.ts';
 import { DIM, decoration } from './spans.ts';
@@ -19,19 +20,35 @@ const compared = new WeakMap<Edit, readonly Change[]>();
 /** Past this the changed stretch is shown as removed and added whole, which is as true though longer. */
 const DIFF_MILLISECONDS = 40;
 
-const look = (mark: string, style: Look['style']): Look => {
-  const prefix = [decoration(`${mark} `, style)];
-  return { style, first: prefix, rest: prefix, wrapped: [decoration('  ')] };
+const look = (mark: string, style: Look['style'], number = ''): Look => {
+  const prefix = [decoration(number, DIM), decoration(`${mark} `, style)];
+  return { style, first: prefix, rest: prefix, wrapped: [decoration(' '.repeat(number.length + 2))] };
 };
 
-const LOOKS: Readonly<Record<Change['kind'], Look>> = {
-  kept: look(' ', DIM),
-  removed: look('-', { color: 'red' }),
-  added: look('+', { color: 'green' }),
-};
+const STYLES: Readonly<Record<string, Look['style']>> = { ' ': DIM, '-': { color: 'red' }, '+': { color: 'green' } };
+const MARKS: Readonly<Record<Change['kind'], string>> = { kept: ' ', removed: '-', added: '+' };
 
 export const changeChunks = (changes: readonly Change[]): Chunk[] =>
-  changes.flatMap(({ kind, lines }) => plainChunks(lines.join('\n'), LOOKS[kind]));
+  changes.flatMap(({ kind, lines }) => plainChunks(lines.join('\n'), look(MARKS[kind], STYLES[MARKS[kind]])));
+
+/** A removed line has its old number, and the others their new one. */
+export function hunkChunks(hunks: readonly Hunk[]): Chunk[] {
+  const last = Math.max(...hunks.map(({ oldStart, newStart, lines }) => Math.max(oldStart, newStart) + lines.length));
+  const gutter = (label: number | string): string => `${String(label).padStart(String(last).length)} `;
+  return hunks.flatMap(({ oldStart, newStart, lines }, index) => {
+    let [old, fresh] = [oldStart, newStart];
+    const body = lines.flatMap((line) => {
+      const mark = line.charAt(0);
+      // Such as the remark that a file has no line end at its end.
+      if (!STYLES[mark]) return plainChunks(line.slice(2), look(mark, DIM, gutter('')));
+      const number = mark === '-' ? old : fresh;
+      if (mark !== '+') old++;
+      if (mark !== '-') fresh++;
+      return plainChunks(line.slice(1), look(mark, STYLES[mark], gutter(number)));
+    });
+    return index === 0 ? body : [...plainChunks('', look(' ', DIM, gutter('⋮'))), ...body];
+  });
+}
 
 /** Every line of both texts, in order. */
 export function changesOf(edit: Edit): readonly Change[] {

@@ -1,20 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { Content } from '../../editor/content.ts';
 import type { Draft } from '../../editor/editor.ts';
+import type { Unsent } from '../../editor/unsent.ts';
 import type { Store } from '../../store/store.ts';
 import type { ProcessId } from '../../system/processes.ts';
-
-/** The server takes an id once, so the same message can be sent again after any break. */
-export interface Outgoing {
-  readonly id: string;
-  readonly content: Content;
-}
-
-/** What the user has written to one session and that session has not yet accepted. */
-export interface Unsent {
-  readonly drafts: readonly Draft[];
-  readonly outbox: readonly Outgoing[];
-}
 
 /** Drafts without their chips, so that typing beside an image does not store it again. */
 export type Typed = readonly Pick<Draft, 'text' | 'caret'>[];
@@ -38,6 +26,7 @@ const isSlotOf = (slot: Slot, session: string, ui: ProcessId): boolean =>
 
 /** Each UI has its own place for what it has not sent, and the next UI to open the session inherits it. */
 export class DraftShelf {
+  /** Spares reading an image back from the disk at each key. */
   private readonly revisions = new Map<string, string>();
 
   constructor(
@@ -64,16 +53,8 @@ export class DraftShelf {
   }
 
   save(session: string, ui: ProcessId, unsent: Unsent): void {
-    if (unsent.drafts.length + unsent.outbox.length === 0) return this.remove(session, ui);
-    const { slots } = this;
-    const hasOutbox = unsent.outbox.length > 0;
-    // The index goes first, or a crash could leave a file that nothing leads to.
-    if (!slots.some((slot) => isSlotOf(slot, session, ui) && slot.hasOutbox === hasOutbox))
-      this.store.keep(INDEX, [...slots.filter((slot) => !isSlotOf(slot, session, ui)), { session, ui, hasOutbox }]);
-    const revision = randomUUID();
-    this.store.keep(wholeKey(session, ui), { ...unsent, revision });
-    this.store.keep(typedKey(session, ui), null);
-    this.revisions.set(wholeKey(session, ui), revision);
+    if (unsent.drafts.length + unsent.outbox.length === 0) this.remove(session, ui);
+    else this.write(session, ui, unsent);
   }
 
   saveTyped(session: string, ui: ProcessId, drafts: Typed): void {
@@ -98,6 +79,18 @@ export class DraftShelf {
     if (!whole) return { drafts: [], outbox: [] };
     const newer = typed?.revision === whole.revision ? typed.drafts : [];
     return { drafts: whole.drafts.map((draft, index) => ({ ...draft, ...newer[index] })), outbox: whole.outbox };
+  }
+
+  private write(session: string, ui: ProcessId, unsent: Unsent): void {
+    const { slots } = this;
+    const hasOutbox = unsent.outbox.length > 0;
+    // The index goes first, or a crash could leave a file that nothing leads to.
+    if (!slots.some((slot) => isSlotOf(slot, session, ui) && slot.hasOutbox === hasOutbox))
+      this.store.keep(INDEX, [...slots.filter((slot) => !isSlotOf(slot, session, ui)), { session, ui, hasOutbox }]);
+    const revision = randomUUID();
+    this.store.keep(wholeKey(session, ui), { ...unsent, revision });
+    this.store.keep(typedKey(session, ui), null);
+    this.revisions.set(wholeKey(session, ui), revision);
   }
 
   private remove(session: string, ui: ProcessId): void {

@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { Unsent } from '../../editor/unsent.ts';
 import type { Store } from '../../store/store.ts';
 import { identify, isAlive, type ProcessId } from '../../system/processes.ts';
-import { DraftShelf, type Typed, type Unsent } from '../drafts/shelf.ts';
+import { DraftShelf, type Typed } from '../drafts/shelf.ts';
 import { type Call, method, noParams } from './define.ts';
 
 /** A session on any host, by the key that a client knows it by. */

@@ -1,7 +1,7 @@
 import { textRow } from '../../../screen/rows.ts';
 import type { Chunk } from '../../../screen/text/chunk.ts';
 import { DIM } from '../../../screen/text/spans.ts';
-import type { ResultPiece } from '../../../server/search/results.ts';
+import type { Result } from '../../../server/contract.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import type { Pane } from '../../ui.ts';
 import { actionChunk } from './pieces.ts';
@@ -52,7 +52,7 @@ export class FullResults {
   private async read(id: string): Promise<string> {
     let text = '';
     for (let from: number | null = 0; from !== null; ) {
-      const piece: ResultPiece = await this.pane.session.call('resultPiece', { id, from });
+      const piece: Result<'resultPiece'> = await this.pane.session.call('resultPiece', { id, from });
       text += piece.text;
       from = piece.next;
     }

@@ -16,6 +16,7 @@ import {
   lineChunk,
   markedChunks,
   previewChunk,
+  tailChunk,
 } from './pieces.ts';
 
 const PROMPT = decoration('❯ ', { color: 'cyan' });
@@ -24,12 +25,13 @@ const BOLD = { style: { bold: true } };
 const PREVIEW_ROWS = 20;
 
 export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold: Fold): Chunk[] {
-  const { message, note, unsent } = item;
+  const { message, note, unsent, answers } = item;
   const resend = (): void => ui.attempt(session.call('resend', { id: item.id }));
   const noteDetail = { kind: 'text', text: note?.text ?? '' } as const;
   const readNote = (): void => ui.read(note?.label ?? '', (width) => detailRows(noteDetail, width));
   return [
-    ...messageChunks(message, fold),
+    ...(answers ? questionChunks(answers.question) : []),
+    ...(answers?.label ? [answerChunk(message.text, answers.label)] : messageChunks(message, fold)),
     ...(note ? [actionChunk({ text: '+ ', style: DIM }, note.label, readNote)] : []),
     ...(unsent ? [actionChunk({ text: '! Not sent · ', style: { color: 'yellow' } }, 'send again', resend)] : []),
   ];
@@ -45,7 +47,7 @@ function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
     case 'shell':
       return shellChunks(origin, fold);
     case 'gate':
-      return [...markedChunks(decoration('? ', DIM), origin.question, { style: DIM }), answerChunk(text, origin.label)];
+      return [...questionChunks(origin.question), answerChunk(text, origin.label)];
     case 'request':
       return openableChunks(origin.label, text, fold);
     case 'thread':
@@ -59,6 +61,14 @@ function bodyChunks({ origin, text }: Message, fold: Fold): Chunk[] {
       return capped(markedChunks(PROMPT, text, BOLD), fold);
   }
 }
+
+const questionChunks = (question: string): Chunk[] => markedChunks(decoration('? ', DIM), question, { style: DIM });
+
+/** A question of Claude's own and its answer, drawn as a gate's are. */
+export const exchangeChunks = (question: string, answer: string): Chunk[] => [
+  ...questionChunks(question),
+  answerChunk(answer, answer),
+];
 
 function answerChunk(word: string, label: string): Chunk {
   const spans = [
@@ -79,10 +89,14 @@ function shellChunks({ command, output, exitCode }: Extract<Origin, { kind: 'she
   const ending = exitCode === null ? '✕ Stopped' : `✕ Exit code ${exitCode}`;
   return [
     ...markedChunks(decoration('! ', { color: 'magenta', bold: true }), command, BOLD),
-    ...(output.trim() ? capped(indented(plainChunks(output.trimEnd())), fold) : []),
+    ...(output.trim() ? outputChunks(indented(plainChunks(output.trimEnd())), fold) : []),
     ...(exitCode === 0 ? [] : [lineChunk([{ text: ending, style: { color: 'red' } }])]),
   ];
 }
+
+/** How a command ended says more than how it began. */
+const outputChunks = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
+  isOpen ? chunks : [tailChunk(chunks, PREVIEW_ROWS, toggle)];
 
 const capped = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
   isOpen ? chunks : [previewChunk(chunks, PREVIEW_ROWS, toggle)];

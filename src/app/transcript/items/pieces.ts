@@ -50,8 +50,20 @@ export const previewChunk = (chunks: readonly Chunk[], limit: number, open: () =
   chunk(chunks[0]?.text ?? '', (width) => {
     const rows: Row[] = [];
     for (const inner of chunks) {
-      if (rows.push(...inner.rows(width)) > limit + 1)
-        return [...rows.slice(0, limit), ...actionChunk({ text: '… ', style: DIM }, 'show all', open).rows(width)];
+      if (rows.push(...inner.rows(width)) > limit + 1) return [...rows.slice(0, limit), ...showAllRows(open, width)];
     }
     return rows;
   });
+
+/** The last rows of something long, under a row that opens the rest. */
+export const tailChunk = (chunks: readonly Chunk[], limit: number, open: () => void): Chunk =>
+  chunk(chunks.at(-1)?.text ?? '', (width) => {
+    const rows: Row[] = [];
+    for (const inner of chunks.toReversed()) {
+      if (rows.unshift(...inner.rows(width)) > limit + 1) return [...showAllRows(open, width), ...rows.slice(-limit)];
+    }
+    return rows;
+  });
+
+const showAllRows = (open: () => void, width: number): readonly Row[] =>
+  actionChunk({ text: '… ', style: DIM }, 'show all', open).rows(width);

@@ -3,8 +3,10 @@ import { Recent } from '../../../screen/text/recent.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../../screen/text/wrap.ts';
 import type { SessionState } from '../../../session/state.ts';
-import { formatClock } from '../../../text/format.ts';
+import { formatClock, oneLine } from '../../../text/format.ts';
 import type { Pane } from '../../ui.ts';
+
+const LONGEST_TASK = 40;
 
 const drawn = new Recent<string, readonly Row[]>(32);
 
@@ -27,5 +29,12 @@ function activityOf({ ui, session }: Pane, state: SessionState): string | undefi
   if (stream || questions.length > 0) return undefined;
   if (!turn) return queue.length > 0 ? 'Starting' : undefined;
   if (items.some((item) => item.kind === 'tool' && !item.result)) return undefined;
-  return `Working ${formatClock(ui.clock(session) - turn.startedAt)} · Esc interrupts`;
+  const clock = formatClock(ui.clock(session) - turn.startedAt);
+  return [`Working ${clock}`, ...currentTask(state), 'Esc interrupts'].join(' · ');
+}
+
+function currentTask({ checklist }: SessionState): string[] {
+  const index = checklist.findIndex(({ status }) => status === 'in_progress');
+  const task = checklist[index];
+  return task ? [`${index + 1}/${checklist.length} ${oneLine(task.subject, LONGEST_TASK)}`] : [];
 }

@@ -1,0 +1,62 @@
+// An edit's input is only the old and the new words. These place it in its file, among numbered lines.
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import { structuredPatch } from 'diff';
+import { z } from 'zod';
+import type { Detail, Hunk } from '../../question/question.ts';
+import type { Gist } from '../gist.ts';
+import type { ToolInput } from './tools.ts';
+
+/** A larger patch is not kept, and the edit is shown as it was asked for. */
+const LONGEST_PATCH = 32 * 1024;
+const LARGEST_FILE = 1024 * 1024;
+const DIFFING = { context: 2, timeout: 100 };
+
+const hunk = z.object({ oldStart: z.int(), newStart: z.int(), lines: z.array(z.string()) });
+const patched = z.object({ structuredPatch: z.array(hunk) });
+const answered = z.object({ answers: z.record(z.string(), z.string()) });
+const edit = z.object({ old_string: z.string().min(1), new_string: z.string(), replace_all: z.boolean().optional() });
+
+/** From the structured form of a tool's result. */
+export function gistOf(toolResult: unknown): { readonly gist?: Gist } {
+  const hunks = fitting(patched.safeParse(toolResult).data?.structuredPatch);
+  if (hunks) return { gist: { kind: 'patch', hunks } };
+  const answers = answered.safeParse(toolResult).data?.answers;
+  return answers ? { gist: { kind: 'answers', answers } } : {};
+}
+
+/** The details of a call that awaits permission, with an edit or an overwrite shown as what it does to the file. */
+export function placeEdit(name: string, input: ToolInput, details: readonly Detail[]): readonly Detail[] {
+  const { file_path: path, content } = input;
+  if ((name !== 'Edit' && name !== 'Write') || typeof path !== 'string') return details;
+  const old = readSmall(path)?.replaceAll('\r\n', '\n');
+  const fresh = name === 'Edit' ? old && edited(old, input) : content;
+  if (!old || typeof fresh !== 'string') return details;
+  const hunks = fitting(structuredPatch(path, path, old, fresh, '', '', DIFFING)?.hunks);
+  if (!hunks) return details;
+  if (name === 'Edit') return details.map((detail) => (detail.kind === 'diff' ? { ...detail, hunks } : detail));
+  const others = details.filter((detail) => detail.kind === 'text' && detail.text !== path);
+  return [{ kind: 'diff', path, before: '', after: fresh, hunks }, ...others];
+}
+
+function edited(text: string, input: ToolInput): string | undefined {
+  const change = edit.safeParse(input).data;
+  if (!change) return undefined;
+  const parts = text.split(change.old_string);
+  return parts.length === 2 || change.replace_all ? parts.join(change.new_string) : undefined;
+}
+
+function fitting(hunks: readonly Hunk[] | undefined): Hunk[] | undefined {
+  const kept = hunks?.map(({ oldStart, newStart, lines }) => ({ oldStart, newStart, lines }));
+  return kept?.length && JSON.stringify(kept).length <= LONGEST_PATCH ? kept : undefined;
+}
+
+/** Nothing for what is missing, unreadable, huge, or no plain file. */
+function readSmall(path: string): string | undefined {
+  try {
+    const stats = isAbsolute(path) && statSync(path);
+    return stats && stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined;
+  } catch {
+    return undefined;
+  }
+}
