@@ -10,6 +10,9 @@ import { type CliCommand, refuseInsideSession, SESSION, withSession } from './cl
 import { EXIT_CODES } from './exit-codes.ts';
 import { tell } from './print.ts';
 
+/** How a program exits after Ctrl+C. */
+const INTERRUPTED = 130;
+
 export const enterCommand: CliCommand<{ errand: Errand; session: string }> = {
   command: 'enter <errand> <session>',
   describe: false,
@@ -30,7 +33,7 @@ export const enterCommand: CliCommand<{ errand: Errand; session: string }> = {
       const returned = claude.pid && link.call('awaitReturn', { session: id, pid: claude.pid }).catch(() => {});
       const [code] = await once(claude, 'exit');
       await returned;
-      if (code) process.exitCode = EXIT_CODES.error;
+      if (code && code !== INTERRUPTED) process.exitCode = EXIT_CODES.error;
     });
   },
 };

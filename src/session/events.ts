@@ -43,7 +43,7 @@ export type LifeEvent =
   | { readonly type: 'turn-started' }
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }
-  /** The one event that takes items away. */
+  /** The one event that takes items away: for a rewind, and when a whole import replaces its end. */
   | { readonly type: 'rewound'; readonly to: Past }
   /** An import has reached this entry, and whatever it found under way was left so. */
   | { readonly type: 'caught-up'; readonly entry: string }

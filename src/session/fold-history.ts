@@ -2,34 +2,32 @@ import { NO_GATE } from '../gate/machine.ts';
 import type { Item } from './items.ts';
 import type { SessionState } from './state.ts';
 
-/** A session as it stood just before one of its messages, with the conversation that goes on from there. */
-export interface Past {
+/** A transcript that takes the place of a session's own, with the conversation that goes on from its end. */
+export interface Past extends Pick<SessionState, 'lastEntry' | 'page' | 'items' | 'plan' | 'checklist' | 'runPages'> {
   readonly conversation: string | null;
-  readonly lastEntry: string | null;
-  readonly page: number;
-  readonly items: readonly Item[];
-  readonly plan?: string;
   readonly contextTokens?: number;
 }
 
 /** What the session has cost stays, as do its settings and its place in a thread. */
-export function rewind(
-  state: SessionState,
-  { conversation, lastEntry, page, items, plan, contextTokens }: Past,
-): SessionState {
+export function rewind(state: SessionState, { conversation, contextTokens, plan, ...transcript }: Past): SessionState {
   const { briefing } = state.info;
-  const hasRun = items.some((item) => item.page === page && item.kind === 'tool' && item.run);
   return {
     ...state,
-    info: { ...state.info, conversation, fork: null, briefing: briefing && { ...briefing, faded: true } },
-    lastEntry,
-    page,
-    items,
+    ...transcript,
     plan,
-    checklist: conversation ? state.checklist : [],
-    runPages: state.runPages.filter((each) => each < page || (each === page && hasRun)),
+    info: { ...state.info, conversation, briefing: briefing && { ...briefing, faded: true } },
     meters: { ...state.meters, contextTokens },
     gate: NO_GATE,
     failure: undefined,
   };
+}
+
+/** The whole of an imported transcript, followed by what the session has added to the end that it opened with. */
+export function wholeImport(whole: SessionState, opened: SessionState): Past {
+  const { lastEntry, page, items, plan, checklist, runPages, info, meters } = whole;
+  const isOwn = (item: Item): boolean =>
+    item.kind === 'message' ? item.unsent === true : item.kind === 'notice' && item.at >= info.createdAt;
+  const added = opened.items.filter(isOwn).map((item) => ({ ...item, page }));
+  const [{ conversation }, { contextTokens }] = [info, meters];
+  return { conversation, contextTokens, lastEntry, page, items: [...items, ...added], plan, checklist, runPages };
 }

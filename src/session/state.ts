@@ -36,6 +36,8 @@ export interface SessionInfo {
   readonly claudeFolder?: string;
   /** Until its first turn, a fork borrows `conversation` up to this entry, or to the end where that is null. */
   readonly fork: { readonly entry: string | null } | null;
+  /** The transcript has only the end of an imported conversation so far. */
+  readonly isImporting?: boolean;
   readonly thread: ThreadLink | null;
   /** What Claude was last told about its sub-threads. */
   readonly briefing?: Briefing | null;

@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { SessionState } from '../session/state.ts';
@@ -46,6 +46,15 @@ export class DraftJournal extends Journal {
     syncPath(this.folder);
     renameSync(this.folder, folder);
     syncPath(dirname(folder));
+  }
+
+  /** Moves a saved draft's pages before `page` into another journal, with its long results. */
+  bequeath(heir: Journal, page: number): void {
+    for (let earlier = 0; earlier < page; earlier++) renameSync(this.pathOf(earlier), heir.pathOf(earlier));
+    const [from, to] = [join(this.folder, 'results'), join(heir.folder, 'results')];
+    makeFolder(to);
+    for (const name of existsSync(from) ? readdirSync(from) : []) renameSync(join(from, name), join(to, name));
+    syncPath(heir.folder);
   }
 
   discard(): Promise<void> {

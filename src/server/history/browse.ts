@@ -1,4 +1,5 @@
-import { type Conversation, listConversations } from '../../session/claude/history/list.ts';
+import { listConversations } from '../../session/claude/history/list.ts';
+import type { SessionInfo } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { outsideHolders, sessionHolding } from './holders.ts';
@@ -16,7 +17,9 @@ export interface Recalled {
   readonly isOpenOutside: boolean;
 }
 
-const MOST_ROWS = 300;
+type Row = Omit<Recalled, 'open' | 'isOpenOutside'>;
+
+const MOST_ROWS = 100;
 
 /** Those that hold every word of the query: the ones from `near` first, then newest first. */
 export async function searchHistory(
@@ -25,36 +28,44 @@ export async function searchHistory(
   near: string,
   env: Environment,
 ): Promise<Recalled[]> {
-  const [conversations, outside] = await Promise.all([listConversations(env), outsideHolders(env)]);
-  const byId = new Map<string | null, Conversation>(conversations.map((each) => [each.id, each]));
-  const closed = Object.values(sessions.store.state.sessions).filter(
-    (info) => info.closed && (info.named || info.conversation),
-  );
-  const hadSession = new Set(closed.map(({ conversation }) => conversation));
-  const rows = [
-    ...closed.map(({ id, name, cwd, createdAt, conversation }) => ({
-      title: name,
-      cwd,
-      at: byId.get(conversation)?.changedAt ?? createdAt,
-      conversation,
-      closed: id,
-    })),
-    ...conversations
-      .filter(({ id }) => !hadSession.has(id))
-      .map(({ id, title, cwd, changedAt }) => ({ title, cwd, at: changedAt, conversation: id })),
-  ];
   const words = query.toLowerCase().split(/\s+/);
-  const matches = ({ title, cwd, conversation }: (typeof rows)[number]): boolean => {
-    const text = [title, cwd, conversation, byId.get(conversation)?.words].join(' ').toLowerCase();
-    return words.every((word) => text.includes(word));
-  };
+  const rows: Row[] = [];
+  for await (const { row, about } of candidates(sessions, near, env)) {
+    const text = [row.title, row.cwd, row.conversation, about].join(' ').toLowerCase();
+    if (words.every((word) => text.includes(word)) && rows.push(row) === MOST_ROWS) break;
+  }
+  const outside = await outsideHolders(env);
   return rows
-    .filter(matches)
     .sort((one, other) => Number(other.cwd === near) - Number(one.cwd === near) || other.at - one.at)
-    .slice(0, MOST_ROWS)
     .map((row) => ({
       ...row,
       open: sessionHolding(sessions, row.conversation ?? '')?.id,
       isOpenOutside: outside.has(row.conversation ?? ''),
     }));
 }
+
+/** A conversation is listed once, as the last session that had it. Then come the sessions that have none on disk. */
+async function* candidates(
+  sessions: Sessions,
+  near: string,
+  env: Environment,
+): AsyncGenerator<{ row: Row; about?: string }> {
+  const known = Object.values(sessions.store.state.sessions)
+    .filter(({ named, conversation }) => named || conversation)
+    .sort((one, other) => Number(other.closed) - Number(one.closed) || one.createdAt - other.createdAt);
+  const unlisted = new Map(known.map((info) => [info.conversation ?? info.id, info]));
+  for await (const { id, title, cwd, changedAt: at, words } of listConversations(env, near)) {
+    const info = unlisted.get(id);
+    unlisted.delete(id);
+    yield { row: info ? { ...rowOf(info), at } : { title, cwd, at, conversation: id }, about: `${title} ${words}` };
+  }
+  for (const info of unlisted.values()) if (info.closed) yield { row: rowOf(info) };
+}
+
+const rowOf = ({ id, name, cwd, createdAt, conversation, closed }: SessionInfo): Row => ({
+  title: name,
+  cwd,
+  at: createdAt,
+  conversation,
+  closed: closed ? id : undefined,
+});

@@ -1,26 +1,35 @@
-import { conversationFile } from '../../session/claude/files.ts';
-import { newsSince } from '../../session/claude/history/branch.ts';
-import { readEntries } from '../../session/claude/history/entries.ts';
-import { readRecentEntries } from '../../session/claude/history/gist.ts';
+import { branchOf, newsSince } from '../../session/claude/history/branch.ts';
+import { type Entry, readEntries, readTail } from '../../session/claude/history/entries.ts';
 import { replay } from '../../session/claude/history/replay.ts';
-import { environmentOf } from '../gates/folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/sessions.ts';
+import { fileOf } from './file.ts';
+import { finishImport } from './importing.ts';
 
 const REWOUND = 'The conversation was rewound in Claude Code, so Claude no longer has the last messages above.';
 
-export function fileOf(session: HostedSession, conversation = session.info.conversation): string | undefined {
-  return conversation ? conversationFile(environmentOf(session), conversation) : undefined;
-}
-
 /** Adds to the transcript what was said in the conversation while the session had no process. */
-export async function catchUp(session: HostedSession): Promise<void> {
+export async function catchUp(sessions: Sessions, session: HostedSession): Promise<void> {
+  await finishImport(sessions, session);
   const path = fileOf(session);
   if (!path) return;
-  const { lastEntry } = session.state;
+  const { lastEntry, recentMessages, items, finishedAt = 0 } = session.state;
+  const lastSaid = items.findLast(({ kind }) => kind === 'text' || kind === 'tool');
+  const seen = { entry: lastEntry, messages: recentMessages, at: Math.max(finishedAt, lastSaid?.at ?? 0) };
+  const hasSeen = (entries: readonly Entry[]): boolean => entries.some(({ uuid }) => uuid === lastEntry);
   // Nearly always the end of the file shows that there is nothing to add.
-  const newest = (await readRecentEntries(path)).at(-1);
-  if (newest?.isHosted || newest?.uuid === lastEntry) return;
-  const { entries, wasRewound } = newsSince(await readEntries(path), lastEntry);
+  if (newsSince((await readTail(path, hasSeen)).entries, seen).entries.length === 0) return;
+  const { entries, wasRewound } = newsSince(await readEntries(path), seen);
+  if (session.info.closed) return;
   if (wasRewound) session.record({ type: 'noticed', tone: 'warning', text: REWOUND });
   await replay(entries, session);
+}
+
+/** Goes on in another conversation, as `/clear` or `/resume` did in Claude Code's own UI. */
+export async function switchConversation(session: HostedSession, conversation: string): Promise<void> {
+  const path = fileOf(session, conversation);
+  if (!path) return;
+  if (session.state.lastEntry) session.record({ type: 'cleared' });
+  session.record({ type: 'configured', patch: { conversation } });
+  await replay(branchOf(await readEntries(path)), session);
 }

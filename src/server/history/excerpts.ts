@@ -1,5 +1,5 @@
 import { branchOf } from '../../session/claude/history/branch.ts';
-import { readRecentEntries } from '../../session/claude/history/gist.ts';
+import { type Entry, readTail } from '../../session/claude/history/entries.ts';
 import { messageOf } from '../../session/claude/history/prompts.ts';
 import type { MessageItem } from '../../session/items.ts';
 import type { Message } from '../../session/message.ts';
@@ -24,14 +24,15 @@ const REMARK_LENGTH = 300;
 const MOST_MESSAGES = 200;
 
 export async function lastRemarksInFile(path: string): Promise<Remark[]> {
-  return shorten(
-    branchOf(await readRecentEntries(path)).flatMap(({ body }): Remark[] => {
-      const message = body.kind === 'prompt' && messageOf(body);
-      if (message) return [{ isUsers: true, text: wordsOf(message) }];
-      const blocks = body.kind === 'assistant' ? body.message.message.content : [];
-      return blocks.flatMap((block) => (block.type === 'text' ? [{ isUsers: false, text: block.text }] : []));
-    }),
-  );
+  const { entries } = await readTail(path, (tail) => tail.flatMap(remarksIn).length >= PREVIEW_REMARKS);
+  return shorten(branchOf(entries).flatMap(remarksIn));
+}
+
+function remarksIn({ body }: Entry): Remark[] {
+  const message = body.kind === 'prompt' && messageOf(body);
+  if (message) return [{ isUsers: true, text: wordsOf(message) }];
+  const blocks = body.kind === 'assistant' ? body.message.message.content : [];
+  return blocks.flatMap((block) => (block.type === 'text' ? [{ isUsers: false, text: block.text }] : []));
 }
 
 export function lastRemarksInJournal(store: Store, id: string): Remark[] {

@@ -6,9 +6,9 @@ import { environmentOf } from '../gates/folder.ts';
 import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { fileOf } from './catch-up.ts';
 import { storeSession } from './drafting.ts';
-import { type MessagePlace, messageAt, pastBefore, whenWritten } from './past.ts';
+import { fileOf, whenWritten } from './file.ts';
+import { type MessagePlace, messageAt, pastBefore } from './past.ts';
 
 /** Room for a suffix within the longest name. */
 const STEM_LENGTH = 44;

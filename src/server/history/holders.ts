@@ -2,6 +2,7 @@
 import { runningClaudes } from '../../session/claude/history/running.ts';
 import type { Environment } from '../../system/paths.ts';
 import { descendsFrom } from '../../system/processes.ts';
+import { environmentOf } from '../gates/folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 
@@ -9,6 +10,11 @@ import type { Sessions } from '../sessions/sessions.ts';
 export async function outsideHolders(env: Environment): Promise<Map<string, number>> {
   const outside = (await runningClaudes(env)).filter(({ pid }) => !descendsFrom(pid, process.pid));
   return new Map(outside.map(({ conversation, pid }) => [conversation, pid]));
+}
+
+export async function outsideHolder(session: HostedSession): Promise<number | undefined> {
+  const { conversation } = session.info;
+  return conversation ? (await outsideHolders(environmentOf(session))).get(conversation) : undefined;
 }
 
 export const sessionHolding = (sessions: Sessions, conversation: string): HostedSession | undefined =>

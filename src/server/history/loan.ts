@@ -1,9 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findClaude } from '../../session/claude/binary.ts';
-import { branchOf } from '../../session/claude/history/branch.ts';
-import { readEntries } from '../../session/claude/history/entries.ts';
 import { ownUiArguments } from '../../session/claude/history/own-ui.ts';
-import { replay } from '../../session/claude/history/replay.ts';
 import { runningClaudes } from '../../session/claude/history/running.ts';
 import type { Errand } from '../../session/errands.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -12,8 +9,8 @@ import { Refusal } from '../../system/refusal.ts';
 import type { Call } from '../methods/define.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { catchUp, fileOf } from './catch-up.ts';
-import { heldOutside, outsideHolders, sessionHolding } from './holders.ts';
+import { catchUp, switchConversation } from './catch-up.ts';
+import { heldOutside, outsideHolder, sessionHolding } from './holders.ts';
 import { withhold } from './withhold.ts';
 
 export interface Launch {
@@ -44,7 +41,7 @@ export async function lend(
   const { env } = caller;
   const file = findClaude(env);
   const opensConversation = errand !== 'login' && errand !== 'logout';
-  const pid = (await outsideHolders(env)).get(session.info.conversation ?? '');
+  const pid = await outsideHolder(session);
   if (pid !== undefined && opensConversation) throw new Refusal(heldOutside(pid));
   const release = await withhold(session, opensConversation ? LENT : `Claude Code’s /${errand} is still open.`);
   const loan: Loan = {};
@@ -58,7 +55,7 @@ export async function lend(
       // The new process reads any changed settings and credentials, and its start brings back a gate.
       session.wake(env).catch(() => {});
     });
-  return { file, args: ownUiArguments(session.info, errand, env) };
+  return { file, args: ownUiArguments(session.state, errand, env) };
 }
 
 /** Notes which process has the conversation, and settles once the session has it back. */
@@ -85,12 +82,7 @@ async function follow(loan: Loan, env: Environment, borrowerGone: AbortSignal): 
 
 async function takeIn(sessions: Sessions, session: HostedSession, visited: readonly string[]): Promise<void> {
   if (session.info.closed) return;
-  await catchUp(session);
-  for (const conversation of visited) {
-    if (sessionHolding(sessions, conversation)) continue;
-    if (session.state.lastEntry) session.record({ type: 'cleared' });
-    session.record({ type: 'configured', patch: { conversation } });
-    const path = fileOf(session);
-    if (path) await replay(branchOf(await readEntries(path)), session);
-  }
+  await catchUp(sessions, session);
+  for (const conversation of visited)
+    if (!sessionHolding(sessions, conversation)) await switchConversation(session, conversation);
 }

@@ -1,18 +1,14 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { copyConversation } from '../../session/claude/history/copy.ts';
 import { cutBefore } from '../../session/claude/history/cut.ts';
-import { readEntries } from '../../session/claude/history/entries.ts';
-import { readRecentEntries } from '../../session/claude/history/gist.ts';
+import { readEntries, readTail } from '../../session/claude/history/entries.ts';
 import type { Past } from '../../session/fold-history.ts';
-import type { MessageItem } from '../../session/items.ts';
+import type { Item, MessageItem } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { environmentOf } from '../gates/folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { fileOf } from './catch-up.ts';
+import { fileOf, whenWritten } from './file.ts';
 
 export type MessagePlace = Pick<MessageItem, 'id' | 'page'>;
-
-const WRITE_WAITS_MS = [25, 50, 100, 200, 400];
 
 export function messageAt(session: HostedSession, { id, page }: MessagePlace): MessageItem {
   const item = session.page(page).find((each) => each.id === id);
@@ -32,16 +28,20 @@ export async function pastBefore(session: HostedSession, item: MessageItem): Pro
   );
   const { plan, meters } = session.journal.stateBefore(item);
   const path = fileOf(session, copy);
-  const lastEntry = (path && (await readRecentEntries(path)).at(-1)?.uuid) ?? null;
+  const lastEntry = (path && (await readTail(path, ({ length }) => length > 0)).entries.at(-1)?.uuid) ?? null;
   return {
     conversation: copy,
     lastEntry,
     page,
     items: [...carried, ...earlier],
     plan,
+    checklist: copy ? session.state.checklist : [],
+    runPages: session.state.runPages.filter((each) => each < page || (each === page && earlier.some(hasRun))),
     contextTokens: meters.contextTokens,
   };
 }
+
+const hasRun = (item: Item): boolean => item.kind === 'tool' && item.run !== undefined;
 
 /** A message from before a `/clear` is in another conversation than the session's present one. */
 async function copyBefore(session: HostedSession, item: MessageItem): Promise<string | null> {
@@ -55,14 +55,4 @@ async function copyBefore(session: HostedSession, item: MessageItem): Promise<st
     return copyConversation(environmentOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
   }
   throw new Refusal('Claude Code no longer has the conversation that held this message.');
-}
-
-/** Claude Code writes its file a little after it speaks. */
-export async function whenWritten(session: HostedSession): Promise<void> {
-  const { lastEntry } = session.state;
-  for (const wait of session.claude && lastEntry ? WRITE_WAITS_MS : []) {
-    const path = fileOf(session);
-    if (path && (await readRecentEntries(path)).some(({ uuid }) => uuid === lastEntry)) return;
-    await sleep(wait);
-  }
 }

@@ -1,17 +1,13 @@
 import { existsSync } from 'node:fs';
 import { conversationFile } from '../../session/claude/files.ts';
-import { branchOf } from '../../session/claude/history/branch.ts';
 import { copyConversation } from '../../session/claude/history/copy.ts';
-import { readEntries } from '../../session/claude/history/entries.ts';
 import {
   type Conversation,
   describeConversation,
   isConversationId,
   listConversations,
 } from '../../session/claude/history/list.ts';
-import { replay } from '../../session/claude/history/replay.ts';
 import { nameFrom } from '../../session/naming.ts';
-import { initialState } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
@@ -19,8 +15,8 @@ import { type CreateOptions, describeSession } from '../sessions/create.ts';
 import { resolveFolder } from '../sessions/folders.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { storeSession } from './drafting.ts';
 import { whoHolds } from './holders.ts';
+import { beginImport } from './importing.ts';
 
 type Whereabouts = Pick<Caller, 'env' | 'cwd'>;
 
@@ -44,10 +40,7 @@ export async function resumeSession(
     : source;
   const name = options.name ?? nameFrom(source.title) ?? described.name;
   const info = { ...described, name, named: true, conversation: id };
-  const entries = branchOf(await readEntries(path));
-  await storeSession(sessions, initialState(info), (recorder) => replay(entries, recorder));
-
-  // A long import leaves time for another to take the conversation.
+  await beginImport(sessions, info, path);
   const session = await reopenSession(sessions, info.id, caller.env);
   if (info.thread) session.record({ type: 'configured', patch: { thread: info.thread } });
   for (const feature of sessions.features) feature.onCreate?.(session);
@@ -69,14 +62,15 @@ export async function findConversation(id: string, env: Environment): Promise<Co
   if (!isConversationId(id))
     throw new Refusal(`"${id}" is not a conversation id. Expected a UUID, as \`claude --resume\` takes.`);
   const path = conversationFile(env, id.toLowerCase());
-  const conversation = path && (await describeConversation(path));
-  if (!conversation) throw new Refusal(`Claude Code has no conversation ${id}.`);
+  if (!path) throw new Refusal(`Claude Code has no conversation ${id}.`);
+  const conversation = await describeConversation(path);
+  if (!conversation) throw new Refusal(`No message can be read in ${path}. The file is empty, damaged or locked.`);
   return conversation;
 }
 
 async function latestIn(folder: string, caller: Whereabouts): Promise<Conversation> {
   const cwd = resolveFolder(folder, caller);
-  const latest = (await listConversations(caller.env)).find((conversation) => conversation.cwd === cwd);
-  if (!latest) throw new Refusal(`Claude Code has no conversation in ${cwd} to continue.`);
-  return latest;
+  for await (const conversation of listConversations(caller.env, cwd))
+    if (conversation.cwd === cwd) return conversation;
+  throw new Refusal(`Claude Code has no conversation in ${cwd} to continue.`);
 }

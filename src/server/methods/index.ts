@@ -1,3 +1,4 @@
+import { afterImport } from '../history/importing.ts';
 import { changeMethods } from './changes.ts';
 import { composerMethods } from './composer.ts';
 import { controlMethods } from './controls.ts';
@@ -10,7 +11,7 @@ import { serverMethods } from './server.ts';
 import { sessionMethods } from './sessions.ts';
 import { threadMethods } from './threads.ts';
 
-export const methods = {
+const all = {
   ...changeMethods,
   ...composerMethods,
   ...controlMethods,
@@ -22,4 +23,15 @@ export const methods = {
   ...serverMethods,
   ...sessionMethods,
   ...threadMethods,
+};
+
+export const methods = {
+  ...all,
+  // These need the whole of a transcript.
+  fork: afterImport(all.fork),
+  markdown: afterImport(all.markdown),
+  runs: afterImport(all.runs),
+  searchAll: afterImport(all.searchAll),
+  sentMessages: afterImport(all.sentMessages),
+  state: afterImport(all.state),
 };

@@ -1,4 +1,5 @@
 import type { Entry } from './entries.ts';
+import { messageOf } from './prompts.ts';
 
 /**
  * A file also holds the branches that were rewound. This is the one that leads to `leaf`, back through every
@@ -35,11 +36,30 @@ export interface News {
   readonly wasRewound: boolean;
 }
 
-/** What other programs have added to a conversation since the entry `seen`. With none seen, that is all they wrote. */
-export function newsSince(entries: readonly Entry[], seen: string | null): News {
-  const branch = branchOf(entries);
-  const written = entries.slice(entries.findIndex(({ uuid }) => uuid === seen) + 1);
-  const news = new Set(written.slice(written.findLastIndex(({ isHosted }) => isHosted) + 1));
-  const wasRewound = written.length < entries.length && !branch.some(({ uuid }) => uuid === seen);
+/** How far a session has followed its conversation. */
+export interface Seen {
+  readonly entry: string | null;
+  /** The ids of the latest messages that it sent. */
+  readonly messages: readonly string[];
+  /** Stands in for an entry that Claude Code never wrote. */
+  readonly at: number;
+}
+
+/** What others have added to a conversation since. The session's own process may have written a little more first. */
+export function newsSince(entries: readonly Entry[], seen: Seen): News {
+  const hasEntry = entries.some(({ uuid }) => uuid === seen.entry);
+  const isSeen = ({ uuid, body, at }: Entry): boolean =>
+    (body.kind === 'prompt' && seen.messages.includes(body.id)) || (hasEntry ? uuid === seen.entry : at <= seen.at);
+  const written = entries.slice(entries.findLastIndex(isSeen) + 1);
+  const start = written.findIndex(isAnothers);
+  if (start === -1) return { entries: [], wasRewound: false };
+  const [branch, news] = [branchOf(entries), new Set(written.slice(start))];
+  const wasRewound = hasEntry && !branch.some(({ uuid }) => uuid === seen.entry);
   return { entries: branch.filter((entry) => news.has(entry)), wasRewound };
+}
+
+/** Another host of Claude Code shows by its messages. A command's entry does not always bear the id it was sent with. */
+function isAnothers({ isHosted, body }: Entry): boolean {
+  const message = body.kind === 'prompt' ? messageOf(body) : undefined;
+  return !isHosted || (message !== undefined && !message.text.startsWith('/'));
 }

@@ -1,6 +1,6 @@
 import type { MessageItem } from '../../items.ts';
 import type { Entry } from './entries.ts';
-import { messageOf } from './prompts.ts';
+import { isCompactCommand, messageOf } from './prompts.ts';
 
 /** Where a conversation is cut to leave out a message and all that followed it. */
 export type Cut =
@@ -26,7 +26,7 @@ function cutAt(index: number, entries: readonly Entry[]): Cut {
   if (entries.findIndex(isMessage) === index) return { kind: 'start' };
   // A `/compact` is written after the compaction that it asked for.
   const compaction = entries.findLast(({ body }, at) => at < index && body.kind !== 'hidden');
-  const isCompact = first.body.kind === 'prompt' && /^\/compact\b/.test(messageOf(first.body)?.text ?? '');
+  const isCompact = isCompactCommand(first);
   return { kind: 'before', entry: (isCompact && compaction?.body.kind === 'compacted' ? compaction : first).uuid };
 }
 

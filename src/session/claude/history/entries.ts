@@ -1,4 +1,5 @@
 // Claude Code's own record of a conversation: a line for each entry, which names the entry before it.
+import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { parseJson } from '../../../text/json.ts';
 import { claudeMessage, type MessageOf, maybe } from '../messages.ts';
@@ -35,6 +36,7 @@ export interface Entry {
 
 /** A result's structured form repeats its text. Only the short ones say more: a checklist, or what was launched. */
 const LONGEST_STRUCTURED_LINE = 64 * 1024;
+const FIRST_TAIL_BYTES = 64 * 1024;
 const HIDDEN: Body = { kind: 'hidden' };
 
 const text = z.string().nullish();
@@ -69,6 +71,18 @@ export async function readEntries(path: string, start = 0): Promise<Entry[]> {
   const entries: Entry[] = [];
   for await (const lines of readLines(path, start)) entries.push(...lines.flatMap(parseEntry));
   return entries;
+}
+
+/** The entries at the end of the file, from as far back as it takes to have enough. */
+export async function readTail(
+  path: string,
+  isEnough: (entries: readonly Entry[]) => boolean,
+): Promise<{ entries: Entry[]; isWhole: boolean }> {
+  const { size } = await stat(path);
+  for (let bytes = FIRST_TAIL_BYTES; ; bytes *= 4) {
+    const entries = await readEntries(path, Math.max(0, size - bytes));
+    if (bytes >= size || isEnough(entries)) return { entries, isWhole: bytes >= size };
+  }
 }
 
 export function parseEntry(json: string): Entry[] {

@@ -1,9 +1,8 @@
 // What a conversation is about, from the two ends of a file that may run to hundreds of megabytes.
-import { stat } from 'node:fs/promises';
 import { z } from 'zod';
 import { oneLine } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
-import { type Entry, parseEntry, readEntries } from './entries.ts';
+import { parseEntry } from './entries.ts';
 import { readLines } from './lines.ts';
 import { messageOf } from './prompts.ts';
 
@@ -17,7 +16,6 @@ export interface Gist {
 
 /** Claude Code writes a title again after each turn, so the end of the file has it. */
 const TITLE_TAIL_BYTES = 64 * 1024;
-const RECENT_TAIL_BYTES = 1024 * 1024;
 /** A conversation may open with `/clear` or `/model`. This many lines are read in the hope of a message that says more. */
 const OPENING_LINES = 200;
 const LABEL_LINE = /^\{"type":"(custom-title|ai-title|last-prompt)"/;
@@ -52,8 +50,4 @@ async function readOpening(path: string): Promise<{ cwd: string; text: string } 
       command = { cwd, text };
     }
   return command;
-}
-
-export async function readRecentEntries(path: string): Promise<Entry[]> {
-  return readEntries(path, Math.max(0, (await stat(path)).size - RECENT_TAIL_BYTES));
 }

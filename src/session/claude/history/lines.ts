@@ -1,6 +1,8 @@
 import { createReadStream } from 'node:fs';
 
-const CHUNK_BYTES = 256 * 1024;
+const CHUNK_BYTES = 64 * 1024;
+/** Far beyond any entry. A longer line is damage, and would end by outgrowing a string. */
+const LONGEST_LINE = 2 ** 27;
 
 /**
  * A file's lines from a byte on, a chunk's worth at a time, so that other work goes on between them.
@@ -12,6 +14,7 @@ export async function* readLines(path: string, start = 0): AsyncGenerator<string
     const lines = (chunk as string).split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
+    if (unfinished.length > LONGEST_LINE) unfinished = '';
     yield lines;
   }
   yield [unfinished];

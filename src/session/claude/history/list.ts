@@ -1,15 +1,20 @@
 import { readdir, stat } from 'node:fs/promises';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../../system/paths.ts';
 import { configFolder } from '../files.ts';
 import { type Gist, readGist } from './gist.ts';
 
-export interface Conversation extends Gist {
+interface File {
   readonly id: string;
   readonly path: string;
   readonly changedAt: number;
+  readonly size: number;
 }
 
+export type Conversation = File & Gist;
+
+const READ_AT_ONCE = 8;
+const LONGEST_PROJECT_NAME = 200;
 const CONVERSATION_ID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
 export const isConversationId = (id: string): boolean => CONVERSATION_ID.test(id);
@@ -17,24 +22,42 @@ export const isConversationId = (id: string): boolean => CONVERSATION_ID.test(id
 /** By path. A search lists the conversations again at each key, and reads only those that have changed. */
 const gists = new Map<string, { readonly changedAt: number; readonly gist: Promise<Gist | undefined> }>();
 
-/** Every conversation that Claude Code has kept and that has something in it, newest first. */
-export async function listConversations(env: Environment): Promise<Conversation[]> {
-  const found: (Conversation | undefined)[] = [];
-  for (const project of await pathsIn(join(configFolder(env), 'projects')))
-    for (const path of await pathsIn(project)) found.push(await describeConversation(path));
-  return found.filter((each) => each !== undefined).sort((one, other) => other.changedAt - one.changedAt);
+/**
+ * Every conversation that Claude Code has kept and that has something in it: those from the folder `near`, then the
+ * rest, each newest first. Files are read only as far as the caller goes on asking.
+ */
+export async function* listConversations(env: Environment, near: string): AsyncGenerator<Conversation> {
+  const projects = await pathsIn(join(configFolder(env), 'projects'));
+  const paths = (await Promise.all(projects.map(pathsIn))).flat();
+  const files = (await Promise.all(paths.map(fileAt))).filter((file) => file !== undefined);
+  // Claude Code names a project's folder after its path, and shortens a long name.
+  const project = near.replace(/[^a-z\d]/gi, '-').slice(0, LONGEST_PROJECT_NAME);
+  const isNear = ({ path }: File): number => Number(basename(dirname(path)).slice(0, LONGEST_PROJECT_NAME) === project);
+  files.sort((one, other) => isNear(other) - isNear(one) || other.changedAt - one.changedAt);
+  for (let start = 0; start < files.length; start += READ_AT_ONCE) {
+    const batch = await Promise.all(files.slice(start, start + READ_AT_ONCE).map(describe));
+    yield* batch.filter((conversation) => conversation !== undefined);
+  }
 }
 
 /** Nothing for a file that is no conversation, or that has gone since it was listed. */
 export async function describeConversation(path: string): Promise<Conversation | undefined> {
+  const file = await fileAt(path);
+  return file && describe(file);
+}
+
+async function fileAt(path: string): Promise<File | undefined> {
   const id = basename(path, '.jsonl');
-  const file = isConversationId(id) ? await stat(path).catch(() => undefined) : undefined;
-  if (!file?.isFile()) return undefined;
-  const changedAt = file.mtimeMs;
+  const facts = isConversationId(id) && path.endsWith('.jsonl') ? await stat(path).catch(() => undefined) : undefined;
+  return facts?.isFile() ? { id, path, changedAt: facts.mtimeMs, size: facts.size } : undefined;
+}
+
+async function describe(file: File): Promise<Conversation | undefined> {
+  const { path, changedAt, size } = file;
   if (gists.get(path)?.changedAt !== changedAt)
-    gists.set(path, { changedAt, gist: readGist(path, file.size).catch(() => undefined) });
+    gists.set(path, { changedAt, gist: readGist(path, size).catch(() => undefined) });
   const gist = await gists.get(path)?.gist;
-  return gist && { ...gist, id, path, changedAt };
+  return gist && { ...gist, ...file };
 }
 
 export const pathsIn = async (folder: string): Promise<string[]> =>

@@ -1,7 +1,7 @@
 // Claude Code files many things as the user's turn, and tells them apart by the tag that they start with.
 import { stripVTControlCharacters } from 'node:util';
 import type { Message } from '../../message.ts';
-import type { Prompt } from './entries.ts';
+import type { Entry, Prompt } from './entries.ts';
 
 const NOT_TYPED =
   /^(<(task-notification|local-command-\w+|bash-std\w+|system-reminder)>|\[Request interrupted by user)/;
@@ -17,6 +17,9 @@ export function messageOf({ id, text, images, isFromUser }: Prompt, next?: Promp
   const names = Array.from({ length: images }, (_, index) => `image ${index + 1}`);
   return { id, text: typed, origin: { kind: 'user' }, literal: false, ...(images > 0 && { images: names }) };
 }
+
+export const isCompactCommand = ({ body }: Entry): boolean =>
+  body.kind === 'prompt' && /^\/compact\b/.test(messageOf(body)?.text ?? '');
 
 function shellMessage(id: string, text: string): Message {
   const part = (tag: string): string =>

@@ -7,11 +7,11 @@ import type { TaskMessage } from '../tasks/messages.ts';
 import { translateTask } from '../tasks/translate.ts';
 import { translateAssistant, translateUser } from '../translate-content.ts';
 import type { Entry, Prompt } from './entries.ts';
-import { messageOf } from './prompts.ts';
+import { isCompactCommand, messageOf } from './prompts.ts';
 import { endOfRun, notificationIn, subagentMessages } from './tasks.ts';
 
 /** The longest that a replay keeps the server's other sessions waiting. */
-const SLICE_MS = 8;
+const SLICE_MS = 4;
 
 export interface Transcriber {
   readonly state: SessionState;
@@ -21,8 +21,9 @@ export interface Transcriber {
 /** Records entries as the events that they would have been, had Mullion been listening. */
 export async function replay(entries: readonly Entry[], into: Transcriber): Promise<void> {
   let sliceStart = performance.now();
-  for (const [index, entry] of entries.entries()) {
-    const next = entries[index + 1]?.body;
+  const spoken = inSpokenOrder(entries);
+  for (const [index, entry] of spoken.entries()) {
+    const next = spoken[index + 1]?.body;
     for (const event of eventsOf(entry, next?.kind === 'prompt' ? next : undefined, into.state))
       into.record(event, entry.at);
     if (entry.body.kind === 'results') await replayLaunch(entry.body.message, entry.at, into);
@@ -32,6 +33,16 @@ export async function replay(entries: readonly Entry[], into: Transcriber): Prom
   }
   const last = entries.at(-1);
   if (last) into.record({ type: 'caught-up', entry: last.uuid }, last.at);
+}
+
+/** The entries that show. A `/compact` is written after the compaction that it asked for, and is put back before it. */
+function inSpokenOrder(entries: readonly Entry[]): Entry[] {
+  const spoken: Entry[] = [];
+  for (const entry of entries) {
+    if (spoken.at(-1)?.body.kind === 'compacted' && isCompactCommand(entry)) spoken.splice(-1, 0, entry);
+    else if (entry.body.kind !== 'hidden') spoken.push(entry);
+  }
+  return spoken;
 }
 
 function eventsOf({ uuid: entry, body }: Entry, next: Prompt | undefined, state: SessionState): SessionEvent[] {

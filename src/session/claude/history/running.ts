@@ -1,3 +1,4 @@
+import { watch } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -15,14 +16,26 @@ export interface RunningClaude {
 
 const registration = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: maybe(z.string()) });
 
+const registry = (env: Environment): string => join(configFolder(env), 'sessions');
+
 /** Each Claude Code on this machine says which conversation it has open, in a file that a killed one leaves behind. */
 export async function runningClaudes(env: Environment): Promise<RunningClaude[]> {
-  const paths = (await pathsIn(join(configFolder(env), 'sessions'))).filter((path) => path.endsWith('.json'));
+  const paths = (await pathsIn(registry(env))).filter((path) => path.endsWith('.json'));
   const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
   return files
     .flatMap((json) => registration.safeParse(parseJson(json)).data ?? [])
     .filter(isRunning)
     .map(({ pid, sessionId }) => ({ pid, conversation: sessionId }));
+}
+
+/** Calls back when one starts, changes or exits. Returns false if it can't yet, as before Claude Code's first run. */
+export function watchClaudes(env: Environment, onChange: () => void): boolean {
+  try {
+    watch(registry(env), { persistent: false }, onChange).on('error', console.error);
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function isRunning({ pid, procStart = '' }: z.infer<typeof registration>): boolean {
