@@ -1,6 +1,7 @@
 import type { Detail } from '../question/question.ts';
 import type { Run, Task } from '../workflow/types.ts';
 import type { TypedAnswer } from './gate-answer.ts';
+import type { Gist } from './gist.ts';
 import type { Message } from './message.ts';
 
 export interface ToolCall {
@@ -18,6 +19,7 @@ export interface ToolResult {
   readonly text: string;
   /** Set when `text` is only the start: the length of the whole, which the server keeps and gives on request. */
   readonly fullLength?: number;
+  readonly gist?: Gist;
 }
 
 export type Tone = 'info' | 'warning' | 'error';

@@ -5,15 +5,16 @@ import type { SessionState } from '../session/state.ts';
 import { makeFolder, PRIVATE_FILE, syncPath } from './files.ts';
 import { Journal } from './journal.ts';
 
-/** Files written at once. The waits for the disk overlap, and the thread pool is not filled for long. */
-const WRITES_AT_ONCE = 8;
+/** Files written at once. The waits for the disk overlap, and the pool keeps a thread for others. */
+const WRITES_AT_ONCE = 3;
 
 /**
- * A journal that is made in bulk, for an import or a fork. It is gathered in memory, written outside the store's
- * journals and then moved in by one rename, so a crash leaves all of the session or none of it.
+ * A journal that is made in bulk, for an import or a fork. It is written in the background, outside the store's
+ * journals, and then moved in by one rename, so a crash leaves all of the session or none of it.
  */
 export class DraftJournal extends Journal {
-  private readonly unwritten = new Map<string, string>();
+  private unwritten = new Map<string, string>();
+  private saving: Promise<void> = Promise.resolve();
 
   constructor(folder: string, state: SessionState) {
     super(folder, state.info);
@@ -32,13 +33,16 @@ export class DraftJournal extends Journal {
   }
 
   /** Puts on the disk all that has been gathered. */
-  async save(): Promise<void> {
-    const files = this.unwritten.entries();
-    const writeRest = async (): Promise<void> => {
-      for (const [path, text] of files) await writeFile(path, text, { flag: 'a', mode: PRIVATE_FILE, flush: true });
-    };
-    await Promise.all(Array.from({ length: WRITES_AT_ONCE }, writeRest));
-    this.unwritten.clear();
+  save(): Promise<void> {
+    this.saving = this.saving.then(async () => {
+      const files = this.unwritten.entries();
+      this.unwritten = new Map();
+      const writeRest = async (): Promise<void> => {
+        for (const [path, text] of files) await writeFile(path, text, { flag: 'a', mode: PRIVATE_FILE, flush: true });
+      };
+      await Promise.all(Array.from({ length: WRITES_AT_ONCE }, writeRest));
+    });
+    return this.saving;
   }
 
   /** Moves a saved draft to its place among the journals. */
@@ -57,12 +61,15 @@ export class DraftJournal extends Journal {
     syncPath(heir.folder);
   }
 
-  discard(): Promise<void> {
-    return rm(this.folder, { recursive: true, force: true });
+  async discard(): Promise<void> {
+    await this.saving.catch(() => {});
+    await rm(this.folder, { recursive: true, force: true });
   }
 
   protected override writeFile(path: string, content: string): void {
     this.unwritten.set(path, content);
+    // A failure is thrown again by the last save.
+    if (this.unwritten.size >= WRITES_AT_ONCE) this.save().catch(() => {});
   }
 
   protected override extendFile(path: string, text: string): void {

@@ -17,14 +17,27 @@ const PREVIEW_ROWS_EACH = 2;
 export async function openHistory(ui: Ui, query: string): Promise<void> {
   const { link, cwd } = placeInView(ui);
   const near = ui.focused && cwd;
+  const search = latestOnly((typed) => link.call('history', { query: typed, near }));
   const chosen = await ui.pick<Recalled>({
     title: link.host ? `History on ${link.host}` : 'History',
     query,
-    entries: async (typed) => (await link.call('history', { query: typed, near })).map((row) => entryOf(link, row)),
+    entries: async (typed) => (await search(typed)).map((row) => entryOf(link, row)),
     empty: 'No conversation or closed session matches. Esc goes back.',
     preview: (row, width) => previewRows(link, row, width),
   });
   if (chosen) await open(ui, link, chosen);
+}
+
+/** A search may go through thousands of files. One runs at a time, and those that were typed past are left out. */
+function latestOnly(search: (query: string) => Promise<Recalled[]>): typeof search {
+  let latest = '';
+  let running: Promise<Recalled[]> = Promise.resolve([]);
+  return (query) => {
+    latest = query;
+    const run = (): Promise<Recalled[]> | [] => (latest === query ? search(query) : []);
+    running = running.then(run, run);
+    return running;
+  };
 }
 
 function entryOf(link: Link, row: Recalled): PickerEntry<Recalled> {

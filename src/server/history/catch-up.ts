@@ -18,8 +18,9 @@ export async function catchUp(sessions: Sessions, session: HostedSession): Promi
   const seen = { entry: lastEntry, messages: recentMessages, at: Math.max(finishedAt, lastSaid?.at ?? 0) };
   const hasSeen = (entries: readonly Entry[]): boolean => entries.some(({ uuid }) => uuid === lastEntry);
   // Nearly always the end of the file shows that there is nothing to add.
-  if (newsSince((await readTail(path, hasSeen)).entries, seen).entries.length === 0) return;
-  const { entries, wasRewound } = newsSince(await readEntries(path), seen);
+  const atEnd = await newsSince((await readTail(path, hasSeen)).entries, seen);
+  if (atEnd.entries.length === 0) return;
+  const { entries, wasRewound } = await newsSince(await readEntries(path), seen);
   if (session.info.closed) return;
   if (wasRewound) session.record({ type: 'noticed', tone: 'warning', text: REWOUND });
   await replay(entries, session);
@@ -31,5 +32,5 @@ export async function switchConversation(session: HostedSession, conversation: s
   if (!path) return;
   if (session.state.lastEntry) session.record({ type: 'cleared' });
   session.record({ type: 'configured', patch: { conversation } });
-  await replay(branchOf(await readEntries(path)), session);
+  await replay(await branchOf(await readEntries(path)), session);
 }

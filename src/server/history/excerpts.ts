@@ -25,7 +25,7 @@ const MOST_MESSAGES = 200;
 
 export async function lastRemarksInFile(path: string): Promise<Remark[]> {
   const { entries } = await readTail(path, (tail) => tail.flatMap(remarksIn).length >= PREVIEW_REMARKS);
-  return shorten(branchOf(entries).flatMap(remarksIn));
+  return shorten((await branchOf(entries)).flatMap(remarksIn));
 }
 
 function remarksIn({ body }: Entry): Remark[] {

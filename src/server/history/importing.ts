@@ -25,9 +25,9 @@ export async function beginImport(sessions: Sessions, info: SessionInfo, path: s
     path,
     (tail) => tail.filter(({ body }) => body.kind !== 'hidden').length >= SHOWN_FIRST,
   );
-  await storeSession(sessions, initialState({ ...info, isImporting: !isWhole }), (recorder) => {
+  await storeSession(sessions, initialState({ ...info, isImporting: !isWhole }), async (recorder) => {
     if (!isWhole) recorder.record({ type: 'noticed', tone: 'info', text: READING }, 0);
-    return replay(branchOf(entries), recorder);
+    await replay(await branchOf(entries), recorder);
   });
 }
 
@@ -59,7 +59,7 @@ async function importWhole({ store }: Sessions, session: HostedSession): Promise
   const start = { ...initialState(session.info), seq: FIRST_DRAFT_SEQ };
   if (path)
     await withDraft(store, start, async (recorder, journal) => {
-      await replay(branchOf(await readEntries(path)), recorder);
+      await replay(await branchOf(await readEntries(path)), recorder);
       await journal.save();
       if (session.info.closed) return;
       session.commit({ type: 'rewound', to: wholeImport(recorder.state, session.state) });

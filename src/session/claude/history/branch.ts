@@ -1,33 +1,42 @@
 import type { Entry } from './entries.ts';
 import { messageOf } from './prompts.ts';
+import { inSlices } from './slices.ts';
 
 /**
- * A file also holds the branches that were rewound. This is the one that leads to `leaf`, back through every
+ * A file also holds the branches that were rewound. This is the one that leads to its last entry, back through every
  * compaction. Calls made side by side branch off too, and those belong to it.
  */
-export function branchOf(entries: readonly Entry[], leaf = entries.at(-1)?.uuid): Entry[] {
-  const line = ancestry(entries, leaf);
+export async function branchOf(entries: readonly Entry[]): Promise<Entry[]> {
+  const indexes = new Map<string, number>();
+  await inSlices(entries, ({ uuid }, index) => indexes.has(uuid) || indexes.set(uuid, index));
+  const isKept = new Uint8Array(entries.length);
   const replies = new Set<string | undefined>();
-  for (const { body } of line) if (body.kind === 'assistant' && body.reply) replies.add(body.reply);
-  const calls = new Set<string | undefined>();
-  return entries.filter((entry) => {
-    const { body } = entry;
-    if (body.kind === 'assistant' && replies.has(body.reply) && !calls.has(entry.uuid)) return calls.add(entry.uuid);
-    return line.has(entry) || (body.kind === 'results' && calls.has(entry.parent));
+  await inSlices(ancestry(entries, indexes, isKept), ({ body }) => {
+    if (body.kind === 'assistant' && body.reply) replies.add(body.reply);
   });
+
+  const belongs = ({ body, parent = '' }: Entry): boolean => {
+    if (body.kind === 'assistant') return replies.has(body.reply);
+    const index = indexes.get(parent) ?? -1;
+    return body.kind === 'results' && isKept[index] === 1 && entries[index]?.body.kind === 'assistant';
+  };
+  const branch: Entry[] = [];
+  await inSlices(entries, (entry, index) => {
+    if (!isKept[index] && indexes.get(entry.uuid) === index && belongs(entry)) isKept[index] = 1;
+    if (isKept[index]) branch.push(entry);
+  });
+  return branch;
 }
 
-function ancestry(entries: readonly Entry[], leaf: string | undefined): Set<Entry> {
-  const indexes = new Map<string | undefined, number>();
-  for (const [index, { uuid }] of entries.entries()) if (!indexes.has(uuid)) indexes.set(uuid, index);
-  const line = new Set<Entry>();
-  let index = indexes.get(leaf) ?? -1;
-  for (let entry = entries[index]; entry && !line.has(entry); entry = entries[index]) {
-    line.add(entry);
+/** Goes from the last entry back to the first, and marks each in `isMet`. */
+function* ancestry(entries: readonly Entry[], indexes: Map<string, number>, isMet: Uint8Array): Generator<Entry> {
+  let index = indexes.get(entries.at(-1)?.uuid ?? '') ?? -1;
+  for (let entry = entries[index]; entry && !isMet[index]; entry = entries[index]) {
+    isMet[index] = 1;
+    yield entry;
     // A parent that a crash tore was most likely the line before.
     index = entry.parent === undefined ? -1 : (indexes.get(entry.parent) ?? index - 1);
   }
-  return line;
 }
 
 export interface News {
@@ -46,14 +55,14 @@ export interface Seen {
 }
 
 /** What others have added to a conversation since. The session's own process may have written a little more first. */
-export function newsSince(entries: readonly Entry[], seen: Seen): News {
+export async function newsSince(entries: readonly Entry[], seen: Seen): Promise<News> {
   const hasEntry = entries.some(({ uuid }) => uuid === seen.entry);
   const isSeen = ({ uuid, body, at }: Entry): boolean =>
     (body.kind === 'prompt' && seen.messages.includes(body.id)) || (hasEntry ? uuid === seen.entry : at <= seen.at);
   const written = entries.slice(entries.findLastIndex(isSeen) + 1);
   const start = written.findIndex(isAnothers);
   if (start === -1) return { entries: [], wasRewound: false };
-  const [branch, news] = [branchOf(entries), new Set(written.slice(start))];
+  const [branch, news] = [await branchOf(entries), new Set(written.slice(start))];
   const wasRewound = hasEntry && !branch.some(({ uuid }) => uuid === seen.entry);
   return { entries: branch.filter((entry) => news.has(entry)), wasRewound };
 }

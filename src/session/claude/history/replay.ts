@@ -1,4 +1,3 @@
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { oneLine } from '../../../text/format.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
@@ -8,10 +7,8 @@ import { translateTask } from '../tasks/translate.ts';
 import { translateAssistant, translateUser } from '../translate-content.ts';
 import type { Entry, Prompt } from './entries.ts';
 import { isCompactCommand, messageOf } from './prompts.ts';
+import { inSlices } from './slices.ts';
 import { endOfRun, notificationIn, subagentMessages } from './tasks.ts';
-
-/** The longest that a replay keeps the server's other sessions waiting. */
-const SLICE_MS = 4;
 
 export interface Transcriber {
   readonly state: SessionState;
@@ -20,28 +17,24 @@ export interface Transcriber {
 
 /** Records entries as the events that they would have been, had Mullion been listening. */
 export async function replay(entries: readonly Entry[], into: Transcriber): Promise<void> {
-  let sliceStart = performance.now();
-  const spoken = inSpokenOrder(entries);
-  for (const [index, entry] of spoken.entries()) {
+  const spoken = await inSpokenOrder(entries);
+  await inSlices(spoken, (entry, index) => {
     const next = spoken[index + 1]?.body;
     for (const event of eventsOf(entry, next?.kind === 'prompt' ? next : undefined, into.state))
       into.record(event, entry.at);
-    if (entry.body.kind === 'results') await replayLaunch(entry.body.message, entry.at, into);
-    if (performance.now() - sliceStart < SLICE_MS) continue;
-    await letOthersRun();
-    sliceStart = performance.now();
-  }
+    return entry.body.kind === 'results' && replayLaunch(entry.body.message, entry.at, into);
+  });
   const last = entries.at(-1);
   if (last) into.record({ type: 'caught-up', entry: last.uuid }, last.at);
 }
 
 /** The entries that show. A `/compact` is written after the compaction that it asked for, and is put back before it. */
-function inSpokenOrder(entries: readonly Entry[]): Entry[] {
+async function inSpokenOrder(entries: readonly Entry[]): Promise<Entry[]> {
   const spoken: Entry[] = [];
-  for (const entry of entries) {
+  await inSlices(entries, (entry) => {
     if (spoken.at(-1)?.body.kind === 'compacted' && isCompactCommand(entry)) spoken.splice(-1, 0, entry);
     else if (entry.body.kind !== 'hidden') spoken.push(entry);
-  }
+  });
   return spoken;
 }
 
