@@ -56,3 +56,17 @@ export async function whenShown(terminal: TestTerminal, isShown: (screen: string
   listener.dispose();
   return shownAt;
 }
+
+/** From an action to the screen that answers it. */
+export async function timeAction(
+  terminal: TestTerminal,
+  act: () => unknown,
+  isShown: (screen: string) => boolean,
+): Promise<number> {
+  await pause();
+  const [shown, start] = [whenShown(terminal, isShown), performance.now()];
+  await act();
+  return (await shown) - start;
+}
+
+export const showing = (text: string) => (screen: string) => screen.includes(text);

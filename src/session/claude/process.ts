@@ -4,7 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import type { Query, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { execa } from 'execa';
 import type { Environment } from '../../system/paths.ts';
-import { identify, type ProcessId, terminate } from '../../system/processes.ts';
+import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
 import { errorText } from '../../text/format.ts';
 import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
@@ -13,6 +13,7 @@ import { Controls } from './controls.ts';
 import { gatherTokens } from './gather.ts';
 import type { Host } from './host.ts';
 import { startOptions, userMessage } from './options.ts';
+import { stderrEvents } from './stderr.ts';
 import { translateTask } from './tasks/translate.ts';
 import { translate } from './translate.ts';
 
@@ -76,6 +77,7 @@ export class ClaudeProcess extends Controls {
     gatherTokens(child.stdout, () => this.isStreaming);
     child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.stderr = (this.stderr + text).slice(-KEPT_STDERR);
+      for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
     });
     // Not execa's own promise, which also waits for any grandchild that holds the pipes.
     this.exit = new Promise((resolve) => {
@@ -90,8 +92,10 @@ export class ClaudeProcess extends Controls {
   private async run(): Promise<string | undefined> {
     const read = this.read().then(() => undefined, errorText);
     const trouble = await Promise.race([read, this.exit.then(() => sleep(LAST_WORDS_MS, undefined))]);
+    const wasUnreadable = trouble !== undefined && this.id !== undefined && isAlive(this.id);
     if (this.id) await terminate(this.id);
-    const how = (await this.exit) ?? `could not start: ${trouble}`;
+    const exit = (await this.exit) ?? `could not start: ${trouble}`;
+    const how = wasUnreadable ? `was ended, because its output could not be read: ${trouble}` : exit;
     this.query.close();
     this.input.destroy();
     if (this.ending) return undefined;
