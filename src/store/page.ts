@@ -1,7 +1,6 @@
 import type { Stamped } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
-import { parseJson } from '../text/json.ts';
 import { refuseNewer } from './files.ts';
 import { seal, unseal } from './line.ts';
 
@@ -46,8 +45,8 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
 
 function readCheckpoint(path: string, line: string): SessionState | undefined {
   const checkpoint = unseal(line) as Partial<Checkpoint> | undefined;
-  // A newer format may seal its lines in another way.
-  refuseNewer(path, checkpoint?.version ?? Object(parseJson(line)).version, JOURNAL_VERSION);
+  // A version on a line that fails its checksum may itself be the damage. `state.json` has refused a newer seal by now.
+  refuseNewer(path, checkpoint?.version, JOURNAL_VERSION);
   return checkpoint?.state;
 }
 

@@ -1,3 +1,5 @@
+import { randomUUID } from 'node:crypto';
+import { PNG } from '../support/scratch.ts';
 import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -77,6 +79,24 @@ test('a session whose folder was deleted says so, keeps the message, and works o
   await world.open(['attach', 'main']).waitFor('is gone');
   mkdirSync(folder);
   expect((await world.cli('send', 'main', 'After', '--wait')).stdout).toBe('Noted.');
+});
+
+test('a message that was not sent keeps its images over a restart', async () => {
+  const world = await createWorld();
+  const folder = world.repository('gone');
+  const { id: session } = await world.json('new', '--name', 'main', '--cwd', folder, '--trust');
+  await endServer(world);
+  rmSync(folder, { recursive: true });
+  await world.cli('ls');
+  const [id, images] = [randomUUID(), [{ name: 'red.png', mediaType: 'image/png', data: PNG.toString('base64') }]];
+  await (await connect(world)).request('send', { session, id, text: 'Look', images });
+  await world.killServer();
+  mkdirSync(folder);
+  await world.cli('ls');
+  await (await connect(world)).request('resend', { session, id });
+  expect(JSON.stringify((await world.waitForRequest('Look')).body.messages)).toContain('"type":"image"');
+  await world.waitForStatus('main', 'idle');
+  expect(readdirSync(join(world.state, 'journals', session, 'results'))).toEqual([]);
 });
 
 test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {

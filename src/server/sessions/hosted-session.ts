@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
 import { configFolder, conversationFile } from '../../session/claude/files.ts';
@@ -15,9 +14,10 @@ import { errorText } from '../../text/format.ts';
 import { SESSION_VARIABLE } from '../contract.ts';
 import type { Feature } from '../feature.ts';
 import { withSafeDiagnostics } from './diagnostics.ts';
+import { dropSpentImages, keepImages, keptImages } from './images.ts';
 import { hostFor } from './process-host.ts';
 import { Questions } from './questions.ts';
-import { reconcile } from './reconcile.ts';
+import { reconcile, successorOf } from './reconcile.ts';
 import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
 import { endOrphans } from './strays.ts';
@@ -54,6 +54,7 @@ export class HostedSession extends Recorder {
   ) {
     super(journal, state, (event, before, after) => {
       if (event.type !== 'delta') this.replies.follow(event, before, after);
+      if (event.type !== 'delta') dropSpentImages(journal, event, before);
       if (after.info.thread?.role !== before.info.thread?.role) this.claude?.guardInbox().catch(() => {});
       surroundings.announce(this, event, before, after);
     });
@@ -88,6 +89,7 @@ export class HostedSession extends Recorder {
   send(message: Message, env?: Environment, images: readonly Image[] = []): void {
     if (this.state.recentMessages.includes(message.id)) return;
     this.checkAvailable();
+    keepImages(this.journal, message, images);
     this.commit({ type: 'message-accepted', message });
     this.replies.expect(message.id);
     void this.deliver(message, env, images);
@@ -96,7 +98,8 @@ export class HostedSession extends Recorder {
   resend(id: string, env: Environment): void {
     const item = this.state.items.find((each) => each.id === id);
     if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
-    this.send({ ...item.message, id: successorOf(id), images: undefined }, env);
+    const images = keptImages(this.journal, item.message);
+    this.send({ ...item.message, id: successorOf(id), images: images.length > 0 ? item.message.images : undefined }, env, images);
     this.record({ type: 'message-withdrawn', id });
   }
 
@@ -226,10 +229,3 @@ export class HostedSession extends Recorder {
     this.forNextProcess.clear();
   }
 }
-
-/** A UUID that follows from the old one, so that a crash in mid-resend can't lead to two copies. */
-const successorOf = (id: string): string =>
-  createHash('sha256')
-    .update(id)
-    .digest('hex')
-    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');

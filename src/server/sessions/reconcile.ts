@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { savedMessages } from '../../session/claude/saved-messages.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -18,3 +19,10 @@ export function reconcile({ info, queue, turn, items }: SessionState): SessionEv
     ...queue.filter((message) => saved.includes(message)).map(({ id }) => ({ type: 'message-started', id }) as const),
   ];
 }
+
+/** The id of a message that is sent again. It follows from the old one, so a crash in mid-resend can't make two copies. */
+export const successorOf = (id: string): string =>
+  createHash('sha256')
+    .update(id)
+    .digest('hex')
+    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');

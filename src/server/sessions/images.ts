@@ -1,0 +1,29 @@
+// A message's images are too large for the journal. They wait beside it for as long as the message may be sent again.
+import { rmSync } from 'node:fs';
+import type { Stamped } from '../../session/events.ts';
+import type { Image, Message } from '../../session/message.ts';
+import type { SessionState } from '../../session/state.ts';
+import { readText } from '../../store/files.ts';
+import type { Journal } from '../../store/journal.ts';
+import { unseal, seal } from '../../store/line.ts';
+
+const keyOf = (messageId: string): string => `images-${messageId}`;
+
+export function keepImages(journal: Journal, { id }: Message, images: readonly Image[]): void {
+  if (images.length > 0) journal.keepResult(keyOf(id), seal({ images }));
+}
+
+export function keptImages(journal: Journal, { id }: Message): readonly Image[] {
+  const kept = unseal(readText(journal.resultPath(keyOf(id)))?.trimEnd() ?? '') as { images: Image[] } | undefined;
+  return kept?.images ?? [];
+}
+
+export function dropSpentImages(journal: Journal, event: Stamped, before: SessionState): void {
+  const drop = (id: string): void => rmSync(journal.resultPath(keyOf(id)), { force: true });
+  try {
+    if (event.type === 'message-withdrawn') drop(event.id);
+    if (event.type === 'turn-ended') before.turn?.messages.forEach(drop);
+  } catch {
+    // A store that can't be written keeps them, which costs only room.
+  }
+}
