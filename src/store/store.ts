@@ -55,8 +55,11 @@ export class Store {
   }
 
   private keptPath(key: string): string {
-    return join(this.folder, 'client', `${createHash('sha256').update(key).digest('hex').slice(0, 32)}.json`);
+    return join(this.folder, keptName(key));
   }
 }
+
+export const keptName = (key: string): string =>
+  `client/${createHash('sha256').update(key).digest('hex').slice(0, 32)}.json`;
 
 const keptText = (key: string, value: unknown): string => seal({ version: STATE_VERSION, key, value });
