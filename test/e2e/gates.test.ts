@@ -48,17 +48,40 @@ test("the documented script's gate is drawn, never read, kept over a restart, an
   await world.killServer();
   const terminal = world.open(['attach', 'main'], { cols: 80, rows: 24 });
   await terminal.waitFor('Tag and publish');
-  terminal.type('my draft');
+  terminal.paste('my draft\nof three\nlines');
+  await terminal.waitFor('of three');
+  const row = terminal.find('Tag and publish');
   await terminal.press('tab', 'n');
   await terminal.waitFor('❯ no');
   await sleep(CLICK_GUARD_MS);
-  await terminal.click('Tag and publish');
+  await terminal.click(row);
   await terminal.waitFor('❯ yes');
-  await terminal.click('Tag and publish');
+  await terminal.click(row);
   await terminal.waitFor('Shipping it.');
   await terminal.waitFor('❯ my draft');
-  expect(terminal.screen()).toMatch(/Ship this release\?.*\n❯ .*Tag and publish/);
+  expect(terminal.screen()).toMatch(/Ship this release\?.*\n❯ yes — Tag and publish/);
   expect(terminal.screen()).not.toContain('Hold it back');
+});
+
+test('a typed answer stands under its question, and Esc at a permission prompt brings the gate back', async () => {
+  const { world, say } = await start({ settings: { permissions: { allow: ['Bash(cat:*)'] } } });
+  world.model.on('Release', [{ tools: [bash('cat gate.txt')] }, 'Your call.']);
+  world.model.on(/^yes$/m, [{ tools: [bash('touch shipped; sleep 100')] }]);
+  await say('Release');
+  const terminal = world.open(['attach', 'main'], { cols: 80, rows: 30 });
+  await terminal.waitFor('Show the changes');
+  await terminal.submit('yes');
+  await terminal.waitFor('Run this command?');
+  expect(terminal.screen()).toMatch(/\? Ship this release\?.*\n❯ yes — Tag and publish/);
+  await terminal.press('escape');
+  await terminal.waitFor('Show the changes');
+
+  await terminal.submit('yes');
+  await terminal.waitFor('Run this command?');
+  await terminal.press('tab', 'y');
+  await until(() => existsSync(join(world.project, 'shipped')));
+  await terminal.press('escape');
+  await world.waitForStatus('main', 'idle');
 });
 
 test('a failed call and a subagent keep the text menu, and arm nothing', async () => {
@@ -158,6 +181,16 @@ test('only a marked conversation gets the values and SendUserMessage, and /clear
 
   await say('/clear');
   expect(await values()).toEqual(OWN);
+
+  const hold = new Hold();
+  world.model.on('Linger', [{ tools: [bash('sh mark.sh')] }, { text: ['Marked', hold] }]);
+  await world.cli('send', 'main', 'Linger');
+  await hold.reached;
+  await world.cli('send', 'main', '/clear');
+  const queued = values();
+  await until(async () => (await shown()).includes('Values\n  (queued)'));
+  hold.release();
+  expect(await queued).toEqual(OWN);
 });
 
 test('a gate outlasts commands that ask Claude nothing, but not a turn taken in another program', async () => {

@@ -14,7 +14,7 @@ import { writeSent } from './folder.ts';
 import { checkKept, keepAfterTurn } from './keep.ts';
 import { gateEventFor, stopsCall } from './translate.ts';
 
-const hooks = {
+export const gateFeature = (): Feature => ({
   environment: gateEnvironment,
   holdMessage: holdBehindClear,
   bashOutput,
@@ -22,9 +22,7 @@ const hooks = {
   onEvent,
   onLoad,
   answerGate,
-};
-
-export const gateFeature = (): Feature => hooks;
+});
 
 async function bashOutput(session: HostedSession, { stdout, fromSubagent }: BashOutput): Promise<string | undefined> {
   const cut = fromSubagent ? undefined : cutGate(stdout);

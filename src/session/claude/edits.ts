@@ -54,8 +54,8 @@ function fitting(hunks: readonly Hunk[] | undefined): Hunk[] | undefined {
 /** Nothing for what is missing, unreadable, huge, or no plain file. */
 function readSmall(path: string): string | undefined {
   try {
-    const stats = isAbsolute(path) && statSync(path);
-    return stats && stats.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined;
+    const stats = isAbsolute(path) ? statSync(path) : undefined;
+    return stats?.isFile() && stats.size <= LARGEST_FILE ? readFileSync(path, 'utf8') : undefined;
   } catch {
     return undefined;
   }
