@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { gistOf } from '../../../src/session/claude/edits.ts';
+import { toolCallOf } from '../../../src/session/claude/tools.ts';
 import { expectSnapshot } from '../../support/component.tsx';
 import { claudeSays, userSays } from '../../support/session.ts';
 import { numbered, openPane, toolEvents } from './fake-pane.ts';
@@ -84,4 +86,51 @@ test('a fault in drawing one item costs that item alone', () => {
   const broken = toolEvents('t', { name: 'Bash', subject: 'x', details: null });
   const pane = openPane([...userSays('Before'), ...broken, ...claudeSays('After')], { width: 200 });
   expect(pane.screen()).toMatch(/❯ Before\n\n✕ This could not be drawn: .*\n\nAfter/);
+});
+
+test('an edit, a new file, a plan and the answers to a question show without being opened', () => {
+  const call = (name, input, toolResult) =>
+    toolEvents(name, toolCallOf(name, input, '/shop'), { text: 'Words for Claude.', ...gistOf(toolResult) });
+  const structuredPatch = [
+    { oldStart: 8, newStart: 8, lines: [' kept', '-old', '+new', '+more'] },
+    { oldStart: 40, newStart: 41, lines: ['-gone', ' last'] },
+  ];
+  const events = [
+    ...call('Edit', { file_path: '/shop/a.ts', old_string: 'old', new_string: 'new' }, { structuredPatch }),
+    ...call('Write', { file_path: '/shop/b.txt', content: 'one\ntwo\n' }, { structuredPatch: [] }),
+    ...call('AskUserQuestion', {}, { answers: { 'Which one?': 'Postgres' } }),
+    ...call('ExitPlanMode', { plan: '- Add the **table**' }, {}),
+  ];
+  expect(openPane(events, { height: 20 }).screen().trimEnd()).toMatchInlineSnapshot(`
+    "● Edit a.ts · +2 -2 ▸
+       8   kept
+       9 - old
+       9 + new
+      10 + more
+       ⋮
+      40 - gone
+      41   last
+    ● Write b.txt · 2 lines ▸
+      one
+      two
+
+    ● AskUserQuestion ▸
+      ? Which one?
+      ❯ Postgres
+    ● ExitPlanMode · 1 line ▸
+      • Add the table"
+  `);
+});
+
+test('a long shell command shows how it ended', () => {
+  const origin = { kind: 'shell', command: 'npm test', output: numbered(50, 'line').join('\n'), exitCode: 1 };
+  const message = { id: 'shell', text: '', literal: true, origin };
+  const pane = openPane([{ type: 'message-accepted', message }], { height: 30 });
+  expect(pane.screen()).toMatch(/^! npm test\n {2}… show all\n {2}line 31\n.*line 50\n {2}✕ Exit code 1/s);
+});
+
+test('the task in hand is named while Claude works', () => {
+  const entries = ['completed', 'in_progress', 'pending'].map((status) => ({ id: status, subject: 'Test', status }));
+  const pane = openPane([...userSays('Go'), { type: 'checklist', entries }], { width: 60 });
+  expect(pane.screen()).toMatch(/◐ Working 0:0\d · 2\/3 Test · Esc interrupts/);
 });

@@ -1,12 +1,12 @@
 import type { Span } from '../../../screen/rows.ts';
 import { CHUNK_LENGTH, type Chunk } from '../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../screen/text/detail.ts';
-import { type Change, changeChunks, changesOf } from '../../../screen/text/diff.ts';
 import { plainChunks } from '../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../text/format.ts';
 import { type Fold, foldChunk, indented, previewChunk } from './pieces.ts';
+import { PREVIEW_ROWS, workOf } from './tool-work.ts';
 
 const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
   running: decoration('◐ ', { color: 'yellow' }),
@@ -15,20 +15,19 @@ const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
   stopped: decoration('■ ', DIM),
 };
 const RESULT_BAR = [decoration('  │ ', DIM)];
-const PREVIEW_ROWS = 12;
-const CONTEXT_LINES = 2;
 
 /** A call in one line, which opens to all of its input and its result. */
 export function toolChunks({ call, result }: ToolItem, fold: Fold): Chunk[] {
-  const changes = call.details.flatMap((detail) => (detail.kind === 'diff' ? changesOf(detail) : []));
-  const showsEdit = changes.length > 0 && (!result || result.outcome === 'done');
+  const gist = result?.gist;
+  const hunks = gist?.kind === 'patch' ? gist.hunks : undefined;
+  const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
+  const work = !result || result.outcome === 'done' ? workOf(call, gist) : undefined;
   const title = [{ text: call.name, style: { bold: true } }, { text: call.subject && ` ${oneLine(call.subject)}` }];
-  const hint = showsEdit ? editHint(changes) : resultHint(result);
-  const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, hint);
-  if (fold.isOpen) return [head, ...indented(call.details.flatMap(detailChunks)), ...resultChunks(result)];
-  // Until there is a result the band may be showing the same diff, and it needs the room.
-  if (!showsEdit || !result) return [head];
-  return [head, previewChunk(indented(changeChunks(abridge(changes))), PREVIEW_ROWS, fold.toggle)];
+  const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, work?.hint ?? resultHint(result));
+  if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...resultChunks(result)];
+  // Until there is a result the band may be showing the same, and it needs the room.
+  if (!work || !result) return [head];
+  return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
 }
 
 function resultChunks(result: ToolResult | undefined): Chunk[] {
@@ -49,23 +48,3 @@ function summarize({ outcome, text, fullLength }: ToolResult): string {
   const lines = text.trim().split('\n').length;
   return lines > 1 ? plural(lines, 'line') : oneLine(text);
 }
-
-function editHint(changes: readonly Change[]): Span[] {
-  const count = (kind: Change['kind']): number =>
-    changes.reduce((sum, change) => sum + (change.kind === kind ? change.lines.length : 0), 0);
-  return [
-    decoration(' · ', DIM),
-    decoration(`+${count('added')}`, { color: 'green' }),
-    decoration(` -${count('removed')}`, { color: 'red' }),
-  ];
-}
-
-/** Keeps only the unchanged lines that stand next to a change, and no more of anything than a preview can show. */
-const abridge = (changes: readonly Change[]): Change[] =>
-  changes.slice(0, PREVIEW_ROWS + 2).map(({ kind, lines }, index) => {
-    if (kind !== 'kept') return { kind, lines: lines.slice(0, PREVIEW_ROWS + 2) };
-    const [above, below] = [lines.slice(0, CONTEXT_LINES), lines.slice(-CONTEXT_LINES)];
-    if (index === 0) return { kind, lines: below };
-    if (index === changes.length - 1) return { kind, lines: above };
-    return { kind, lines: lines.length > 2 * CONTEXT_LINES + 1 ? [...above, '⋮', ...below] : lines };
-  });
