@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { identify } from '../../src/system/processes.ts';
@@ -146,4 +146,36 @@ test('messages written over a dead link outlive a killed client, and arrive once
   await box.waitForStatus('main', 'idle');
   const sent = JSON.stringify(box.model.requests.at(-1).body.messages).match(/Arrived unanswered|Never left/g);
   expect(sent).toEqual(['Arrived unanswered', 'Never left']);
+});
+
+test("two UIs keep their own drafts, and a closed session's draft goes at the next start", async () => {
+  const world = await createWorld();
+  for (const name of ['main', 'other']) await world.cli('new', '--name', name);
+  const stored = () => {
+    const folder = join(world.state, 'client');
+    return readdirSync(folder)
+      .filter((name) => name.endsWith('.json'))
+      .map((name) => readFileSync(join(folder, name), 'utf8'))
+      .join();
+  };
+  const open = async (name, shown = '❯') => {
+    const terminal = world.open(['attach', name], { cols: 80, rows: 24 });
+    await terminal.waitFor(shown);
+    return terminal;
+  };
+  const detach = (terminal) => terminal.press('ctrl+b', 'd').then(() => terminal.waitForExit());
+  const [one, two] = [await open('main'), await open('main')];
+  one.type('first draft');
+  two.type('second draft');
+  await Promise.all([one.waitFor('first draft'), two.waitFor('second draft')]);
+  await detach(one);
+  await detach(two);
+
+  const next = await open('main', /(first|second) draft/);
+  expect(next.screen()).toContain('Your draft comes back after this message.');
+  await detach(next);
+  expect(stored()).toMatch(/first draft.*second draft|second draft.*first draft/);
+  await world.cli('close', 'main');
+  await open('other');
+  await until(() => !stored().includes('draft'));
 });

@@ -15,7 +15,10 @@ export async function editExternally(text: string, env: Environment): Promise<st
     // As for git, the variable is a shell command, which may hold flags. The path is an argument and never part of it.
     const { failed } = await execa('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit', reject: false });
     if (failed) throw new Refusal(`${editor} failed, so the draft is as it was. $VISUAL or $EDITOR names the editor.`);
-    return (await readFile(file, 'utf8')).replaceAll('\r\n', '\n').replace(/\n$/, '');
+    return new TextDecoder()
+      .decode(await readFile(file))
+      .replaceAll('\r\n', '\n')
+      .replace(/\n$/, '');
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

@@ -10,3 +10,8 @@ test('$VISUAL comes before $EDITOR, and may hold arguments', async () => {
 test('an editor that fails changes nothing', async () => {
   await expect(editExternally('one', { EDITOR: 'false' })).rejects.toThrow('the draft is as it was');
 });
+
+test('a file saved as on Windows reads the same', async () => {
+  const folder = scratchFolder({ saved: '\ufeffone\r\ntwo\r\n' });
+  expect(await editExternally('', { EDITOR: `cp ${folder}/saved` })).toBe('one\ntwo');
+});

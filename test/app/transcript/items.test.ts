@@ -76,10 +76,10 @@ test('a long result opens downwards, and its rest is fetched on reaching it', as
 
 test('a huge diff shows only its start until it is opened', () => {
   const details = [{ kind: 'diff', path: 'big', before: '', after: numbered(10_000, 'line').join('\n') }];
-  const pane = openPane(toolEvents('t', { name: 'Write', subject: 'big', details }, { text: 'ok' }), { height: 20 });
-  expect(pane.screen()).toMatch(/\+10000 -0.*\+ line 12\n {2}… show all/s);
+  const pane = openPane(toolEvents('t', { name: 'Write', subject: 'big', details }, { text: 'ok' }), { height: 28 });
+  expect(pane.screen()).toMatch(/\+10000 -0.*\+ line 20\n {2}… show all/s);
   pane.click('show all');
-  expect(pane.screen()).toContain('+ line 17');
+  expect(pane.screen()).toContain('+ line 25');
 });
 
 test('a fault in drawing one item costs that item alone', () => {
