@@ -1,11 +1,14 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { chmodSync, closeSync, fchmodSync, mkdirSync, openSync } from 'node:fs';
+import { chmodSync, closeSync, fchmodSync, mkdirSync, openSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { SERVER_BUNDLE } from '../bundles.ts';
 import type { StartReport } from '../server/contract.ts';
 import { type Environment, homeOf, LOG_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
 import { NeedsUser } from './channel.ts';
+
+/** A log that has grown past this starts again with the next server. */
+const LOG_BYTES = 10 * 1024 * 1024;
 
 /** Settles once the new server listens, or has yielded to another one. */
 export async function startServer(state: string, env: Environment): Promise<void> {
@@ -28,7 +31,9 @@ function openLog(state: string): number {
   try {
     mkdirSync(state, { recursive: true, mode: 0o700 });
     chmodSync(state, 0o700);
-    const log = openSync(join(state, LOG_NAME), 'a', 0o600);
+    const path = join(state, LOG_NAME);
+    if ((statSync(path, { throwIfNoEntry: false })?.size ?? 0) > LOG_BYTES) truncateSync(path);
+    const log = openSync(path, 'a', 0o600);
     fchmodSync(log, 0o600);
     return log;
   } catch (error) {

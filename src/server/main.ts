@@ -10,6 +10,7 @@ import { errorText } from '../text/format.ts';
 import type { StartReport } from './contract.ts';
 import { featuresFor } from './features.ts';
 import { Server } from './server.ts';
+import { keepSecretsOutOfLog } from './sessions/diagnostics.ts';
 import { restoreSessions } from './sessions/restore.ts';
 import { Sessions } from './sessions/sessions.ts';
 
@@ -25,6 +26,7 @@ async function start(folder: string): Promise<StartReport> {
   process.once('exit', unlock);
 
   const sessions = new Sessions(new Store(folder));
+  keepSecretsOutOfLog(sessions);
   sessions.features.push(...featuresFor(sessions));
   await restoreSessions(sessions);
   const server = new Server(sessions);
@@ -33,7 +35,7 @@ async function start(folder: string): Promise<StartReport> {
   process.on('SIGHUP', () => server.restoreSocket());
   onLockLost(folder, server.shutdown);
   // A fault in one request must not end the server.
-  process.on('uncaughtException', (error) => console.error(new Date(), error));
+  process.on('uncaughtException', (error) => console.error(error));
   return { outcome: 'listening' };
 }
 

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bash, createWorld } from '../support/index.ts';
 import { filesIn } from './support/files.ts';
+import { connect } from './support/server.ts';
 
 const NOBODY = { uid: 65534, gid: 65534 };
 const SECRETS = {
@@ -46,12 +47,18 @@ test('no file of the store holds a credential, even when an error quotes one', a
   await world.waitForStatus('crash', 'failed');
   expect((await world.cli('show', 'crash')).stdout).toContain('Bad token [GITHUB_TOKEN]');
 
+  // A fault that nobody foresaw is logged, and this one's path quotes a token.
+  await (await connect(world)).request('fullResult', { session: 'main', id: SECRETS.GITHUB_TOKEN }).catch(() => {});
+  expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toContain('[GITHUB_TOKEN]');
+
   const inline = JSON.stringify({ env: { SOME_API_KEY: 'drill-inline-0123456789' } });
   expect((await world.tryCli('new', '--', '--settings', inline)).stderr).toContain('holds a credential');
 
   const server = readFileSync(`/proc/${world.serverPid()}/environ`, 'utf8');
   await world.killServer();
   await world.cli('ls');
-  const holders = Object.entries({ ...filesIn(world.state), server }).filter(([, text]) => /drill-?[\w-]{8}/.test(text));
+  const holders = Object.entries({ ...filesIn(world.state), server }).filter(([, text]) =>
+    /drill-?[\w-]{8}/.test(text),
+  );
   expect(holders).toEqual([]);
 });

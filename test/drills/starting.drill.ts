@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { PNG } from '../support/scratch.ts';
-import { appendFileSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seal } from '../../src/store/line.ts';
-import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../support/index.ts';
-import { kill } from '../support/processes.ts';
+import { createWorld, isAlive, survivorsOf, until } from '../support/index.ts';
+import { PNG } from '../support/scratch.ts';
 import { connect, endServer } from './support/server.ts';
 
 const RACERS = 20;
@@ -97,32 +95,4 @@ test('a message that was not sent keeps its images over a restart', async () => 
   expect(JSON.stringify((await world.waitForRequest('Look')).body.messages)).toContain('"type":"image"');
   await world.waitForStatus('main', 'idle');
   expect(readdirSync(join(world.state, 'journals', session, 'results'))).toEqual([]);
-});
-
-test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {
-  const world = await createWorld({ settings: { permissions: { allow: ['Bash'] } } });
-  world.model.on('Work', [{ tools: [bash('trap "" TERM; tail -f /dev/null')] }]);
-  const { id } = await world.json('new', '--name', 'main');
-  const startWork = async () => {
-    await world.cli('send', 'main', 'Work');
-    const isCommand = ({ command }) => command === 'tail -f /dev/null';
-    await until(() => familyOf([world.serverPid()]).some(isCommand));
-    const state = await (await connect(world)).request('state', { session: id });
-    return { state, family: world.adopt(state.process.pid) };
-  };
-
-  const first = await startWork();
-  kill(first.state.process.pid);
-  await until(() => survivorsOf(first.family).length === 0);
-
-  const { state, family } = await startWork();
-  await world.killServer();
-  // As if the id had since gone to another process, with a start time of its own.
-  const bystander = world.run('sleep', ['900'], { reject: false });
-  const process = { ...state.process, pid: bystander.pid };
-  const event = { type: 'process-started', process, seq: state.seq + 100, at: Date.now() };
-  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(event));
-  expect(await world.session('main')).toMatchObject({ status: 'idle' });
-  expect(survivorsOf(family)).toEqual([]);
-  expect(isAlive(bystander.pid)).toBe(true);
 });

@@ -3,6 +3,7 @@ import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from './hosted-session.ts';
+import { messagesOfTurn } from './reconcile.ts';
 
 /** Presents a session and the server's features to a Claude Code process. */
 export function hostFor(session: HostedSession, features: readonly Feature[]): Host {
@@ -37,9 +38,6 @@ export function hostFor(session: HostedSession, features: readonly Feature[]): H
 }
 
 /** A hook names a prompt only by its text. A turn that Claude Code started by itself has no message of ours. */
-function messageBehind(prompt: string, { items, turn, queue }: SessionState): Message | undefined {
-  const started = items.flatMap((item) =>
-    item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : [],
-  );
-  return [...started.toReversed(), ...queue].find(({ text }) => prompt.includes(text.trim()));
+function messageBehind(prompt: string, state: SessionState): Message | undefined {
+  return [...messagesOfTurn(state).toReversed(), ...state.queue].find(({ text }) => prompt.includes(text.trim()));
 }

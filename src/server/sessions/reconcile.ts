@@ -1,16 +1,16 @@
 import { createHash } from 'node:crypto';
 import { savedMessages } from '../../session/claude/saved-messages.ts';
 import type { SessionEvent } from '../../session/events.ts';
+import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 
 /**
  * Claude Code reports a message and saves it at different moments, and may have died between them. What it saved
  * decides: a message that Claude won't find there is unsent, and one that it will find must not be sent again.
  */
-export function reconcile({ info, queue, turn, items }: SessionState): SessionEvent[] {
-  const started = items.flatMap((item) =>
-    item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : [],
-  );
+export function reconcile(state: SessionState): SessionEvent[] {
+  const { info, queue } = state;
+  const started = messagesOfTurn(state);
   const inDoubt = [...started, ...queue];
   const saved = inDoubt.length > 0 ? savedMessages(info, inDoubt) : undefined;
   if (!saved) return [];
@@ -19,6 +19,9 @@ export function reconcile({ info, queue, turn, items }: SessionState): SessionEv
     ...queue.filter((message) => saved.includes(message)).map(({ id }) => ({ type: 'message-started', id }) as const),
   ];
 }
+
+export const messagesOfTurn = ({ turn, items }: SessionState): Message[] =>
+  items.flatMap((item) => (item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : []));
 
 /** The id of a message that is sent again. It follows from the old one, so a crash in mid-resend can't make two copies. */
 export const successorOf = (id: string): string =>

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { conversationWith } from '../../session/claude/saved-messages.ts';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import { NewerStore } from '../../store/files.ts';
@@ -6,11 +7,13 @@ import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { errorText } from '../../text/format.ts';
 import type { HostedSession } from './hosted-session.ts';
-import { reconcile } from './reconcile.ts';
+import { messagesOfTurn, reconcile } from './reconcile.ts';
 import type { Sessions } from './sessions.ts';
 import { endStrays } from './strays.ts';
 
 const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
+/** Some file systems round a file's time down to two seconds. */
+const FILE_TIME_SLACK_MS = 2000;
 
 /** Brings back the stored sessions as they stood. None gets a process: a restart never starts work by itself. */
 export async function restoreSessions(sessions: Sessions): Promise<void> {
@@ -64,10 +67,22 @@ function openJournal(store: Store, id: string): OpenedJournal | undefined {
 }
 
 function settle(session: HostedSession, lastAt: number): void {
+  if (!wasLive(session.state)) return;
+  findUnreportedConversation(session, lastAt);
   const { state } = session;
-  if (!wasLive(state)) return;
-  for (const event of [...reconcile(state), { type: 'process-ended' } as const]) session.record(event, lastAt);
-  if (wasWorking(state)) session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
+  const events = reconcile(state);
+  for (const event of [...events, { type: 'process-ended' } as const]) session.record(event, lastAt);
+  if (wasWorking(state) || events.some(({ type }) => type === 'message-started'))
+    session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
+}
+
+/** A Claude Code that outlives the server goes on with a first message, in a conversation that it named to nobody. */
+function findUnreportedConversation(session: HostedSession, lastAt: number): void {
+  const { info, queue, process } = session.state;
+  const messages = [...messagesOfTurn(session.state), ...queue];
+  if (info.conversation || !process || messages.length === 0) return;
+  const conversation = conversationWith(info, messages, lastAt - FILE_TIME_SLACK_MS);
+  if (conversation) session.record({ type: 'configured', patch: { conversation } }, lastAt);
 }
 
 const wasWorking = ({ turn, items }: SessionState): boolean => turn !== undefined || items.some(isWork);

@@ -1,9 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { parseJson } from '../../text/json.ts';
 import type { Message } from '../message.ts';
 import type { SessionInfo } from '../state.ts';
-import { conversationFile } from './files.ts';
+import { configFolder, conversationFile } from './files.ts';
 
 /** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
 const messageEntry = z.union([
@@ -15,14 +16,41 @@ const messageEntry = z.union([
 export function savedMessages(info: SessionInfo, messages: readonly Message[]): Message[] | undefined {
   const file = readConversation(info);
   if (!file) return undefined;
-  const entries = messages.flatMap(({ id }) =>
-    linesWith(file, id).filter((line) => messageEntry.safeParse(parseJson(line)).data === id),
-  );
+  const entries = entriesOf(file, messages);
   // Messages that waited together become one entry, under the last one's id.
   const isMerged = (line: string, { text }: Message): boolean =>
     line.includes(JSON.stringify(`${text}\n`).slice(1, -1));
   return messages.filter((message) => entries.some((line) => line.includes(message.id) || isMerged(line, message)));
 }
+
+/** The conversation, written to since that time, that holds one of the messages. */
+export function conversationWith(info: SessionInfo, messages: readonly Message[], since: number): string | undefined {
+  const projects = join(configFolder({ CLAUDE_CONFIG_DIR: info.claudeFolder }), 'projects');
+  const holdsOne = (path: string): boolean => {
+    try {
+      return statSync(path).mtimeMs >= since && entriesOf(readFileSync(path), messages).length > 0;
+    } catch {
+      return false;
+    }
+  };
+  const found = pathsIn(projects)
+    .flatMap(pathsIn)
+    .find((path) => path.endsWith('.jsonl') && holdsOne(path));
+  return found && basename(found, '.jsonl');
+}
+
+function pathsIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+const entriesOf = (file: Buffer, messages: readonly Message[]): string[] =>
+  messages.flatMap(({ id }) =>
+    linesWith(file, id).filter((line) => messageEntry.safeParse(parseJson(line)).data === id),
+  );
 
 function readConversation({ claudeFolder, conversation }: SessionInfo): Buffer | undefined {
   try {

@@ -1,0 +1,56 @@
+import { appendFileSync, existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { seal } from '../../src/store/line.ts';
+import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../support/index.ts';
+import { kill } from '../support/processes.ts';
+import { connect } from './support/server.ts';
+
+test('a first message that Claude Code takes after the server has died is not offered again, and approves nothing', async () => {
+  const world = await createWorld();
+  world.model.on('First', [{ tools: [bash('touch approved')] }, 'Refused.']);
+  await world.cli('new', '--name', 'main', '--permission-mode', 'default');
+  const client = await connect(world);
+  await client.request('listCommands', { session: 'main' });
+  const { pid } = (await client.request('state', { session: 'main' })).process;
+  kill(pid, 'SIGSTOP');
+  await world.cli('send', 'main', 'First');
+  await world.killServer();
+  kill(pid, 'SIGCONT');
+  await until(() => !isAlive(pid));
+
+  expect(existsSync(join(world.project, 'approved'))).toBe(false);
+  await world.waitForRequest('First');
+  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n\n.*The server stopped/);
+  await world.cli('send', 'main', 'Second', '--wait');
+  expect((await world.waitForRequest('Second')).text).toContain('First');
+  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n(?!.*❯ First).*❯ Second/s);
+});
+
+test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {
+  const world = await createWorld({ settings: { permissions: { allow: ['Bash'] } } });
+  world.model.on('Work', [{ tools: [bash('trap "" TERM; tail -f /dev/null')] }]);
+  const { id } = await world.json('new', '--name', 'main');
+  const startWork = async () => {
+    await world.cli('send', 'main', 'Work');
+    const isCommand = ({ command }) => command === 'tail -f /dev/null';
+    await until(() => familyOf([world.serverPid()]).some(isCommand));
+    const state = await (await connect(world)).request('state', { session: id });
+    return { state, family: world.adopt(state.process.pid) };
+  };
+
+  const first = await startWork();
+  kill(first.state.process.pid);
+  await until(() => survivorsOf(first.family).length === 0);
+
+  const { state, family } = await startWork();
+  await world.killServer();
+  // As if the id had since gone to another process, with a start time of its own.
+  const bystander = world.run('sleep', ['900'], { reject: false });
+  const process = { ...state.process, pid: bystander.pid };
+  const event = { type: 'process-started', process, seq: state.seq + 100, at: Date.now() };
+  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(event));
+  expect(await world.session('main')).toMatchObject({ status: 'idle' });
+  expect(survivorsOf(family)).toEqual([]);
+  expect(isAlive(bystander.pid)).toBe(true);
+});
