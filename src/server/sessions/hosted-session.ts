@@ -21,7 +21,7 @@ import { reconcile, successorOf } from './reconcile.ts';
 import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
 import { endOrphans } from './strays.ts';
-import { folderToTrust, grantTrust, isTrusted, trustQuestion } from './trust.ts';
+import { requireTrust } from './trust.ts';
 
 export interface Surroundings {
   readonly store: Store;
@@ -99,7 +99,11 @@ export class HostedSession extends Recorder {
     const item = this.state.items.find((each) => each.id === id);
     if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
     const images = keptImages(this.journal, item.message);
-    this.send({ ...item.message, id: successorOf(id), images: images.length > 0 ? item.message.images : undefined }, env, images);
+    this.send(
+      { ...item.message, id: successorOf(id), images: images.length > 0 ? item.message.images : undefined },
+      env,
+      images,
+    );
     this.record({ type: 'message-withdrawn', id });
   }
 
@@ -109,9 +113,10 @@ export class HostedSession extends Recorder {
 
   /** Returns whether the message was still queued, and now will not be sent. */
   async takeBack(id: string): Promise<boolean> {
-    const isQueued = (): boolean => this.state.queue.some((message) => message.id === id);
     const taken =
-      isQueued() && (this.claude && !this.held.has(id) ? await this.claude.takeBack(id) : true) && isQueued();
+      this.isQueued(id) &&
+      (this.claude && !this.held.has(id) ? await this.claude.takeBack(id) : true) &&
+      this.isQueued(id);
     if (taken) this.record({ type: 'message-withdrawn', id });
     return taken;
   }
@@ -150,6 +155,10 @@ export class HostedSession extends Recorder {
     await this.wake();
   }
 
+  private isQueued(id: string): boolean {
+    return this.state.queue.some((message) => message.id === id);
+  }
+
   private checkAvailable(): void {
     if (this.info.closed) throw new Refusal(`${this.info.name} is closed.`);
     if (this.unavailable) throw new Refusal(this.unavailable);
@@ -162,10 +171,10 @@ export class HostedSession extends Recorder {
       this.held.add(message.id);
       await Promise.all(holds);
       this.held.delete(message.id);
-      if (!this.state.queue.includes(message)) return;
+      if (!this.isQueued(message.id)) return;
     }
     const claude = await this.wake(env).catch(() => undefined);
-    if (this.state.queue.some(({ id }) => id === message.id)) claude?.send(message, images);
+    if (this.isQueued(message.id)) claude?.send(message, images);
   }
 
   private async start(): Promise<ClaudeProcess> {
@@ -173,7 +182,9 @@ export class HostedSession extends Recorder {
     for (const feature of features) await feature.beforeStart?.(this);
     if (!existsSync(this.info.cwd))
       throw new Refusal(`The folder ${this.info.cwd} is gone. Bring it back and send again, or close this session.`);
-    await this.requireTrust();
+    await requireTrust(this.surroundings.store, this.info, this.environment(), async (question) =>
+      this.stopping ? undefined : this.ask(question),
+    );
     this.forgetLostConversation();
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
@@ -187,18 +198,6 @@ export class HostedSession extends Recorder {
       if (failure !== undefined) return endOrphans(this.id);
     });
     return claude;
-  }
-
-  private async requireTrust(): Promise<void> {
-    const { store } = this.surroundings;
-    const folder = folderToTrust(this.info);
-    if (await isTrusted(store, folder, this.environment())) return;
-    const answer = this.stopping ? undefined : await this.ask(trustQuestion(folder));
-    if (answer?.[0]?.keys[0] !== 'y')
-      throw new Refusal(
-        'Claude Code was not started, because the folder is not trusted. Send a message to be asked again.',
-      );
-    grantTrust(store, folder);
   }
 
   private forgetLostConversation(): void {
@@ -224,7 +223,8 @@ export class HostedSession extends Recorder {
     this.claude = undefined;
     this.starting = undefined;
     this.questions.withdrawAll();
-    if (this.state.stream) this.record({ type: 'said', ...this.state.stream });
+    const { stream } = this.state;
+    if (stream) this.record({ type: 'said', kind: stream.kind, text: stream.text });
     this.record({ type: 'process-ended', failure, spared: this.info.closed ? [] : [...this.forNextProcess] });
     this.forNextProcess.clear();
   }

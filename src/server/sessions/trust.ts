@@ -1,10 +1,23 @@
 import { dirname } from 'node:path';
-import type { QuestionDraft } from '../../question/question.ts';
+import type { Ask, QuestionDraft } from '../../question/question.ts';
 import { foldersTrustedByClaude } from '../../session/claude/files.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import type { Store } from '../../store/store.ts';
 import { type Repository, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+
+/** Asks about a session's folder unless it is trusted already, and throws unless it then is. */
+export async function requireTrust(store: Store, info: SessionInfo, env: Environment, ask: Ask): Promise<void> {
+  const folder = folderToTrust(info);
+  if (await isTrusted(store, folder, env)) return;
+  const answer = await ask(trustQuestion(folder));
+  if (answer?.[0]?.keys[0] !== 'y')
+    throw new Refusal(
+      'Claude Code was not started, because the folder is not trusted. Send a message to be asked again.',
+    );
+  grantTrust(store, folder);
+}
 
 /** Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. */
 export async function isTrusted(store: Store, folder: string, env: Environment): Promise<boolean> {
