@@ -16,6 +16,9 @@ import { type Item, isInFlight, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
 
+/** More than arrives between two frames. */
+const RECENT_STREAM = 8192;
+
 /** The one reducer: it runs live on the server, on replay from disk, and in each client. */
 export function fold(state: SessionState, event: WireEvent): SessionState {
   if (event.type === 'delta') return extendStream(state, event);
@@ -116,8 +119,9 @@ function apply(state: SessionState, event: Stamped): SessionState {
 }
 
 function extendStream(state: SessionState, { kind, text }: Delta): SessionState {
-  const before = state.stream?.kind === kind ? state.stream.text : '';
-  return { ...state, stream: { kind, text: before + text } };
+  const before = state.stream?.kind === kind ? state.stream : { text: '', recent: '' };
+  const recent = ((before.recent ?? '') + text).slice(-RECENT_STREAM);
+  return { ...state, stream: { kind, text: before.text + text, recent } };
 }
 
 function notePageOfRun(state: SessionState, id: string): SessionState {

@@ -88,6 +88,8 @@ export interface Turn {
 export interface Stream {
   readonly kind: 'text' | 'thinking';
   readonly text: string;
+  /** The end of `text`. Reading `text` itself after a delta copies all of it. */
+  readonly recent?: string;
 }
 
 export interface SessionState {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { call, prompt, reply, result, turns, writeConversation } from '../support/conversation.ts';
 import { createWorld, Hold, tool, workflow } from '../support/index.ts';
+import { createHost } from '../support/ssh.ts';
 
 const SIZE = { cols: 110, rows: 40 };
 const settings = { permissions: { allow: ['Bash', 'Write', 'Workflow', 'Agent'] } };
@@ -130,7 +131,7 @@ test('a rewind shows the files first and keeps what followed; a fork and an expo
   expect(remembered()).toEqual(['one', 'two', 'three', 'four']);
 });
 
-test('a duplicate of a thread is an ordinary session, with its runs stopped; /clear spares a background command', async () => {
+test('a duplicate of a thread is an ordinary session, with its runs stopped; an outsider and /clear spare work in hand', async () => {
   const { world, say, shown } = await start();
   const hold = new Hold();
   const phases = { Scan: [{ label: 'quick' }], Fix: [{ label: 'slow', steps: [{ text: 'Fixed.', hold }] }] };
@@ -148,6 +149,14 @@ test('a duplicate of a thread is an ordinary session, with its runs stopped; /cl
   const states = ({ status, agents }) => [status, ...agents.map(({ state }) => state)].join();
   expect((await world.json('runs')).map(states).sort()).toEqual(['running,done,running', 'stopped,done,stopped']);
   expect((await say('main-copy', 'Say one')).stdout).toBe('Said one.');
+
+  // Work in hand is not given up to another Claude Code.
+  const { conversation } = await world.session('main');
+  const outside = world.openProgram(world.env.MULLION_CLAUDE, ['--resume', conversation], SIZE);
+  await expect.poll(() => shown('main')).toContain('This session is still working');
+  await outside.hangUp();
+  await expect.poll(() => shown('main')).toContain('has left this conversation');
+  expect((await world.json('runs')).map(states)).toContain('running,done,running');
 
   await world.cli('send', 'main', '/clear');
   await expect.poll(() => shown('main')).toContain('Conversation cleared');
@@ -188,4 +197,26 @@ test('a long or damaged conversation comes in whole, even over a crash, and a ba
   await world.cli('new', '--resume', gone.id, '--cwd', world.project, '--name', 'moved');
   await say('moved', 'Say three');
   expect(world.model.requests.findLast(({ tools }) => tools.length > 0).text).toContain('Question 1.');
+});
+
+test('on another machine, the history is that machine’s, and the shell and the sign-in run there', async () => {
+  const local = await createWorld({ config: { hosts: ['box'] } });
+  const box = await createHost(local, 'box', { env: { BROWSER: 'true' } });
+  writeConversation(box.home, box.project, [prompt('Plan the move'), reply('Moving.')]);
+  await box.cli('new', '--name', 'deploy');
+  const terminal = local.open(['attach', 'deploy', '--host', 'box'], SIZE);
+  await terminal.waitFor('deploy ━');
+  await terminal.submit('/resume move');
+  await terminal.waitFor(/History on box.*▸ Plan the move.*Moving\./s);
+  await terminal.press('enter');
+  await terminal.waitFor(/plan-the-move ━.*Moving\./s);
+
+  await terminal.submit('/shell');
+  await terminal.waitFor(`A shell in ${box.project}`);
+  terminal.type('exit\r');
+  await terminal.waitFor('Moving.');
+  await terminal.submit('/login');
+  await terminal.waitFor('Paste code here');
+  await terminal.press('ctrl+c');
+  await terminal.waitFor('Back from /login.');
 });

@@ -6,6 +6,7 @@ import { oneLine, plural } from '../../text/format.ts';
 import { addWindow } from '../layout/workspace.ts';
 import type { Pane } from '../ui.ts';
 import { formatAge } from './age.ts';
+import { saying } from './patience.ts';
 
 type Sent = Result<'sentMessages'>[number];
 
@@ -19,7 +20,7 @@ export async function fork(pane: Pane, query: string): Promise<void> {
 export const duplicate = (pane: Pane): Promise<void> => openFork(pane);
 
 async function openFork({ ui, session }: Pane, before?: Sent): Promise<void> {
-  const { summary, text } = await session.call('fork', { before });
+  const { summary, text } = await saying(ui, 'Copying the conversation…', session.call('fork', { before }));
   ui.windows.change(addWindow);
   const pane = ui.show(ui.hosts.adopt(session.link, summary));
   if (text) pane.composer.setText(text);
@@ -29,10 +30,11 @@ export async function rewind(pane: Pane, query: string): Promise<void> {
   const { ui, session, composer, transcript } = pane;
   const before = await pickMessage(pane, 'Rewind to before a message', query);
   if (!before) return;
-  const files = await session.call('previewRewind', { before });
+  const files = await saying(ui, 'Looking at the files…', session.call('previewRewind', { before }));
   const key = (await ui.choose(rewindStep(pane, before, files)))?.keys[0];
   if (!key || key === 'n') return;
-  const { text } = await session.call('rewind', { before, conversation: key !== 'f', files: key !== 'c' });
+  const rewinding = session.call('rewind', { before, conversation: key !== 'f', files: key !== 'c' });
+  const { text } = await saying(ui, 'Rewinding…', rewinding);
   transcript.toBottom();
   if (text && key !== 'f') composer.setText([text, composer.text].filter(Boolean).join('\n'));
 }

@@ -50,7 +50,7 @@ export interface Seen {
   readonly entry: string | null;
   /** The ids of the latest messages that it sent. */
   readonly messages: readonly string[];
-  /** Stands in for an entry that Claude Code never wrote. */
+  /** When it last heard Claude. This also stands in for an entry that Claude Code never wrote. */
   readonly at: number;
 }
 
@@ -60,12 +60,16 @@ export async function newsSince(entries: readonly Entry[], seen: Seen): Promise<
   const isSeen = ({ uuid, body, at }: Entry): boolean =>
     (body.kind === 'prompt' && seen.messages.includes(body.id)) || (hasEntry ? uuid === seen.entry : at <= seen.at);
   const written = entries.slice(entries.findLastIndex(isSeen) + 1);
-  const start = written.findIndex(isAnothers);
+  const start = written.some((entry) => wentUnheard(entry, seen)) ? 0 : written.findIndex(isAnothers);
   if (start === -1) return { entries: [], wasRewound: false };
   const [branch, news] = [await branchOf(entries), new Set(written.slice(start))];
   const wasRewound = hasEntry && !branch.some(({ uuid }) => uuid === seen.entry);
   return { entries: branch.filter((entry) => news.has(entry)), wasRewound };
 }
+
+/** A process whose server was killed goes on with its turn. What Claude Code makes up at a resume is no part of it. */
+const wentUnheard = ({ isHosted, body, at }: Entry, seen: Seen): boolean =>
+  isHosted && at > seen.at && body.kind === 'assistant' && body.message.message.model !== '<synthetic>';
 
 /** Another host of Claude Code shows by its messages. A command's entry does not always bear the id it was sent with. */
 function isAnothers({ isHosted, body }: Entry): boolean {
