@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { NEWEST_TESTED } from '../../src/cli/doctor/claude.ts';
+import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold } from '../support/index.ts';
 import { familyOf, survivorsOf } from '../support/processes.ts';
 
@@ -43,6 +44,20 @@ test('a script tells finished, failed, waiting and timed out apart, and reads on
   expect(family.length).toBeGreaterThan(1);
   await world.cli('kill-server');
   expect(survivorsOf(family)).toEqual([]);
+});
+
+test('a reply that ends in a gate is printed, with its question as the reason', async () => {
+  const world = await createWorld({
+    files: { 'gate.txt': printed(RELEASE) },
+    settings: { permissions: { allow: ['Bash'] } },
+  });
+  world.model.on('Release', [{ tools: [bash('cat gate.txt')] }, 'Your call.']);
+  await world.cli('new', '--name', 'api');
+  expect(await world.tryCli('send', 'api', 'Release', '--wait')).toMatchObject({
+    exitCode: 3,
+    stdout: 'Your call.',
+    stderr: `api asks: ${RELEASE.question}\nRead it with mullion show, and reply with mullion answer.`,
+  });
 });
 
 test('a wait ends when its session is stopped or closed, or its server is ended or dies', async () => {

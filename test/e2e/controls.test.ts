@@ -66,6 +66,13 @@ test('the title follows the model, effort, mode, context and cost through compac
   await terminal.submit('/clear');
   await terminal.waitFor('Conversation cleared');
   expect([contextIn(terminal), costIn(terminal)]).toEqual([Number.NaN, beforeClear]);
+
+  for (const command of ['/model opus', '/effort high']) await reply(world, 'main', command);
+  await terminal.waitFor('opus high');
+  await world.cli('kill-server');
+  await reply(world, 'main', 'Once more');
+  const scripted = { model: expect.stringContaining('opus'), output_config: { effort: 'high' } };
+  expect(world.model.requests.at(-1).body).toMatchObject(scripted);
 });
 
 test('a session that was started bypassing permissions and has left that mode does not fall back into it', async () => {

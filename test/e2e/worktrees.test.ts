@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { reply } from '../support/hosted.ts';
@@ -30,6 +30,10 @@ test('a session works in its own worktree, which is sized, reviewed, and kept wh
   await terminal.press('escape');
 
   const { cwd } = await world.session('fix');
+  writeFileSync(join(cwd, 'mine.txt'), 'From an editor\n');
+  await terminal.press('ctrl+b', 'v');
+  await terminal.waitFor('+5 −1');
+  await terminal.press('escape');
   await terminal.press('ctrl+b', 'x', 's');
   await terminal.waitFor('not committed');
   expect(existsSync(join(cwd, 'fresh.txt'))).toBe(true);

@@ -4,18 +4,15 @@ import { coalesce } from '../care/coalesce.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
-import { changedFiles, checkoutOf } from './changes.ts';
+import { type ChangedFile, type Checkout, changedFiles, checkoutOf } from './changes.ts';
 import { restoreWorktree, tidyWorktree } from './worktree.ts';
 
 const MEASURE_AFTER_MS = 500;
 
 export function worktreeFeature(sessions: Sessions): Feature {
   const measure = coalesce(MEASURE_AFTER_MS, async (session: HostedSession) => {
-    if (session.info.closed) return;
-    const files = await changedFiles(await checkoutOf(session.info, session.environment(process.env)));
-    const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
-    const change = { added: total('added'), removed: total('removed') };
-    if (!isDeepStrictEqual(change, session.state.change)) session.record({ type: 'change-sized', change });
+    if (!session.info.closed)
+      await measureChange(session, await checkoutOf(session.info, session.environment(process.env)));
   });
 
   return {
@@ -31,4 +28,14 @@ export function worktreeFeature(sessions: Sessions): Feature {
       );
     },
   };
+}
+
+/** Lists the change, and brings a worktree's size in the sidebar into line with it. */
+export async function measureChange(session: HostedSession, checkout: Checkout): Promise<ChangedFile[]> {
+  const files = await changedFiles(checkout);
+  const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
+  const change = { added: total('added'), removed: total('removed') };
+  if (session.info.worktree && !isDeepStrictEqual(change, session.state.change))
+    session.record({ type: 'change-sized', change });
+  return files;
 }

@@ -3,6 +3,7 @@ import type { Reply } from '../message.ts';
 import type { Meters, SessionState } from '../state.ts';
 import { blockedPromptNews } from './hook-news.ts';
 import type { MessageOf } from './messages.ts';
+import { typedSettingEvents } from './typed-settings.ts';
 
 type Result = MessageOf<'result'>;
 
@@ -10,6 +11,7 @@ const SIGN_IN = 'Type /login here, or run `claude /login`, then send your messag
 
 export const translateResult = (result: Result, state: SessionState): SessionEvent[] => [
   { type: 'metered', patch: metersAfter(result, state.meters) },
+  ...typedSettingEvents(result.result ?? '', state),
   { type: 'turn-ended', reply: replyOf(result, state) },
 ];
 

@@ -1,0 +1,20 @@
+import type { SessionEvent } from '../events.ts';
+import { EFFORTS, type SessionState } from '../state.ts';
+
+/**
+ * `/model` and `/effort` reach Claude Code as messages when a script sends them. It would forget them with its process,
+ * so the session keeps what it confirms.
+ */
+export function typedSettingEvents(reply: string, { items, turn }: SessionState): SessionEvent[] {
+  if (!/^Set (model|effort level) to /.test(reply)) return [];
+  const item = items.findLast(({ id }) => turn?.messages.includes(id));
+  const text = item?.kind === 'message' && !item.message.literal ? item.message.text : '';
+  const [, command, value = ''] = /^\/(model|effort)\s+(\S+)\s*$/.exec(text) ?? [];
+  if (command === 'effort')
+    return [{ type: 'configured', patch: { effort: EFFORTS.find((effort) => effort === value) ?? null } }];
+  if (command !== 'model') return [];
+  return [
+    { type: 'configured', patch: { model: value === 'default' ? null : value } },
+    { type: 'metered', patch: { model: value, contextWindow: 0 } },
+  ];
+}
