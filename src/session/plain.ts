@@ -35,8 +35,13 @@ function itemText(item: Item, now: number): string {
   }
 }
 
-function sentText({ message, unsent, note }: MessageItem): string {
-  return [messageText(message), ...(note ? [`  (${note.label})`] : []), ...(unsent ? ['  (not sent)'] : [])].join('\n');
+function sentText({ message, unsent, note, answers }: MessageItem): string {
+  return [
+    ...(answers ? [answers.question] : []),
+    messageText(message),
+    ...(note ? [`  (${note.label})`] : []),
+    ...(unsent ? ['  (not sent)'] : []),
+  ].join('\n');
 }
 
 function messageText({ text, origin, images = [] }: Message): string {

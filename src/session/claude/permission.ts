@@ -2,6 +2,7 @@ import type { CanUseTool, PermissionResult, PermissionUpdate } from '@anthropic-
 import type { Answer, Choice, Detail, QuestionDraft } from '../../question/question.ts';
 import { oneLine } from '../../text/format.ts';
 import type { ToolCall } from '../items.ts';
+import { placeEdit } from './edits.ts';
 import { type ToolInput, toolCallOf } from './tools.ts';
 
 export type Request = Parameters<CanUseTool>[2];
@@ -47,7 +48,7 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
       kind: 'permission',
       summary,
       summaryIsWhole,
-      steps: [{ title, details: [...call.details, ...reasons], choices }],
+      steps: [{ title, details: [...placeEdit(name, input, call.details), ...reasons], choices }],
     },
     decide: ([answer]) => {
       const key = answer?.keys[0];

@@ -4,6 +4,7 @@ import type { SessionEvent } from '../events.ts';
 import type { ToolResult } from '../items.ts';
 import type { SessionState } from '../state.ts';
 import { checklistEvents } from './checklist.ts';
+import { gistOf } from './edits.ts';
 import type { ContentBlock, MessageOf } from './messages.ts';
 import { toolCallOf } from './tools.ts';
 
@@ -54,7 +55,10 @@ export function translateUser(
     {
       type: 'tool-finished',
       id: block.tool_use_id,
-      result: resultOf({ ...block, content: spokenResult.safeParse(tool_use_result).data?.message ?? block.content }),
+      result: {
+        ...resultOf({ ...block, content: spokenResult.safeParse(tool_use_result).data?.message ?? block.content }),
+        ...gistOf(tool_use_result),
+      },
       entry: uuid,
     },
     ...checklistEvents(tool_use_result, state.checklist),
