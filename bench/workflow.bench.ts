@@ -13,7 +13,7 @@ test('a run as it grows', async () => {
   const rows = [];
   for (const count of [0, 30, 300, 3000]) rows.push([count, ...(await measure(count))]);
   printTable(['Agents', 'Key to screen, ms: p50 / p95 / max', 'Keys', 'Journal, kB', 'Sent to a client, kB'], rows);
-}, 600_000);
+}, 240_000);
 
 async function measure(count: number): Promise<(string | number)[]> {
   const world = await createWorld({ env: { MULLION_CLAUDE } });

@@ -81,7 +81,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   await again.waitFor('Migrating @src');
 }, 360_000);
 
-test('pills lead to cards, an interrupt spares a run, and a crash leaves it stopped and collapsed', async () => {
+test('pills lead to cards, an interrupt spares a run, and a crash leaves it stopped and collapsed, in a copy too', async () => {
   const world = await createWorld();
   const waits = [{ hold: new Hold(), text: 'Never said.' }];
   const plan = (name) => ({
@@ -133,6 +133,16 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   expect(again.screen().match(/Open.*/g)).toEqual(['Open  Resume']);
   await again.click('lint-quick');
   expect(await again.waitFor('no file with its conversation')).toContain('lint-quick is done.');
+
+  await again.press('escape');
+  await again.waitForGone('lint › lint-quick');
+  await again.submit('/duplicate');
+  await again.waitFor(/main-copy[\s\S]*▸ audit/);
+  const treesIn = async (name) =>
+    (await world.json('runs')).filter((run) => run.sessionName === name).map(({ session, sessionName, ...run }) => run);
+  expect(await treesIn('main-copy')).toEqual(await treesIn('main'));
+  await again.click('Resume');
+  await again.waitFor('lint ran in another conversation');
 });
 
 test('a card that is pages back is found from its pill and keeps its final tree, and a reset ends a run', async () => {

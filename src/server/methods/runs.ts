@@ -1,13 +1,12 @@
-import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { agentFile, readConversation, subagentFile } from '../../session/claude/tasks/conversation.ts';
 import { readAgentResult, readOutput } from '../../session/claude/tasks/results.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { hasEnded } from '../../workflow/fold.ts';
-import { canResume, resumeRequest } from '../../workflow/resume.ts';
 import type { Listing } from '../../workflow/types.ts';
 import { reportOf } from '../runs/kept-report.ts';
 import { agentOf, runAt, runsOf, taskAt, toolAt } from '../runs/launches.ts';
+import { resumeRun } from '../runs/resume.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 const MOST_OUTPUT_BYTES = 1024 * 1024;
@@ -42,21 +41,9 @@ export const runMethods = {
     await session.claude.stopTask(launched.taskId);
   }),
 
-  resumeRun: sessionMethod('write', address, (session, params, { caller }) => {
-    const run = runAt(session, params);
-    if (!canResume(run)) throw new Refusal(`${run.name} is ${run.status}, and has nothing to resume.`);
-    const text = resumeRequest(run);
-    const { items, queue, turn } = session.state;
-    const isUnderWay = items.some((item) =>
-      item.kind === 'message'
-        ? item.message.text === text && turn?.messages.includes(item.id)
-        : item.kind === 'tool' && item.run?.status === 'running' && item.run.runId === run.runId,
-    );
-    if (isUnderWay || queue.some((message) => message.text === text))
-      throw new Refusal(`${run.name} is being resumed already.`);
-    const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
-    session.send({ id: randomUUID(), text, origin, literal: true }, caller.env);
-  }),
+  resumeRun: sessionMethod('write', address, (session, params, { caller }) =>
+    resumeRun(session, runAt(session, params), caller.env),
+  ),
 
   collapseCard: sessionMethod('write', { id: z.string(), collapsed: z.boolean() }, (session, { id, collapsed }) =>
     session.record({ type: 'card-collapsed', id, collapsed }),

@@ -18,11 +18,11 @@ export function takeNote(sessions: Sessions, session: HostedSession, message: Me
   return note;
 }
 
-/** A cleared conversation has lost the note for sure. A compacted or rewound one may have. */
+/** A cleared conversation has lost the note for sure. One that is compacted, or begun afresh, may have. */
 export function followMemory(session: HostedSession, event: Stamped): void {
   const { briefing } = session.info;
   if (!briefing) return;
-  const isCut = event.type === 'configured' && (Boolean(event.patch.fork) || event.patch.conversation === null);
+  const isCut = event.type === 'configured' && event.patch.conversation === null;
   if (event.type === 'cleared') session.record({ type: 'configured', patch: { briefing: null } });
   else if (event.type === 'compacted' || isCut)
     session.record({ type: 'configured', patch: { briefing: { ...briefing, faded: true } } });

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
 import { parseJson } from '../../../text/json.ts';
@@ -27,6 +27,10 @@ export async function readReport(run: Run): Promise<Reading<Report>> {
 /** `transcriptDir` is `subagents/workflows/<runId>` in the conversation's folder. */
 export const sharedReportPath = ({ transcriptDir, runId }: Run): string | undefined =>
   transcriptDir && runId && join(transcriptDir, '../../../workflows', `${encodeURIComponent(runId)}.json`);
+
+/** A resume looks for finished work only in the present conversation's folder, which a fork, a rewind and `/clear` change. */
+export const isKeptWith = ({ transcriptDir }: Run, conversation: string | null): boolean =>
+  transcriptDir === undefined || basename(join(transcriptDir, '../../..')) === conversation;
 
 /** The whole of what an agent returned, of which the tree has only the start. */
 export const readAgentResult = ({ transcriptDir }: Run, { agentId }: Agent): Promise<Reading<string>> =>

@@ -1,0 +1,31 @@
+import { randomUUID } from 'node:crypto';
+import { isKeptWith } from '../../session/claude/tasks/results.ts';
+import type { SessionState } from '../../session/state.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { canResume, resumeRequest } from '../../workflow/resume.ts';
+import type { Run } from '../../workflow/types.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+
+/** Asks Claude to launch the run again. That costs a turn, so a request that is bound to fail is refused here. */
+export function resumeRun(session: HostedSession, run: Run, env: Environment): void {
+  if (!canResume(run)) throw new Refusal(`${run.name} is ${run.status}, and has nothing to resume.`);
+  if (!isKeptWith(run, session.info.conversation))
+    throw new Refusal(
+      `${run.name} ran in another conversation, which has its finished work. Resume it there, or ask Claude to run it afresh.`,
+    );
+  if (isBeingResumed(run, session.state)) throw new Refusal(`${run.name} is being resumed already.`);
+  const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
+  session.send({ id: randomUUID(), text: resumeRequest(run), origin, literal: true }, env);
+}
+
+/** The request is queued or being answered, or the new launch is running. */
+function isBeingResumed(run: Run, { items, queue, turn }: SessionState): boolean {
+  const text = resumeRequest(run);
+  const isUnderWay = items.some((item) =>
+    item.kind === 'message'
+      ? item.message.text === text && turn?.messages.includes(item.id)
+      : item.kind === 'tool' && item.run?.status === 'running' && item.run.runId === run.runId,
+  );
+  return isUnderWay || queue.some((message) => message.text === text);
+}
