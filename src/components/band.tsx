@@ -32,9 +32,19 @@ export function BandRule({ left, right, hasKeyboard }: BandRuleProps): ReactElem
   const line = { borderStyle: 'single', borderBottom: false, borderLeft: false, borderRight: false } as const;
   return (
     <Box height={1}>
-      {left && <Text color={color} wrap="truncate-end">{`─ ${left} `}</Text>}
+      {left && (
+        <Text wrap="truncate-end">
+          <Text color={color}>─</Text>
+          {` ${left} `}
+        </Text>
+      )}
       <Box flexGrow={1} borderColor={color} {...line} />
-      {right && <Text color={color} wrap="truncate-end">{` ${right} ─`}</Text>}
+      {right && (
+        <Text wrap="truncate-end">
+          {` ${right} `}
+          <Text color={color}>─</Text>
+        </Text>
+      )}
     </Box>
   );
 }

@@ -2,7 +2,7 @@ import type { Progress } from '../../question/progress.ts';
 import type { Step, TypedRow } from '../../question/question.ts';
 import type { Footer } from './layout.ts';
 
-const NOTICE = { color: 'yellow' } as const;
+const NOTICE = { bold: true } as const;
 
 const footer = (...wordings: string[]): Footer => ({ wordings });
 const notice = (...wordings: string[]): Footer => ({ wordings, style: NOTICE });

@@ -88,7 +88,7 @@ function textClaim(reading: Reading, room: number): number {
 }
 
 function fieldLines({ field, progress }: BandState, { width, height }: Size): { lines: BandLine[]; caret?: Point } {
-  const label = { spans: [{ text: truncate(progress.writing?.head ?? '', width), style: { color: 'cyan' } as const }] };
+  const label = { spans: [{ text: truncate(progress.writing?.head ?? '', width), style: { bold: true } }] };
   const { rows = [], cursor } = field?.({ width, height: Math.max(1, height - 1) }) ?? {};
   return { lines: [label, ...rows], caret: cursor && { x: cursor.x, y: cursor.y + 1 } };
 }
@@ -104,5 +104,5 @@ function ruleWords({ heading, position }: BandState, width: number): BandPicture
 }
 
 const tooSmall = ({ width, height }: Size): BandLayout => ({
-  picture: { body: wrapText('! A question waits. Zoom to see it.', width, { color: 'yellow' }).slice(0, height) },
+  picture: { body: wrapText('! A question waits. Zoom to see it.', width, { bold: true }).slice(0, height) },
 });

@@ -20,7 +20,7 @@ const GUTTER = 2;
 const NAME_GAP = 2;
 /** A longer name runs on into its text instead of pushing every row's text aside. */
 const NAME_SHARE = 1 / 5;
-const QUEUED: Span = { text: ' · queued', style: { color: 'yellow' } };
+const QUEUED: Span = { text: ' · queued', style: { bold: true } };
 
 /** The lines of each row. Their number never depends on the cursor or a pick, so no row moves between two clicks. */
 export function menuBlocks(state: MenuState, width: number): BandLine[][] {
@@ -58,7 +58,7 @@ function nameOf(row: MenuRow, { selection }: MenuState): string {
   return row.kind === 'typed' ? row.typed.label : '↵';
 }
 
-const nameStyle = (row: MenuRow): Style => (row.kind === 'typed' ? DIM : { color: 'cyan' });
+const nameStyle = (row: MenuRow): Style => (row.kind === 'typed' ? DIM : { bold: true });
 
 function markOf(row: MenuRow, index: number, { progress, selection, hasKeyboard }: MenuState): Span {
   const isPicked = row.kind === 'choice' && row.choice.key === (selection?.held ?? selection?.picked);
@@ -80,7 +80,7 @@ function choiceSpans({ head, tail, cue, holder, struck, recommended }: Choice, b
   return [
     { text: head, style: { bold, strike: struck } },
     ...optional(' — ', tail, { italic: true, strike: struck }),
-    ...optional(' · ', cue, { color: 'yellow' }),
+    ...optional(' · ', cue, { color: 'magenta' }),
     ...optional(' · ', holder, DIM),
     ...optional(' ', recommended ? '(recommended)' : undefined, { color: 'green' }),
   ];

@@ -17,7 +17,7 @@ export function pagerLine({ kind, hasPrevious, hasNext, wordings }: Pager, width
   const fitting = wordings.find((words) => textWidth(INDENT + words.join(' ')) <= width);
   const [previous = '', next = '', position = ''] = fitting ?? wordings.at(-1) ?? [];
   const between = INDENT.length + textWidth(previous);
-  const live = { color: kind === 'scroll' ? 'yellow' : 'cyan' } as const;
+  const live = { bold: true };
   return {
     spans: [
       { text: `${INDENT}${previous} `, style: hasPrevious ? live : DIM },

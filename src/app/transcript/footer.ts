@@ -34,4 +34,4 @@ export function searchFieldView(search: Search, width: number): View {
 }
 
 const remarkSpans = (search: Search | undefined): Span[] =>
-  search?.remark ? [decoration(` ${search.remark}`, { color: 'yellow' })] : [];
+  search?.remark ? [decoration(` ${search.remark}`, { bold: true })] : [];

@@ -33,7 +33,7 @@ export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold
     ...(answers ? questionChunks(answers.question) : []),
     ...(answers?.label ? [answerChunk(message.text, answers.label)] : messageChunks(message, fold)),
     ...(note ? [actionChunk({ text: '+ ', style: DIM }, note.label, readNote)] : []),
-    ...(unsent ? [actionChunk({ text: '! Not sent · ', style: { color: 'yellow' } }, 'send again', resend)] : []),
+    ...(unsent ? [actionChunk({ text: '! Not sent · ', style: { color: 'red' } }, 'send again', resend)] : []),
   ];
 }
 

@@ -13,8 +13,11 @@ const NOTICE_MARKS: Readonly<Record<Tone, Span>> = {
   error: decoration('✕ ', { color: 'red' }),
 };
 
+/** Yellow is for marks alone: on a light theme it is too faint to read words in. */
 export const noticeChunks = ({ tone, text }: NoticeItem): Chunk[] =>
-  markedChunks(NOTICE_MARKS[tone], text.trimEnd(), { style: NOTICE_MARKS[tone].style });
+  markedChunks(NOTICE_MARKS[tone], text.trimEnd(), {
+    style: tone === 'warning' ? undefined : NOTICE_MARKS[tone].style,
+  });
 
 export const thinkingChunks = (text: string, fold: Fold): Chunk[] => [
   foldChunk([decoration('∴ Thinking', THOUGHT)], fold),

@@ -10,7 +10,7 @@ const LONGEST_TASK = 40;
 
 const drawn = new Recent<string, readonly Row[]>(32);
 
-/** What a turn is doing while nothing else shows it, or what to press in an empty session. */
+/** What a turn is doing while no words arrive, or what to press in an empty session. */
 export function statusRows(pane: Pane, state: SessionState, width: number): readonly Row[] | undefined {
   const activity = activityOf(pane, state);
   if (activity) return drawn.get(`${width} ${activity}`, () => wrapSpans([decoration(`◐ ${activity}`, DIM)], width));
@@ -24,11 +24,10 @@ export function statusRows(pane: Pane, state: SessionState, width: number): read
 }
 
 function activityOf({ ui, session }: Pane, state: SessionState): string | undefined {
-  const { turn, activity, stream, questions, items, queue } = state;
+  const { turn, activity, stream, questions, queue } = state;
   if (activity) return activity;
   if (stream || questions.length > 0) return undefined;
   if (!turn) return queue.length > 0 ? 'Starting' : undefined;
-  if (items.some((item) => item.kind === 'tool' && !item.result)) return undefined;
   const clock = formatClock(ui.clock(session) - turn.startedAt);
   return [`Working ${clock}`, ...currentTask(state), 'Esc interrupts'].join(' · ');
 }
