@@ -17,10 +17,14 @@ const mentions = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, text]) => [page, text]));
 
 test('the keys page is the command table', async () => {
-  const code = (keys) => keys && keys.split('  ').map((key) => `\`${key}\``);
+  const codes = (keys) =>
+    keys
+      .split('  ')
+      .filter(Boolean)
+      .map((key) => `\`${key}\``);
   const table = (head, rows) =>
     [head, head.map(() => '---'), ...rows].map((row) => `| ${row.join(' | ')} |`).join('\n');
-  const keyCell = (keys) => (code(keys) || []).join(', ');
+  const keyCell = (keys) => codes(keys).join(', ');
   const rowsOf = (name) =>
     keymap.commands
       .filter(({ group }) => group === name)

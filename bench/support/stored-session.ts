@@ -22,7 +22,7 @@ interface Options {
 
 /** Turn N asks `Question N.`, reads a file, and ends its reply with `Answer N.` It takes about 2.5 KB. */
 export function storeSession({ store, name, cwd, turns, ending = [] }: Options): void {
-  let state = initialState(sessionInfo({ id: randomUUID(), name, cwd, group: cwd }));
+  let state = initialState(sessionInfo({ id: randomUUID(), name, cwd, group: cwd, createdAt: Date.now() }));
   const folder = join(store, 'journals', state.info.id);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const journal = Journal.create(folder, state);
