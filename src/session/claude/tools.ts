@@ -1,4 +1,5 @@
 import { extname } from 'node:path';
+import { z } from 'zod';
 import type { Detail } from '../../question/question.ts';
 import { oneLine } from '../../text/format.ts';
 import type { ToolCall } from '../items.ts';
@@ -22,6 +23,8 @@ const SUBJECT_FIELDS = [
   'name',
 ];
 
+const asking = z.object({ questions: z.array(z.object({ question: z.string() })) });
+
 const META_NAME = /\bmeta\s*=\s*\{[^}]*?\bname["']?\s*:\s*(["'`])(.+?)\1/;
 
 /** A call as a person reads it. Its details leave out no field, because they are what the user approves. */
@@ -34,7 +37,11 @@ export function toolCallOf(name: string, input: ToolInput, cwd?: string): ToolCa
 }
 
 function subjectOf(input: ToolInput, cwd: string | undefined): string {
-  const value = workflowNameIn(input.script) ?? SUBJECT_FIELDS.map((field) => input[field]).find(isText) ?? '';
+  const value =
+    workflowNameIn(input.script) ??
+    asking.safeParse(input).data?.questions[0]?.question ??
+    SUBJECT_FIELDS.map((field) => input[field]).find(isText) ??
+    '';
   const isPath = value !== input.command && cwd !== undefined && value.startsWith(`${cwd}/`);
   return oneLine(isPath ? value.slice(cwd.length + 1) : value);
 }

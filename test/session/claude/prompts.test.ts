@@ -4,6 +4,7 @@ import { questionText } from '../../../src/question/plain.ts';
 import { askUserPrompt } from '../../../src/session/claude/ask-user.ts';
 import { claudeEnvironment } from '../../../src/session/claude/environment.ts';
 import { permissionPrompt, sessionGrantFlags } from '../../../src/session/claude/permission.ts';
+import { toolCallOf } from '../../../src/session/claude/tools.ts';
 
 const ask = (name, input, request = {}) => permissionPrompt(name, input, request, '/shop');
 const RULE = { type: 'addRules', behavior: 'allow', rules: [{ toolName: 'Bash', ruleContent: 'make' }] };
@@ -26,6 +27,10 @@ test.each([
   [{ script: 'return 1' }, 'a workflow'],
 ])('a workflow is called by its name, if it has one: %#', (input, words) => {
   expect(ask('Workflow', input).question.summary).toBe(`wants to launch ${words}`);
+});
+
+test('a call that asks the user goes by its first question', () => {
+  expect(toolCallOf('AskUserQuestion', { questions: [{ question: 'Which?' }] }).subject).toBe('Which?');
 });
 
 test('no field of what is approved is left out', () => {
