@@ -85,6 +85,16 @@ test('a thread sends to two sub-threads, the user answers everything from its pa
 
   await terminal.click(/api +finished/);
   await terminal.waitFor('From the thread lead');
+
+  await terminal.submit('/duplicate');
+  await terminal.waitFor('api-copy');
+  await terminal.press('ctrl+b', '1');
+  await terminal.waitFor('Carrying on.');
+  await terminal.submit('/duplicate');
+  await terminal.waitFor('lead-copy');
+  await terminal.submit('Who are you?');
+  await terminal.waitFor('Told Claude that it is no longer a thread');
+  expect((await world.session('api-copy')).thread).toBeNull();
 });
 
 test('a refusal names its rule and changes nothing, and membership outlasts a restart', async () => {
