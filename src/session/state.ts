@@ -34,8 +34,6 @@ export interface SessionInfo {
   readonly conversation: string | null;
   /** Where Claude Code kept its files for the last process, so that they can be found after a crash. */
   readonly claudeFolder?: string;
-  /** Until its first turn, a fork borrows `conversation` up to this entry, or to the end where that is null. */
-  readonly fork: { readonly entry: string | null } | null;
   /** The transcript has only the end of an imported conversation so far. */
   readonly isImporting?: boolean;
   readonly thread: ThreadLink | null;

@@ -76,7 +76,6 @@ export async function describeSession(
     mayBypass: permissionMode === 'bypassPermissions' || args.some((arg) => BYPASS_FLAGS.test(arg)),
     args,
     conversation: null,
-    fork: null,
     thread,
     closed: false,
   };
