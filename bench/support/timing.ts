@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TestTerminal } from '../../test/support/terminal.ts';
 
-/** In no reply, and in no escape sequence that either side sends. */
-const KEY = 'Z';
+/** In no reply and no escape sequence. They take turns, or a key and the rubbing out before it could cancel out. */
+const KEYS = 'ZY';
 const BACKSPACE = '\b';
 /** Uneven, so that keys don't fall into step with anyone's frames. */
 const pause = (): Promise<void> => sleep(20 + Math.random() * 20);
@@ -23,9 +23,10 @@ export function whenWritten(terminal: TestTerminal, text: string): Promise<numbe
 export async function timeKeys(terminal: TestTerminal, isDone: (count: number) => boolean): Promise<number[]> {
   const times: number[] = [];
   while (!isDone(times.length)) {
-    const echoed = whenWritten(terminal, KEY);
+    const key = KEYS[times.length % KEYS.length];
+    const echoed = whenWritten(terminal, key);
     const start = performance.now();
-    terminal.type(KEY);
+    terminal.type(key);
     times.push((await echoed) - start);
     await pause();
     terminal.type(BACKSPACE);

@@ -1,4 +1,5 @@
 import { Corner, type CornerProps, cornerWidth } from '../../components/bottom-line.tsx';
+import { textWidth } from '../../screen/measure.ts';
 import { type Row, type Size, type Style, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapText } from '../../screen/text/wrap.ts';
@@ -58,7 +59,14 @@ function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Passing): 
   if (isPrefixArmed) return [prefixRow(ui)];
   if (toast) return wrapText(`${toast.tone === 'error' ? '✕ ' : ''}${toast.text}`, width, TOAST_STYLES[toast.tone]);
   const footer = ui.overlays.top?.footer;
-  return footer ? [textRow(` ${footer}`, DIM)] : undefined;
+  return footer ? [textRow(` ${fitHints(footer, width - 1)}`, DIM)] : undefined;
+}
+
+/** Hints go whole, from the end, but for the last one, which says how to leave. */
+function fitHints(footer: string, width: number): string {
+  const hints = footer.split(' · ');
+  while (hints.length > 2 && textWidth(hints.join(' · ')) > width) hints.splice(-2, 1);
+  return hints.join(' · ');
 }
 
 function prefixRow({ keymap, commands }: Ui): Row {

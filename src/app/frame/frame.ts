@@ -6,7 +6,7 @@ import type { Ui } from '../ui.ts';
 import { drawBottomLine, type Passing } from './bottom-line.tsx';
 import { drawOverlay } from './overlay.tsx';
 import { drawSlot } from './pane.tsx';
-import { barRows, type Drawing, type Region } from './region.ts';
+import { barRows, type Drawing, inert, type Region } from './region.ts';
 
 /** The whole screen: the sidebar, the panes or an overlay, and the bottom line. */
 export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): Drawing {
@@ -21,13 +21,15 @@ export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): D
           bar('sidebar-bar', { ...room, x: sidebarWidth }),
         ]
       : [];
-  const overlay = ui.overlays.top;
-  const panes = overlay && !overlay.isSheet ? undefined : drawWindow(ui, !overlay);
-  const front = overlay && drawOverlay(ui, overlay, room);
+  const { top, page } = ui.overlays;
+  const back = page ? drawOverlay(ui, page, room) : drawWindow(ui, !top);
+  const sheet = top?.isSheet ? drawOverlay(ui, top, room) : undefined;
+  // A page under a sheet is only to be looked at.
+  const behind = page && sheet ? back.regions.map(inert) : back.regions;
   const bottom = height > 1 ? drawBottomLine(ui, { width, height }, passing) : [];
   return {
-    regions: [...side, ...(panes?.regions ?? []), ...(front?.regions ?? []), ...bottom],
-    cursor: (front ?? panes)?.cursor,
+    regions: [...side, ...behind, ...(sheet?.regions ?? []), ...bottom],
+    cursor: (sheet ?? back).cursor,
   };
 }
 

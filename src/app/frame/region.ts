@@ -21,6 +21,12 @@ export interface Drawing {
 export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined =>
   cursor && { x: x + cursor.x, y: y + cursor.y };
 
+export const inert = (region: Region): Region => ({
+  ...region,
+  mouse: undefined,
+  rows: region.rows.map(({ spans }) => ({ spans })),
+});
+
 /** A drawing with just the typing brought up to date, unless that has moved other regions. */
 export function withEcho({ regions }: Drawing): Drawing | undefined {
   const index = regions.findIndex(({ echo }) => echo);

@@ -3,7 +3,7 @@ import type { Overlay } from '../ui.ts';
 
 const CLOSING_KEYS = ['escape', 'ctrl+c'];
 
-/** The pages in front of the panes. Only the top one shows. */
+/** The pages in front of the panes. Only the top one shows, and under a sheet the one that it came from. */
 export class Overlays {
   private stack: readonly Overlay[] = [];
   private readonly dismissals = new WeakMap<Overlay, () => void>();
@@ -12,6 +12,11 @@ export class Overlays {
 
   get top(): Overlay | undefined {
     return this.stack.at(-1);
+  }
+
+  /** The top one that covers the panes. */
+  get page(): Overlay | undefined {
+    return this.stack.findLast(({ isSheet }) => !isSheet);
   }
 
   open(overlay: Overlay): () => void {

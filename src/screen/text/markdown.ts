@@ -3,7 +3,7 @@ import { allRows, type Chunk, chunk, joined, remember } from './chunk.ts';
 import { blockRows } from './markdown/blocks.ts';
 import { codeLabel, codeRows, openCodeRows } from './markdown/code.ts';
 import { lex } from './markdown/lex.ts';
-import { type Section, sectionsFrom } from './markdown/sections.ts';
+import { type Section, type Start, sectionsFrom } from './markdown/sections.ts';
 import { Recent } from './recent.ts';
 import { wrapText } from './wrap.ts';
 
@@ -12,6 +12,8 @@ const UNSETTLED_SECTIONS = 2;
 
 /** Lists and quotes nested deeper than this are shown as written, which also keeps the lexer's recursion shallow. */
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){16}/m;
+
+const NOTHING_OPEN = { sections: [], start: { at: 0 }, text: '' };
 
 const documents = new Recent<string, Chunk['rows']>(32);
 
@@ -27,25 +29,37 @@ export const markdownChunks = (text: string): readonly Chunk[] => new GrowingMar
 
 /** Markdown that arrives bit by bit. What is finished keeps its chunks, and so is not lexed or laid out again. */
 export class GrowingMarkdown {
+  /** Only `read` looks into it, since any look at a string that has grown copies all of it. */
   private text = '';
-  private sections: Section[] = [];
   private chunks: Chunk[] = [];
+  /** The sections in doubt, with the text from where they start. */
+  private open: { readonly sections: readonly Section[]; readonly start: Start; readonly text: string } = NOTHING_OPEN;
+
+  get length(): number {
+    return this.text.length;
+  }
 
   /** The chunks for the text so far. The array is good until the next call. */
   read(text: string): readonly Chunk[] {
-    if (text === this.text) return this.chunks;
-    const hasGrown = text.slice(0, this.text.length) === this.text;
-    const settled = hasGrown ? Math.max(0, this.sections.length - UNSETTLED_SECTIONS) : 0;
-    const [sections, chunks] = [this.sections.splice(settled), this.chunks.splice(settled)];
-    const start = (settled > 0 && sections[0]?.start) || { at: 0 };
-    for (const [index, found] of sectionsFrom(text, start).entries()) {
-      // A slice would keep the whole of each earlier version of a growing text alive.
-      const section = this.text ? structuredClone(found) : found;
-      const kept = hasGrown && isSame(section, sections[index]) ? chunks[index] : undefined;
+    if (!text.startsWith(this.text)) [this.text, this.chunks, this.open] = ['', [], NOTHING_OPEN];
+    return this.append(text.slice(this.text.length));
+  }
+
+  /** Like `read`, at a cost that does not depend on what came before. */
+  append(more: string): readonly Chunk[] {
+    if (!more) return this.chunks;
+    const { open } = this;
+    const text = open.text + more;
+    const chunks = this.chunks.splice(this.chunks.length - open.sections.length);
+    const found = sectionsFrom(text, open.start);
+    for (const [index, section] of found.entries()) {
+      const kept = isSame(section, open.sections[index]) ? chunks[index] : undefined;
       this.chunks.push(kept ?? sectionChunk(section, this.chunks.length === 0));
-      this.sections.push(section);
     }
-    this.text = text;
+    const sections = found.slice(-UNSETTLED_SECTIONS);
+    const start = (found.length > sections.length && sections[0]?.start) || open.start;
+    this.open = { sections, start: { ...start, at: 0 }, text: text.slice(start.at) };
+    this.text += more;
     return this.chunks;
   }
 }

@@ -12,6 +12,7 @@ import { callbacksFor } from './callbacks.ts';
 import { Controls } from './controls.ts';
 import { gatherTokens } from './gather.ts';
 import type { Host } from './host.ts';
+import { objectLines } from './object-lines.ts';
 import { startOptions, userMessage } from './options.ts';
 import { stderrEvents } from './stderr.ts';
 import { translateTask } from './tasks/translate.ts';
@@ -86,7 +87,7 @@ export class ClaudeProcess extends Controls {
     });
     this.id = child.pid === undefined ? undefined : identify(child.pid);
     if (this.id) this.host.record({ type: 'process-started', process: this.id });
-    return child;
+    return Object.assign(child, { stdout: child.stdout.pipe(objectLines()) });
   }
 
   private async run(): Promise<string | undefined> {
