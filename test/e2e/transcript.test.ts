@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { storeSession } from '../../bench/stored-session.ts';
+import { storeSession } from '../../bench/support/stored-session.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
 
 const SIZE = { cols: 80, rows: 24 };
@@ -13,7 +13,7 @@ test('a reply streams under a view that stays put, and what it holds can be open
   const world = await createWorld({ files: { 'pay.ts': 'charge();\ncharge();\n' } });
   const [hold, file_path] = [new Hold(), join(world.project, 'pay.ts')];
   const points = Array.from({ length: 40 }, (_, index) => `- Point ${index + 1}\n`).join('');
-  const sentence = `Start ${'of a sentence that wraps '.repeat(5)}finish`;
+  const sentence = `Start ${'of a **sentence** that wraps '.repeat(5)}finish`;
   const ending = `\n${sentence}\n\n\`\`\`sh\nnpm test\n\`\`\`\n\nAll fixed.`;
   world.model.on('Fix it', [
     { tools: [tool('Read', { file_path }), bash('seq 5000')] },
@@ -49,6 +49,12 @@ test('a reply streams under a view that stays put, and what it holds can be open
   await terminal.waitFor('│ 4321');
   await terminal.press('enter', 'V', 'j', 'y');
   await expect.poll(() => clipboard(terminal)).toBe('4321\n4322');
+
+  await terminal.press('ctrl+end', 'ctrl+b', 'f');
+  terminal.type('4876');
+  await terminal.waitFor('4876 4877');
+  await terminal.press('enter');
+  await terminal.waitFor('│ 4876');
 });
 
 test('Tab and Enter in copy mode never answer a waiting prompt', async () => {
