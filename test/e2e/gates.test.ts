@@ -167,8 +167,9 @@ test('only a marked conversation gets the values and SendUserMessage, and /clear
     { tools: [tool('SendUserMessage', { message: 'A word for you.', status: 'normal' })] },
     'Told.',
   ]);
-  const OWN = ['true,unset', 'updates', false];
-  expect(await values()).toEqual(OWN);
+  const OWN = await values();
+  // An older Claude Code asks for no display of thinking.
+  expect(OWN).toEqual(['true,unset', process.env.MULLION_TEST_CLAUDE ? OWN[1] : 'updates', false]);
 
   await say('Mark');
   expect(lastRequest(world).body.thinking.display).toBeUndefined();

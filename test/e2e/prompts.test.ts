@@ -28,8 +28,11 @@ test('at 40×12 a prompt leaves typing alone, shows all of a long command, and t
   terminal.type('y day');
   await terminal.waitFor('❯ any day');
 
-  await terminal.press('tab', ...Array(9).fill('pagedown'));
-  await terminal.waitFor('touch part-9');
+  await terminal.press('tab');
+  for (const line of command.split('\n')) {
+    if (!terminal.screen().includes(line)) await terminal.press('pagedown');
+    await terminal.waitFor(line);
+  }
   await terminal.press('n');
   await terminal.submit('not today');
   await world.waitForRequest('not today');

@@ -134,3 +134,17 @@ test('the task in hand is named while Claude works', () => {
   const pane = openPane([...userSays('Go'), { type: 'checklist', entries }], { width: 60 });
   expect(pane.screen()).toMatch(/◐ Working 0:0\d · 2\/3 Test · Esc interrupts/);
 });
+
+test('a stream reads right however many deltas, or blocks, pass between two frames', () => {
+  const pane = openPane(userSays('Go'));
+  const delta = (text) => ({ type: 'delta', kind: 'text', text });
+  const lastWords = (...events) => {
+    pane.receive(...events);
+    return pane.screen().trimEnd().split('\n').at(-1);
+  };
+  expect(lastWords(delta('One'))).toBe('One');
+  expect(lastWords(delta(' two'), delta(' three'))).toBe('One two three');
+  expect(lastWords(delta('\n\nfiller'.repeat(3000)), delta(' end'))).toBe('filler end');
+  expect(lastWords({ type: 'said', kind: 'text', text: 'Said' }, delta('Next'))).toBe('Next');
+  expect(lastWords({ type: 'said', kind: 'text', text: 'Next' }, delta('Another'))).toBe('Another');
+});

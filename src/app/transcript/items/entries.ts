@@ -30,7 +30,7 @@ const markdownOf = (block: Item | Stream): string | undefined => (block.kind ===
 export class Entries {
   readonly fullResults: FullResults;
   private readonly built = new WeakMap<object, Built>();
-  private streaming: GrowingMarkdown | undefined;
+  private streaming: { readonly markdown: GrowingMarkdown; readonly seq: number } | undefined;
 
   constructor(
     private readonly pane: Pane,
@@ -61,7 +61,7 @@ export class Entries {
     if (!state) return [];
     if (!state.stream) this.streaming = undefined;
     const stream = state.stream
-      ? [{ gap: true, chunks: this.streamChunks(state.stream), markdown: markdownOf(state.stream) }]
+      ? [{ gap: true, chunks: this.streamChunks(state.stream, state.seq), markdown: markdownOf(state.stream) }]
       : [];
     const live = statusRows(this.pane, state, width);
     const status = live ? [{ gap: true, chunks: [], live }] : [];
@@ -86,11 +86,16 @@ export class Entries {
     }
   }
 
-  private streamChunks(stream: Stream): readonly Chunk[] {
+  private streamChunks(stream: Stream, seq: number): readonly Chunk[] {
     if (stream.kind === 'thinking')
       return this.build(stream, STREAM_ID, undefined, (fold) => thinkingChunks(stream.text, fold));
-    this.streaming ??= new GrowingMarkdown();
-    return this.streaming.read(stream.text);
+    const { text, recent = '' } = stream;
+    const markdown = this.streaming?.markdown ?? new GrowingMarkdown();
+    const fresh = text.length - markdown.length;
+    // Only an event starts another block, and deltas are not numbered.
+    const hasGrown = this.streaming?.seq === seq && fresh >= 0 && fresh <= recent.length;
+    this.streaming = { markdown, seq };
+    return hasGrown ? markdown.append(recent.slice(recent.length - fresh)) : markdown.read(text);
   }
 
   private waitingChunks(message: Message, isQueued: boolean): readonly Chunk[] {
