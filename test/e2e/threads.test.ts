@@ -81,7 +81,10 @@ test('a thread sends to two sub-threads, the user answers everything from its pa
   expect([timesRead(world, REPORT), timesRead(world, 'From the thread lead')]).toEqual([1, 2]);
   const { text, turns } = await world.waitForRequest(REPORT);
   expect(text).not.toContain('touch guide');
-  expect(turns.filter(({ toolErrors }) => toolErrors > 0)).toEqual([]);
+  // An older Claude Code has no ToolSearch.
+  expect(
+    turns.filter(({ toolErrors, toolResults }) => toolErrors > 0 && !toolResults[0].includes('ToolSearch')),
+  ).toEqual([]);
 
   await terminal.click(/api +finished/);
   await terminal.waitFor('From the thread lead');

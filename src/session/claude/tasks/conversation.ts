@@ -15,6 +15,8 @@ const LONGEST_SUMMARY = 200;
 const TAIL_BYTES = 256 * 1024;
 /** What Claude Code puts before a workflow agent's prompt, whose lines it then indents. */
 const PROMPT_FRAME = /^\[Workflow harness[^\n]*\n/;
+/** It may put the user's own message before that, which is not the agent's prompt. */
+const USER_REQUEST = '[Workflow harness — user request]';
 
 const content = z.union([z.string().transform((text) => [{ type: 'text', text }]), z.array(z.unknown())]);
 const turn = z.object({
@@ -40,8 +42,9 @@ const fileName = (agentId: string): string => `agent-${encodeURIComponent(agentI
 export const readConversation = (path: string | undefined, from: number): Promise<Reading<Conversation>> =>
   reading('its conversation', path, async (file) => {
     const { records, next } = await readRecords(file, from);
-    const entries = those(turn, records).flatMap((record) => entriesOf(record));
-    const isForeign = from === 0 && next > 0 && entries.length === 0;
+    const turns = those(turn, records);
+    const entries = turns.flatMap((record) => entriesOf(record));
+    const isForeign = from === 0 && next > 0 && turns.length === 0;
     return isForeign ? undefined : { entries, next };
   });
 
@@ -68,7 +71,8 @@ function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof 
       case 'tool_result':
         return { kind: block.is_error ? 'error' : 'output', text: outputOf(block.content) };
       case 'text':
-        if (type === 'user') return { kind: 'prompt', text: unframe(block.text) };
+        if (type === 'user')
+          return block.text.startsWith(USER_REQUEST) ? [] : { kind: 'prompt', text: unframe(block.text) };
         return { kind: isApiErrorMessage ? 'failure' : 'text', text: block.text };
       default:
         return [];

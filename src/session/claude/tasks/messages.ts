@@ -21,6 +21,7 @@ export const taskMessage = z.object({
   reason: text,
   summary: text,
   output_file: text,
+  last_tool_name: text,
   patch: maybe(z.object({ status: text, error: text })),
   usage: maybe(z.object({ total_tokens: count, tool_uses: count })),
   workflow_progress: list,

@@ -54,10 +54,17 @@ export function readTree(message: TaskMessage, run: Run): Tree {
     message.workflow_progress?.filter((row) => (row as { type?: unknown } | null)?.type === 'workflow_phase'),
   );
   const phases = mergePhases([...rows.flatMap(namedPhase), ...run.phases, ...declared]);
-  const ticks = those(toolCallsRow, message.workflow_agent_tool_calls).filter(({ index }) =>
-    agentAt(run.agents, index),
-  );
+  const ticks = ticksOf(message, run);
   return { phases, agents: [...ticks, ...rows.map((row) => changeOf(row, agentAt(run.agents, row.index), phases))] };
+}
+
+/** The tool calls counted between trees. An older Claude Code gives only the run's total, and the caller's label. */
+function ticksOf(message: TaskMessage, { agents }: Run): readonly AgentChange[] {
+  const { workflow_agent_tool_calls: counted, workflow_progress: tree, last_tool_name: label, usage } = message;
+  if (counted || tree) return those(toolCallsRow, counted).filter(({ index }) => agentAt(agents, index));
+  const added = (usage?.tool_uses ?? 0) - agents.reduce((sum, { toolCalls = 0 }) => sum + toolCalls, 0);
+  const [caller, namesake] = agents.filter((agent) => agent.state === 'running' && agent.label === label);
+  return caller && !namesake && added > 0 ? [{ index: caller.index, toolCalls: (caller.toolCalls ?? 0) + added }] : [];
 }
 
 const namedPhase = ({ phaseIndex, phaseTitle }: AgentRow): Phase[] =>

@@ -22,7 +22,8 @@ test('a conversation is read on from where it was left, and never in the middle 
   const prompt = says('user', '[Workflow harness — computed task] The text follows:\n  Check it\n    twice');
   const call = says('assistant', [{ type: 'tool_use', id: 't', name: 'Bash', input: { command: 'ls' } }]);
   const reply = jsonl(says('assistant', [{ type: 'text', text: 'Fine ✓' }]));
-  const start = jsonl(prompt, { type: 'attachment' }, call) + reply.slice(0, 20);
+  const request = says('user', '[Workflow harness — user request] The user said:\n  Review it');
+  const start = jsonl(request, prompt, { type: 'attachment' }, call) + reply.slice(0, 20);
   const path = agentFile(runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: start }), agent);
 
   const { value } = await readConversation(path, 0);
