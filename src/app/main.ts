@@ -65,6 +65,7 @@ function followStatus(app: App, link: Link): void {
       void app.quit('The server has ended. `mullion attach` brings the sessions back.');
     if (status.state === 'down' && status.reason !== lastReason)
       app.toast(status.needsUser ? `${status.reason} ${app.hint('hosts')} connects again.` : status.reason, 'warning');
+    if (status.state === 'up' && lastReason) app.toast(`Connected to ${link.host || 'the server'} again.`);
     if (status.state !== 'connecting') lastReason = status.state === 'down' ? status.reason : undefined;
     if (status.state !== 'up' || status.greeting.notices.length === 0) return;
     app.toast(status.greeting.notices.join('\n'), 'warning');

@@ -15,7 +15,7 @@ export interface CornerProps {
 interface Entry {
   readonly id: string;
   readonly text: string;
-  readonly color?: 'red' | 'yellow';
+  readonly color?: 'red' | 'magenta';
 }
 
 const GAP = 3;
@@ -23,7 +23,7 @@ const GAP = 3;
 function entriesOf({ offline, waiting, place, helpKeys }: CornerProps): Entry[] {
   const entries: Entry[] = [
     { id: 'hosts', text: offline && `${offline} offline`, color: 'red' },
-    { id: 'inbox', text: waiting > 0 ? `${waiting} waiting` : '', color: 'yellow' },
+    { id: 'inbox', text: waiting > 0 ? `${waiting} waiting` : '', color: 'magenta' },
     { id: place.endsWith('zoom') ? 'zoom' : 'next-window', text: place },
     { id: 'help', text: helpKeys && `${helpKeys} help` },
   ];

@@ -4,7 +4,7 @@ import type { Status } from '../session/summary.ts';
 /** Each has its own shape, so that colour alone carries nothing. */
 export const STATUS_MARKS: Readonly<Record<Status | 'unseen', Span>> = {
   working: { text: '◐', style: { color: 'cyan' } },
-  waiting: { text: '!', style: { color: 'yellow' } },
+  waiting: { text: '!', style: { color: 'magenta' } },
   failed: { text: '✕', style: { color: 'red' } },
   unseen: { text: '●', style: { color: 'green' } },
   idle: { text: '○', style: { dim: true } },

@@ -17,7 +17,6 @@ export const sessionInfo = (patch = {}) => ({
   mayBypass: false,
   args: [],
   conversation: null,
-  fork: null,
   thread: null,
   closed: false,
   ...patch,

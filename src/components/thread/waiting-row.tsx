@@ -28,7 +28,7 @@ export function WaitingRow({ name, question, width, onAction }: WaitingRowProps)
     <Box height={1}>
       <Clickable flexGrow={1} onClick={() => onAction('open')}>
         <Text wrap="truncate-end">
-          <Text color="yellow">{MARK}</Text>
+          <Text color="magenta">{MARK}</Text>
           <Text bold>{name}</Text>
           {isWhole ? rest : ` ${oneLine(rest)}`}
         </Text>

@@ -41,7 +41,7 @@ export function RunHead(props: RunHeadProps): ReactElement {
       </Box>
       {waiting && (
         <Clickable onClick={props.onWaiting}>
-          <Spans spans={[{ text: `! ${waiting}`, style: { color: 'yellow' } }]} />
+          <Spans spans={[{ text: `! ${waiting}`, style: { color: 'magenta' } }]} />
         </Clickable>
       )}
     </Box>
