@@ -78,7 +78,6 @@ test('a client that floods the server, or never reads, is cut short and holds up
 
   await send('x'.repeat(1_000_000));
   const flooder = await stalledSocket(world);
-  await new Promise(setImmediate);
   const requests = Array.from({ length: 100_000 }, (_, index) => requestFrame(index, 'state', { session: 'main' }));
   flooder.write(Buffer.concat(requests));
   let slowest = 0;
@@ -100,12 +99,18 @@ test('a watcher that has stalled costs the server nothing more, however much it 
   const { world, client, send, expectUnharmed } = await cappedWorld();
   kill((await client.request('state', { session: 'main' })).process.pid, 'SIGSTOP');
   const watchers = await Promise.all(Array.from({ length: 40 }, () => stalledSocket(world)));
-  await new Promise(setImmediate);
   for (const watcher of watchers) watcher.write(requestFrame(1, 'watch', { session: 'main' }));
   const before = peakMegabytes(world.serverPid());
-  // Kept for each of them, this would be 760 MB.
+  // Written out for each of them, this would be 760 MB.
   for (let count = 0; count < 95; count++) await send('x'.repeat(200_000));
   expect(peakMegabytes(world.serverPid()) - before).toBeLessThan(250);
+
+  await send('The last one');
+  let heard = '';
+  watchers[0].setEncoding('utf8').on('data', (text) => {
+    heard += text;
+  });
+  await until(() => heard.includes('The last one'));
   await expectUnharmed();
 });
 

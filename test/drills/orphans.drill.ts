@@ -24,7 +24,7 @@ test('a first message that Claude Code takes after the server has died is not of
   expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n\n.*The server stopped/);
   await world.cli('send', 'main', 'Second', '--wait');
   expect((await world.waitForRequest('Second')).text).toContain('First');
-  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n(?!.*❯ First).*❯ Second/s);
+  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n(?!.*❯ First).*touch approved.*❯ Second/s);
 });
 
 test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {

@@ -7,6 +7,16 @@ import { draw, IS_SHORT } from './support/seed.ts';
 
 const FAULT = /ould not (be )?draw|Error/;
 const REPLY = '# 配送 👩‍👩‍👧\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n- one\n  > two\n\n```js\nconst x = 1;\n```\n';
+/** By the key that opens it, something that each one shows. */
+const OVERLAYS = {
+  '?': 'is the prefix',
+  ':': 'Commands',
+  w: 'Go to a session',
+  r: 'Tab filter',
+  ',': 'Rename the session',
+  x: 'Only the pane',
+  '[': /copy/i,
+};
 
 const upTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 const grid = (widths, heights) => widths.flatMap((cols) => heights.map((rows) => [cols, rows]));
@@ -50,9 +60,10 @@ test('every size from 1×1 up draws, with panes and with each overlay', async ()
   const terminal = await busyScreen();
   await drawAt(terminal, IS_SHORT ? grid([...upTo(12), 20, 40, 80], [...upTo(6), 12, 24]) : grid(upTo(100), upTo(30)));
   const small = IS_SHORT ? grid([1, 2, 3, 5, 8, 20], [1, 2, 3, 5]) : grid(upTo(24), upTo(8));
-  for (const key of ['?', ':', 'w', 'r', ',', 'x', '[']) {
+  for (const [key, sign] of Object.entries(OVERLAYS)) {
     await expectWhole(terminal);
     await terminal.press('ctrl+b', key);
+    await terminal.waitFor(sign);
     await drawAt(terminal, small);
     await terminal.press('escape');
   }

@@ -1,11 +1,13 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
-import { openSocket } from '../../../src/link/socket.ts';
+import { announce } from '../../../src/link/connection.ts';
+import { dial } from '../../../src/link/socket.ts';
 import { frameOf } from '../../../src/server/wire/frames.ts';
 
 /** A socket to the world's server that reads nothing, as a client that has stalled. */
 export async function stalledSocket(world) {
-  const socket = await openSocket(world.env, false);
+  const socket = await dial(world.state);
+  await announce(socket, { env: world.env, cwd: world.project, pid: process.pid });
   socket.on('error', () => {});
   onTestFinished(() => socket.destroy());
   return socket;
@@ -17,7 +19,6 @@ export const requestFrame = (id, method, params = {}) =>
 /** Sends JSON that no client would make, and resolves to the start of the answer. */
 export async function exchange(world, json) {
   const socket = await stalledSocket(world);
-  await new Promise(setImmediate);
   socket.write(`Content-Length: ${Buffer.byteLength(json)}\r\n\r\n${json}`);
   return String(await once(socket, 'data'));
 }
