@@ -10,17 +10,37 @@ export interface Look extends Prefixes {
 }
 
 /** Text or code of any size, exactly as it is written. */
-export function plainChunks(text: string, look: Look = {}): Chunk[] {
-  const chunks: Chunk[] = [];
-  let from = 0;
-  let separator = '\n';
-  while (text.length - from > CHUNK_LENGTH) {
-    const cut = cutPoint(text, from);
-    chunks.push(plainChunk(text.slice(from, cut.at), look, from === 0, separator));
-    separator = cut.separator;
-    from = cut.at + separator.length;
+export const plainChunks = (text: string, look: Look = {}): Chunk[] => new PlainCutter(look).end(text);
+
+/** Cuts a text that comes in pieces as it would be cut whole. */
+export class PlainCutter {
+  private readonly chunks: Chunk[] = [];
+  private rest = '';
+  private separator = '\n';
+
+  constructor(private readonly look: Look) {}
+
+  add(piece: string): void {
+    const text = this.rest + piece;
+    let from = 0;
+    while (text.length - from > CHUNK_LENGTH) {
+      const { at, separator } = cutPoint(text, from);
+      this.push(text.slice(from, at));
+      this.separator = separator;
+      from = at + separator.length;
+    }
+    this.rest = text.slice(from);
   }
-  return [...chunks, plainChunk(text.slice(from), look, from === 0, separator)];
+
+  end(lastPiece: string): Chunk[] {
+    this.add(lastPiece);
+    this.push(this.rest);
+    return this.chunks;
+  }
+
+  private push(text: string): void {
+    this.chunks.push(plainChunk(text, this.look, this.chunks.length === 0, this.separator));
+  }
 }
 
 function plainChunk(text: string, look: Look, isFirst: boolean, separator: string): Chunk {

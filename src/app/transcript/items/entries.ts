@@ -80,8 +80,8 @@ export class Entries {
       case 'message':
         return messageItemChunks(this.pane, item, fold);
       case 'tool': {
-        const { item: whole, trailer } = this.fullResults.complete(item);
-        return [...toolChunks(whole, fold), ...(trailer && fold.isOpen ? [trailer] : [])];
+        const { whole, trailer } = this.fullResults.complete(item);
+        return [...toolChunks(item, fold, whole), ...(trailer && fold.isOpen ? [trailer] : [])];
       }
     }
   }

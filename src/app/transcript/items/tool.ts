@@ -1,7 +1,7 @@
 import type { Span } from '../../../screen/rows.ts';
 import { CHUNK_LENGTH, type Chunk } from '../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../screen/text/detail.ts';
-import { plainChunks } from '../../../screen/text/plain.ts';
+import { type Look, plainChunks } from '../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../text/format.ts';
@@ -16,25 +16,28 @@ const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
 };
 const RESULT_BAR = [decoration('  │ ', DIM)];
 
-/** A call in one line, which opens to all of its input and its result. */
-export function toolChunks({ call, result }: ToolItem, fold: Fold): Chunk[] {
+/** A call in one line, which opens to all of its input and its result: `whole`, if the item has only the start. */
+export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: readonly Chunk[]): Chunk[] {
   const gist = result?.gist;
   const hunks = gist?.kind === 'patch' ? gist.hunks : undefined;
   const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
   const work = !result || result.outcome === 'done' ? workOf(call, gist) : undefined;
   const title = [{ text: call.name, style: { bold: true } }, { text: call.subject && ` ${oneLine(call.subject)}` }];
   const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, work?.hint ?? resultHint(result));
-  if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...resultChunks(result)];
+  if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...(whole ?? resultChunks(result))];
   // Until there is a result the band may be showing the same, and it needs the room.
   if (!work || !result) return [head];
   return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
 }
 
-function resultChunks(result: ToolResult | undefined): Chunk[] {
-  if (!result?.text) return [];
-  const style = result.outcome === 'failed' ? ({ color: 'red' } as const) : undefined;
-  return plainChunks(result.text.trimEnd(), { style, first: RESULT_BAR, rest: RESULT_BAR });
-}
+export const resultLook = ({ outcome }: ToolResult): Look => ({
+  style: outcome === 'failed' ? { color: 'red' } : undefined,
+  first: RESULT_BAR,
+  rest: RESULT_BAR,
+});
+
+const resultChunks = (result: ToolResult | undefined): Chunk[] =>
+  result?.text ? plainChunks(result.text.trimEnd(), resultLook(result)) : [];
 
 function resultHint(result: ToolResult | undefined): Span[] {
   const hint = result && summarize(result);
