@@ -3,6 +3,7 @@ import { type Entry, readTail } from '../../session/claude/history/entries.ts';
 import { messageOf } from '../../session/claude/history/prompts.ts';
 import type { MessageItem } from '../../session/items.ts';
 import type { Message } from '../../session/message.ts';
+import { typedText, wordsOf } from '../../session/words.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { oneLine } from '../../text/format.ts';
@@ -30,7 +31,7 @@ export async function lastRemarksInFile(path: string): Promise<Remark[]> {
 
 function remarksIn({ body }: Entry): Remark[] {
   const message = body.kind === 'prompt' && messageOf(body);
-  if (message) return [{ isUsers: true, text: wordsOf(message) }];
+  if (message) return usersRemark(message);
   const blocks = body.kind === 'assistant' ? body.message.message.content : [];
   return blocks.flatMap((block) => (block.type === 'text' ? [{ isUsers: false, text: block.text }] : []));
 }
@@ -40,7 +41,7 @@ export function lastRemarksInJournal(store: Store, id: string): Remark[] {
   const items = [state.page - 1, state.page].flatMap((page) => (page < 0 ? [] : journal.read(page)));
   return shorten(
     items.flatMap((item): Remark[] => {
-      if (item.kind === 'message') return [{ isUsers: true, text: wordsOf(item.message) }];
+      if (item.kind === 'message') return usersRemark(item.message);
       return item.kind === 'text' ? [{ isUsers: false, text: item.text }] : [];
     }),
   );
@@ -67,10 +68,7 @@ export async function sentMessages(session: Recorder, query: string, signal: Abo
   return found;
 }
 
-/** What the user typed for it, or nothing where another wrote it. */
-export function typedText({ text, origin }: Message): string | undefined {
-  if (origin.kind === 'shell') return `!${origin.command}`;
-  return origin.kind === 'user' || origin.kind === 'gate' ? text : undefined;
+function usersRemark(message: Message): Remark[] {
+  const text = typedText(message);
+  return text === undefined ? [] : [{ isUsers: true, text }];
 }
-
-const wordsOf = (message: Message): string => typedText(message) ?? message.text;

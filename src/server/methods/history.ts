@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { ERRANDS } from '../../session/errands.ts';
+import { typedText } from '../../session/words.ts';
 import { searchHistory } from '../history/browse.ts';
-import { lastRemarksInFile, lastRemarksInJournal, sentMessages, typedText } from '../history/excerpts.ts';
+import { lastRemarksInFile, lastRemarksInJournal, sentMessages } from '../history/excerpts.ts';
 import { exportMarkdown } from '../history/export.ts';
 import { forkSession } from '../history/fork.ts';
 import { awaitReturn, lend } from '../history/loan.ts';

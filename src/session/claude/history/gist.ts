@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import { oneLine } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
+import { wordsOf } from '../../words.ts';
 import { parseEntry } from './entries.ts';
 import { readLines } from './lines.ts';
 import { messageOf } from './prompts.ts';
@@ -44,8 +45,7 @@ async function readOpening(path: string): Promise<{ cwd: string; text: string } 
       const [{ body, cwd } = {}] = parseEntry(line);
       const message = body?.kind === 'prompt' ? messageOf(body) : undefined;
       if (!message || !cwd) continue;
-      const { origin } = message;
-      const text = oneLine(origin.kind === 'shell' ? `!${origin.command}` : message.text || 'An image', 1000);
+      const text = oneLine(wordsOf(message) || 'An image', 1000);
       if (!/^[/!]/.test(text)) return { cwd, text };
       command = { cwd, text };
     }

@@ -2,13 +2,16 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Message } from '../../message.ts';
 import type { Entry, Prompt } from './entries.ts';
+import { relayedOrigin } from './relayed.ts';
 
 const NOT_TYPED =
   /^(<(task-notification|local-command-\w+|bash-std\w+|system-reminder)>|\[Request interrupted by user)/;
 
-/** A prompt as the user entered it, if they did. The output of a `!` command is in the prompt that follows it. */
+/** A prompt as the user or a thread sent it, if one did. The output of a `!` command is in the prompt that follows it. */
 export function messageOf({ id, text, images, isFromUser }: Prompt, next?: Prompt): Message | undefined {
   if (!isFromUser || NOT_TYPED.test(text) || (!text.trim() && images === 0)) return undefined;
+  const origin = relayedOrigin(id, text);
+  if (origin) return { id, text, origin, literal: true };
   if (text.startsWith('<bash-input>'))
     return shellMessage(id, text.includes('<bash-stdout>') ? text : text + (next?.text ?? ''));
   const typed = text.startsWith('<command-')

@@ -3,6 +3,7 @@ import { branchOf, newsSince } from '../../../../src/session/claude/history/bran
 import { cutBefore } from '../../../../src/session/claude/history/cut.ts';
 import { parseEntry } from '../../../../src/session/claude/history/entries.ts';
 import { replay } from '../../../../src/session/claude/history/replay.ts';
+import { delegation, report } from '../../../../src/thread/relay.ts';
 import { call, linesOf, prompt, reply, result } from '../../../support/conversation.ts';
 import { foldEvents, stateAfter } from '../../../support/session.ts';
 
@@ -69,6 +70,16 @@ describe('an import', () => {
       { kind: 'notice', text: 'Interrupted' },
       { kind: 'notice', tone: 'error', text: 'Overloaded' },
     ]);
+  });
+
+  test('tells what a thread relayed from what the user typed, even the same words', async () => {
+    const entries = ['api', 'docs'].map((name) => ({ from: { id: '', name }, outcome: 'failed', text: 'No.\nSorry.' }));
+    const sent = [
+      delegation(crypto.randomUUID(), { id: '', name: 'lead' }, 'Do\nit'),
+      report(crypto.randomUUID(), entries),
+    ];
+    const items = await itemsOf([...sent.map(({ id, text }) => prompt(text, { uuid: id })), prompt(sent[1].text)]);
+    expect(items.map(({ message }) => message.origin)).toEqual([sent[0].origin, sent[1].origin, { kind: 'user' }]);
   });
 
   test('shows a workflow whose tree is gone as stopped, never as running', async () => {
