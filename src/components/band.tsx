@@ -28,7 +28,7 @@ export interface BandRuleProps {
 
 /** The line over a question, with words at its two ends. */
 export function BandRule({ left, right, hasKeyboard }: BandRuleProps): ReactElement {
-  const color = hasKeyboard ? 'cyan' : 'yellow';
+  const color = hasKeyboard ? 'cyan' : 'magenta';
   const line = { borderStyle: 'single', borderBottom: false, borderLeft: false, borderRight: false } as const;
   return (
     <Box height={1}>
