@@ -3,15 +3,15 @@ import { createRequire, isBuiltin } from 'node:module';
 import { fileURLToPath } from 'node:url';
 
 /** Many modules import these, and a first frame calls none of them. */
-const RARELY_CALLED = /^(node:)?(child_process|crypto|os|readline|v8|stream\/promises)$/;
+const RARELY_CALLED = /^(node:)?(child_process|crypto|os|readline|v8|(fs|stream)\/promises)$/;
 
 /** Node 20 caches compiled code only for scripts, and a script can't import. So Node's own modules are required. */
 export const requireBuiltins = {
   name: 'require-builtins',
   setup(bundler) {
-    bundler.onResolve({ filter: /^[a-z0-9_:/-]+$/ }, ({ path, kind }) => {
+    bundler.onResolve({ filter: /^[a-z0-9_:/-]+$/ }, ({ path, namespace }) => {
       if (!isBuiltin(path) && path !== 'react-devtools-core') return undefined;
-      return kind === 'require-call' ? { path, external: true } : { path, namespace: 'required' };
+      return namespace === 'required' ? { path, external: true } : { path, namespace: 'required' };
     });
     bundler.onLoad({ filter: /./, namespace: 'required' }, ({ path }) => ({
       contents: `module.exports = ${RARELY_CALLED.test(path) ? gettersFor(path) : `require('${path}')`};`,
@@ -24,10 +24,12 @@ function gettersFor(path) {
   return `{${names.map((name) => `get ${name}() { return require('${path}').${name}; }`)}}`;
 }
 
-export const lazyWidth = {
-  name: 'lazy-width',
+/** Puts a file of this folder in a package's place, for all but that file itself. */
+export const standIn = (name, file) => ({
+  name: file,
   setup(bundler) {
-    const path = fileURLToPath(new URL('lazy-width.js', import.meta.url));
-    bundler.onResolve({ filter: /^string-width$/ }, ({ importer }) => (importer === path ? undefined : { path }));
+    const path = fileURLToPath(new URL(file, import.meta.url));
+    const filter = new RegExp(`^${name}$`);
+    bundler.onResolve({ filter }, ({ importer }) => (importer === path ? undefined : { path }));
   },
-};
+});

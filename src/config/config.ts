@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { readFileSync } from 'node:fs';
 import type { Effort, PermissionMode } from '../session/state.ts';
 import { type Environment, pathsFor } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
@@ -48,11 +48,18 @@ export const DEFAULT_CONFIG: Config = {
 
 export async function loadConfig(env: Environment): Promise<Config> {
   const file = pathsFor(env).configFile;
-  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) => {
-    if (error.code !== 'ENOENT') throw new Refusal(`Can't read ${file}: ${errorText(error)}`);
-  });
+  const bytes = readIfThere(file);
   if (!bytes) return DEFAULT_CONFIG;
   // Most users have no file, and start faster without the schema library.
   const { parseConfig } = await import('./parse.ts');
   return parseConfig(new TextDecoder().decode(bytes), file);
+}
+
+function readIfThere(file: string): Buffer | undefined {
+  try {
+    return readFileSync(file);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
+    throw new Refusal(`Can't read ${file}: ${errorText(error)}`);
+  }
 }
