@@ -134,9 +134,13 @@ class Drill {
       stillLooks = isStill ? stillLooks + 1 : 0;
       return stillLooks > 2;
     };
-    await until(look, () => `Never settled: ${sessions.map(({ info, status }) => `${info.name} ${status}`)}`, {
-      every: 50,
-    });
+    await until(
+      look,
+      () => `Never settled: ${sessions.map(({ info, status, failure }) => `${info.name} ${failure ?? status}`)}`,
+      {
+        every: 50,
+      },
+    );
   }
 
   async attend({ info: { id: session }, questions: [question] }) {
@@ -176,7 +180,10 @@ class Drill {
     for (const { turns } of world.model.requests) {
       const said = turns.flatMap(({ role, texts }) => (role === 'user' ? texts : [])).join('\n');
       const marks = [...this.messages.map(({ text }) => text), ...(said.match(/Your part of round #\d+!/g) ?? [])];
-      expect(marks.filter((mark) => occurrences(said, mark) > 1), 'sent twice').toEqual([]);
+      expect(
+        marks.filter((mark) => occurrences(said, mark) > 1),
+        'sent twice',
+      ).toEqual([]);
     }
     expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toBe('');
 

@@ -1,10 +1,11 @@
-import { appendFileSync, existsSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { conversationFile } from '../../src/session/claude/files.ts';
 import { seal } from '../../src/store/line.ts';
 import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../support/index.ts';
 import { kill } from '../support/processes.ts';
-import { connect } from './support/server.ts';
+import { connect, endServer } from './support/server.ts';
 
 test('a first message that Claude Code takes after the server has died is not offered again, and approves nothing', async () => {
   const world = await createWorld();
@@ -53,4 +54,16 @@ test('what a killed server or Claude Code left running is ended, and never a pro
   expect(await world.session('main')).toMatchObject({ status: 'idle' });
   expect(survivorsOf(family)).toEqual([]);
   expect(isAlive(bystander.pid)).toBe(true);
+});
+
+test('a conversation that Claude Code began but saved no message of starts afresh', async () => {
+  const world = await createWorld();
+  await world.cli('new', '--name', 'main');
+  await world.cli('send', 'main', 'First', '--wait');
+  const { info } = await (await connect(world)).request('find', { name: 'main' });
+  await endServer(world);
+  const path = conversationFile(world.env, info.conversation);
+  const whole = readFileSync(path, 'utf8');
+  writeFileSync(path, whole.slice(0, whole.indexOf('"parentUuid"') + 100));
+  expect((await world.cli('send', 'main', 'Second', '--wait')).stdout).toBe('Noted.');
 });

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
-import { configFolder, conversationFile } from '../../session/claude/files.ts';
+import { configFolder } from '../../session/claude/files.ts';
 import { ClaudeProcess } from '../../session/claude/process.ts';
+import { canResume } from '../../session/claude/saved-messages.ts';
 import type { Delta, SessionEvent } from '../../session/events.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
@@ -185,7 +186,7 @@ export class HostedSession extends Recorder {
     await requireTrust(this.surroundings.store, this.info, this.environment(), async (question) =>
       this.stopping ? undefined : this.ask(question),
     );
-    this.forgetLostConversation();
+    await this.forgetLostConversation();
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
     const claudeFolder = configFolder(env);
@@ -200,9 +201,9 @@ export class HostedSession extends Recorder {
     return claude;
   }
 
-  private forgetLostConversation(): void {
+  private async forgetLostConversation(): Promise<void> {
     const { conversation } = this.info;
-    if (!conversation || conversationFile(this.environment(), conversation)) return;
+    if (!conversation || (await canResume(this.environment(), conversation))) return;
     if (this.state.lastEntry)
       this.record({
         type: 'noticed',

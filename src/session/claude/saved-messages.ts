@@ -1,16 +1,20 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import type { Environment } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import type { Message } from '../message.ts';
 import type { SessionInfo } from '../state.ts';
 import { configFolder, conversationFile } from './files.ts';
+import { readLines } from './history/lines.ts';
 
 /** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
 const messageEntry = z.union([
   z.object({ type: z.literal('user'), uuid: z.string() }).transform(({ uuid }) => uuid),
   z.object({ attachment: z.object({ source_uuid: z.string() }) }).transform(({ attachment }) => attachment.source_uuid),
 ]);
+
+const turnEntry = z.object({ type: z.enum(['user', 'assistant']) });
 
 /** Those of the messages that Claude will find in its conversation when that is resumed. Nothing if there's no telling. */
 export function savedMessages(info: SessionInfo, messages: readonly Message[]): Message[] | undefined {
@@ -21,6 +25,15 @@ export function savedMessages(info: SessionInfo, messages: readonly Message[]): 
   const isMerged = (line: string, { text }: Message): boolean =>
     line.includes(JSON.stringify(`${text}\n`).slice(1, -1));
   return messages.filter((message) => entries.some((line) => line.includes(message.id) || isMerged(line, message)));
+}
+
+/** Killed early, Claude Code leaves a file with only its own bookkeeping, and then refuses to resume it. */
+export async function canResume(env: Environment, conversation: string): Promise<boolean> {
+  const path = conversationFile(env, conversation);
+  if (!path) return false;
+  for await (const lines of readLines(path))
+    if (lines.some((line) => turnEntry.safeParse(parseJson(line)).success)) return true;
+  return false;
 }
 
 /** The conversation, written to since that time, that holds one of the messages. */
