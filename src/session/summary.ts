@@ -4,6 +4,7 @@ import { pillOf } from '../workflow/pill.ts';
 import type { Pill } from '../workflow/types.ts';
 import { isInFlight, isWork } from './items.ts';
 import type { ChangeSize, SessionInfo, SessionState } from './state.ts';
+import { isInTurn } from './turn.ts';
 
 export type Status = 'working' | 'waiting' | 'idle' | 'failed';
 
@@ -40,7 +41,7 @@ export function summarize(state: SessionState): Summary {
 
 /** By rank: a prompt whatever else runs, a gate between turns, any work, then how the last turn went. */
 export function statusOf(state: SessionState): Status {
-  const inTurn = state.turn !== undefined || state.queue.length > 0;
+  const inTurn = isInTurn(state);
   if (state.questions.length > 0) return 'waiting';
   if (!inTurn && gateQuestion(state.gate)) return 'waiting';
   if (inTurn || state.busy || state.awaitingReport || state.items.some(isWork)) return 'working';

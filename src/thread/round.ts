@@ -75,7 +75,7 @@ export function stepRound(round: Round, event: RoundEvent): RoundStep {
 
 export const owesReport = (round: Round): boolean => round.sends.some(({ stage }) => stage !== 'asking');
 
-export const hasRunUnattended = ({ unattended }: Round): boolean =>
+const hasRunUnattended = ({ unattended }: Round): boolean =>
   unattended.rounds >= UNATTENDED_ROUNDS || unattended.sends >= UNATTENDED_SENDS;
 
 function propose(round: Round, { id, to, ask }: Addressed & { readonly ask: boolean }): RoundStep {

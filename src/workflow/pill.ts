@@ -13,7 +13,7 @@ export const pillOf = (id: string, page: number, run: Run): Pill => ({
 });
 
 /** That of the newest running agent, or between agents that of the newest one. */
-export function currentPhase({ agents, phases }: Run): Phase | undefined {
+function currentPhase({ agents, phases }: Run): Phase | undefined {
   const agent = agents.findLast(({ state }) => state === 'running') ?? agents.at(-1);
   return agent ? phases.find(({ index }) => index === agent.phase) : phases[0];
 }

@@ -203,11 +203,44 @@ test('a gate outlasts commands that ask Claude nothing, but not a turn taken in 
   world.model.on('Release', [{ tools: [bash('echo "id:$CLAUDE_CODE_SESSION_ID"; cat gate.txt')] }, 'Your call.']);
   await say('Release');
   const [, conversation] = /id:([\w-]{36})/.exec(lastRequest(world).text);
-  await say('/context');
+  for (const command of ['/context', '/model sonnet', '/skills']) {
+    await say(command);
+    expect([command, (await world.session('main')).status]).toEqual([command, 'waiting']);
+  }
   expect(await statusAfterRestart()).toBe('waiting');
   await say('/compact');
   expect(await statusAfterRestart()).toBe('waiting');
 
   await world.run(findClaude(world.env), ['--resume', conversation, '--print', 'Something else']);
   expect(await statusAfterRestart()).toBe('idle');
+});
+
+test('a copy of a conversation keeps its mark, and a duplicate its gate', async () => {
+  const { world, say } = await start();
+  const isMarked = async (name) => {
+    const { conversation } = await world.session(name);
+    return existsSync(join(world.home, '.config/workflows/conversations', conversation, 'workflow'));
+  };
+  world.model.on('Mark', [{ tools: [bash('sh mark.sh')] }, 'Marked.']);
+  world.model.on('Release', [{ tools: [bash('cat gate.txt')] }, 'Your call.']);
+  await say('Mark');
+  await say('Release');
+  const terminal = world.open(['attach', 'main'], { cols: 100, rows: 40 });
+  await terminal.waitFor('Tag and publish');
+  await terminal.submit('/duplicate');
+  await terminal.waitFor('main-copy');
+  expect(await isMarked('main-copy')).toBe(true);
+  await world.tryCli('send', 'main-copy', '/cost', '--wait');
+  expect((await world.session('main-copy')).status).toBe('waiting');
+
+  await terminal.submit('/rewind Release');
+  await terminal.waitFor(/Rewind to before a message.*just now/s);
+  await terminal.press('enter');
+  await terminal.waitFor('what followed is kept');
+  await terminal.press('c');
+  await terminal.waitFor('Rewound.');
+  expect(await isMarked('main-copy')).toBe(true);
+
+  await world.cli('new', '--name', 'forked', '--resume', (await world.session('main')).conversation, '--fork');
+  expect(await isMarked('forked')).toBe(true);
 });

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { gateQuestion, heldOption, NO_GATE, offeredKey, pressRow, stepGate } from '../../src/gate/machine.ts';
-import { gateEventFor, isBusy } from '../../src/server/gates/translate.ts';
+import { gateEventFor } from '../../src/server/gates/translate.ts';
+import { isInTurn } from '../../src/session/turn.ts';
 import { claudeSays, foldEvents, stateAfter, userSays } from '../support/session.ts';
 import { gateOf, RELEASE, ROLLBACK } from './samples.ts';
 
@@ -41,7 +42,7 @@ function play(events) {
       record(change({ type: 'released' }));
       picked = event.key;
     }
-    const due = isBusy(state) ? undefined : heldOption(state.gate);
+    const due = isInTurn(state) ? undefined : heldOption(state.gate);
     if (due) record(accepted(due.key, 'gate'));
     if (due) sent.push(due.key);
   }

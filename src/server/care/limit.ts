@@ -1,27 +1,52 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QuestionDraft } from '../../question/question.ts';
+import type { SessionEvent } from '../../session/events.ts';
+import { errorText } from '../../text/format.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
 /** The two clocks may differ a little. */
 const MARGIN_MS = 2000;
+const AT_GATE = 'The limit has reset. Claude was not told to continue, because it waits for your answer.';
 
-/** When a plan limit stops a turn, says when it lifts and offers to continue then. Any message calls that off. */
+interface Offer {
+  readonly resetsAt: number;
+  readonly calledOff: AbortController;
+}
+
+/** When a plan limit stops a turn, says when it lifts and offers to continue then. */
 export function limitFeature(): Feature {
-  const offers = new WeakMap<HostedSession, AbortController>();
+  const offers = new WeakMap<HostedSession, Offer>();
+
+  function callOff(session: HostedSession): void {
+    offers.get(session)?.calledOff.abort();
+    offers.delete(session);
+  }
+
   return {
     onEvent(session, event) {
-      const { limitResetsAt } = session.state;
-      const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && limitResetsAt !== undefined;
-      if (isLimited || event.type === 'message-accepted' || session.info.closed) offers.get(session)?.abort();
-      if (!isLimited) return;
-      const offer = new AbortController();
-      offers.set(session, offer);
-      continueAt(session, limitResetsAt, offer.signal).catch(() => {});
+      if (movesOn(event) || session.info.closed) return callOff(session);
+      const resetsAt = session.state.limitResetsAt;
+      const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && resetsAt !== undefined;
+      // A turn that Claude Code starts by itself may meet the same limit, and the user's answer still holds.
+      if (!isLimited || offers.get(session)?.resetsAt === resetsAt) return;
+      callOff(session);
+      const calledOff = new AbortController();
+      offers.set(session, { resetsAt, calledOff });
+      continueAt(session, resetsAt, calledOff.signal).catch((error: unknown) => {
+        if (!calledOff.signal.aborted)
+          session.record({ type: 'noticed', tone: 'warning', text: `Claude did not continue. ${errorText(error)}` });
+      });
     },
   };
 }
+
+/** Whether the conversation has left the work that the limit stopped. A resume can open with a turn of no words. */
+const movesOn = (event: SessionEvent): boolean =>
+  event.type === 'turn-ended'
+    ? event.reply.outcome === 'finished' && event.reply.text !== ''
+    : ['message-accepted', 'message-imported', 'rewound', 'cleared'].includes(event.type);
 
 async function continueAt(session: HostedSession, resetsAt: number, signal: AbortSignal): Promise<void> {
   const time = new Date(resetsAt).toLocaleString('en-GB', {
@@ -39,6 +64,8 @@ async function continueAt(session: HostedSession, resetsAt: number, signal: Abor
   });
   // In steps by the wall clock, because a timer stands still while a laptop sleeps.
   while (Date.now() < resetsAt + MARGIN_MS) await sleep(MARGIN_MS, undefined, { signal });
+  // Claude would read any message as the answer to its gate.
+  if (session.state.gate.up) return session.record({ type: 'noticed', tone: 'info', text: AT_GATE });
   const text = 'The usage limit has reset. Continue where you left off.';
   session.send({
     id: randomUUID(),

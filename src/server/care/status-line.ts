@@ -1,8 +1,8 @@
 import { runStatusLine } from '../../session/claude/status-line.ts';
 import type { SessionEvent } from '../../session/events.ts';
+import { coalesce } from '../coalesce.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { coalesce } from './coalesce.ts';
 
 const DELAY_MS = 300;
 const OCCASIONS: readonly SessionEvent['type'][] = [

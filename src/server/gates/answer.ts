@@ -3,13 +3,13 @@ import { optionOf } from '../../gate/gate.ts';
 import { gateQuestion, heldOption } from '../../gate/machine.ts';
 import { answerWord } from '../../question/answer.ts';
 import type { Answer, Choice, Question } from '../../question/question.ts';
+import { isInTurn } from '../../session/turn.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeGate } from './change.ts';
 import { checkKept } from './keep.ts';
-import { isBusy } from './translate.ts';
 
 /** Sends a row's answer as the next message, or holds it while Claude works. */
 export function answerGate(session: HostedSession, question: Question, [answer]: Answer, env: Environment): void {
@@ -17,13 +17,13 @@ export function answerGate(session: HostedSession, question: Question, [answer]:
   const { gate } = session.state;
   const choice = gate.up && gateQuestion(gate)?.id === question.id && optionOf(gate.up.gate, answer?.keys[0]);
   if (!choice) throw new Refusal('Nothing was sent: the conversation has moved on from that question.');
-  if (isBusy(session.state)) changeGate(session, { type: 'held', key: choice.key });
+  if (isInTurn(session.state)) changeGate(session, { type: 'held', key: choice.key });
   else sendOption(session, choice, env);
 }
 
 export function sendHeld(session: HostedSession): void {
   const choice = heldOption(session.state.gate);
-  if (!choice || isBusy(session.state)) return;
+  if (!choice || isInTurn(session.state)) return;
   try {
     sendOption(session, choice);
   } catch (error) {

@@ -1,10 +1,10 @@
 // What is queued behind `/clear` belongs to the next conversation, so it waits here for that one's process.
+import { isClear } from '../../session/claude/commands.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { restoreIfUnmarked } from './environment.ts';
-
-const CLEAR = /^\/(clear|reset|new)(\s|$)/;
 
 /** For each session, what lets each held message go, oldest first. */
 const held = new WeakMap<HostedSession, Map<string, () => void>>();
@@ -30,12 +30,7 @@ export async function settleClear(session: HostedSession): Promise<void> {
   }
 }
 
-function isBehindClear({ queue, turn, items }: SessionState, id: string): boolean {
-  const place = queue.findIndex((message) => message.id === id);
-  const running = items.flatMap((item) =>
-    item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : [],
-  );
-  return (
-    place !== -1 && [...running, ...queue.slice(0, place)].some(({ text, literal }) => !literal && CLEAR.test(text))
-  );
+function isBehindClear(state: SessionState, id: string): boolean {
+  const place = state.queue.findIndex((message) => message.id === id);
+  return place !== -1 && [...messagesOfTurn(state), ...state.queue.slice(0, place)].some(isClear);
 }

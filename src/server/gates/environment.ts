@@ -1,17 +1,12 @@
+import { QUIET, USER_MESSAGES } from '../../session/claude/environment.ts';
 import type { ClaudeProcess } from '../../session/claude/process.ts';
 import { isWork } from '../../session/items.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { markedFolder } from './folder.ts';
+import { markedFolder } from './mark.ts';
 
 /** Tells a workflow engine, under its old name and its new one, that its gates will be drawn. */
 const ANNOUNCEMENT = { WORKFLOWS_GATE_SURFACE: '1', LEDGER_GATE_SURFACE: '1', WORKFLOWS_HANDOFF: undefined };
-
-/** No summaries of thinking printed as output, and no nudge to narrate. Claude Code reads both for each request. */
-const QUIET = { CLAUDE_CODE_THINKING_DISPLAY_UPDATES: 'false', CLAUDE_CODE_SILENT_TURN_REMINDER: 'false' };
-
-/** Loads `SendUserMessage`. The SDK can't put it behind tool search, so a plain conversation goes without. */
-const USER_MESSAGES = { CLAUDE_CODE_PEWTER_OWL_TOOL: 'true' };
 
 /** The processes that have been given a marked conversation's values. */
 const quieted = new WeakSet<ClaudeProcess>();

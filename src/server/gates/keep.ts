@@ -1,9 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type ConversationEnd, readConversationEnd } from '../../session/claude/conversation-end.ts';
+import { isInTurn } from '../../session/turn.ts';
+import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeGate } from './change.ts';
-import { environmentOf, readKept, writeKept } from './folder.ts';
-import { isBusy } from './translate.ts';
+import { readKept, writeKept } from './folder.ts';
 
 const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
 /** A turn that does not end in a reply may have no entry of its own to wait for. */
@@ -16,7 +17,7 @@ export async function keepAfterTurn(session: HostedSession): Promise<void> {
   if (items.at(-1)?.kind !== 'text') await sleep(SILENT_TURN_WAIT_MS);
   for (const wait of WRITE_WAITS_MS) {
     if (wait > 0) await sleep(wait);
-    if (session.state.gate.up !== gate.up || isBusy(session.state)) return;
+    if (session.state.gate.up !== gate.up || isInTurn(session.state)) return;
     const end = readEnd(session);
     if (!lastEntry || end?.includes(lastEntry) || wait === WRITE_WAITS_MS.at(-1)) return stampGate(session, end);
   }
@@ -27,7 +28,7 @@ export async function keepAfterTurn(session: HostedSession): Promise<void> {
  * its gate, and one that ends where `gate.json` says gets that gate.
  */
 export function checkKept(session: HostedSession): void {
-  if (isBusy(session.state)) return;
+  if (isInTurn(session.state)) return;
   const { up } = session.state.gate;
   const kept = readKept(session);
   const end = up || kept ? readEnd(session) : undefined;

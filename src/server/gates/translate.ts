@@ -1,12 +1,10 @@
 import { type GateEvent, returningGate } from '../../gate/machine.ts';
 import { chosenRows } from '../../question/answer.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
+import { isAside, needsOwnUi } from '../../session/claude/commands.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
-
-/** Commands that ask Claude nothing, so it still waits at its gate afterwards. */
-const ASIDE = /^\/(context|cost|usage|compact)(\s|$)/;
 
 /** What an event of the session means for its gate, given the state that the event found. */
 export function gateEventFor(event: SessionEvent, before: SessionState): GateEvent | undefined {
@@ -25,8 +23,8 @@ export function gateEventFor(event: SessionEvent, before: SessionState): GateEve
     case 'tool-called':
       return gate.answered && { type: 'tool-called' };
     case 'turn-ended': {
-      const { outcome } = event.reply;
-      const isAnswerLost = outcome === 'failed' && returningGate(gate) !== undefined;
+      const { outcome, text } = event.reply;
+      const isAnswerLost = (outcome === 'failed' || needsOwnUi(text)) && returningGate(gate) !== undefined;
       return { type: outcome === 'stopped' || isAnswerLost ? 'interrupted' : 'turn-ended' };
     }
     case 'process-ended':
@@ -49,10 +47,7 @@ export function stopsCall({ kind, asker, steps }: QuestionDraft, answer: Answer 
 }
 
 /** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */
-function isAnswer({ origin, text, literal }: Message): boolean {
-  if (origin.kind === 'user') return literal || !ASIDE.test(text);
-  return origin.kind === 'gate' || origin.kind === 'request';
+function isAnswer(message: Message): boolean {
+  const { kind } = message.origin;
+  return kind === 'user' ? !isAside(message) : kind === 'gate' || kind === 'request';
 }
-
-/** A message sent now would have to wait, or would join a turn. */
-export const isBusy = ({ turn, queue }: SessionState): boolean => turn !== undefined || queue.length > 0;

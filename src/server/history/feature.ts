@@ -1,4 +1,4 @@
-import { needsOwnUi } from '../../session/claude/history/own-ui.ts';
+import { needsOwnUi } from '../../session/claude/commands.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Feature } from '../feature.ts';
 import type { Sessions } from '../sessions/sessions.ts';

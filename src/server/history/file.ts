@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { conversationFile } from '../../session/claude/files.ts';
 import { readTail } from '../../session/claude/history/entries.ts';
-import { environmentOf } from '../gates/folder.ts';
+import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
 const WRITE_WAITS_MS = [25, 50, 100, 200, 400];

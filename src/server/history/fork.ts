@@ -1,11 +1,12 @@
 import { NO_GATE } from '../../gate/machine.ts';
-import { copyConversation } from '../../session/claude/history/copy.ts';
 import { rewind } from '../../session/fold-history.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
-import { environmentOf } from '../gates/folder.ts';
+import { isInTurn } from '../../session/turn.ts';
+import { placeOf } from '../gates/mark.ts';
 import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { copyWithMark } from './copy.ts';
 import { storeSession } from './drafting.ts';
 import { fileOf, whenWritten } from './file.ts';
 import { type MessagePlace, messageAt, pastBefore } from './past.ts';
@@ -28,7 +29,7 @@ async function duplicateState(source: HostedSession): Promise<SessionState> {
   await whenWritten(source);
   const { state } = source;
   const path = fileOf(source);
-  const conversation = path ? await copyConversation(environmentOf(source), path) : null;
+  const conversation = path ? await copyWithMark(placeOf(source), path) : null;
   return { ...state, info: { ...state.info, conversation } };
 }
 
@@ -45,7 +46,8 @@ export async function storeCopy(
     ...state,
     info,
     queue: [],
-    gate: NO_GATE,
+    // Claude waits at a gate in the copy too, and its menu is nowhere else.
+    gate: isInTurn(state) ? NO_GATE : { up: state.gate.up },
     awaitingReport: false,
     finishedAt: undefined,
     limitResetsAt: undefined,

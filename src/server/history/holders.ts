@@ -2,7 +2,7 @@
 import { runningClaudes } from '../../session/claude/history/running.ts';
 import type { Environment } from '../../system/paths.ts';
 import { descendsFrom } from '../../system/processes.ts';
-import { environmentOf } from '../gates/folder.ts';
+import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 

@@ -1,11 +1,11 @@
-import { copyConversation } from '../../session/claude/history/copy.ts';
 import { cutBefore } from '../../session/claude/history/cut.ts';
 import { readEntries, readTail } from '../../session/claude/history/entries.ts';
 import type { Past } from '../../session/fold-history.ts';
 import type { Item, MessageItem } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { environmentOf } from '../gates/folder.ts';
+import { placeOf } from '../gates/mark.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import { copyWithMark } from './copy.ts';
 import { fileOf, whenWritten } from './file.ts';
 
 export type MessagePlace = Pick<MessageItem, 'id' | 'page'>;
@@ -52,7 +52,7 @@ async function copyBefore(session: HostedSession, item: MessageItem): Promise<st
     const cut = path && cutBefore(item, await readEntries(path));
     if (!cut) continue;
     if (cut.kind === 'start') return null;
-    return copyConversation(environmentOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
+    return copyWithMark(placeOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
   }
   throw new Refusal('Claude Code no longer has the conversation that held this message.');
 }

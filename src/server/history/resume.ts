@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { conversationFile } from '../../session/claude/files.ts';
-import { copyConversation } from '../../session/claude/history/copy.ts';
 import {
   type Conversation,
   describeConversation,
@@ -15,6 +14,7 @@ import { type CreateOptions, describeSession } from '../sessions/create.ts';
 import { resolveFolder } from '../sessions/folders.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { copyWithMark } from './copy.ts';
 import { whoHolds } from './holders.ts';
 import { beginImport } from './importing.ts';
 
@@ -36,7 +36,7 @@ export async function resumeSession(
   if (!options.fork) await refuseIfHeld(sessions, source.id, caller.env);
   const described = await describeSession(sessions, { ...options, cwd: options.cwd ?? source.cwd }, caller);
   const { id, path } = options.fork
-    ? await findConversation(await copyConversation(caller.env, source.path), caller.env)
+    ? await findConversation(await copyWithMark({ env: caller.env, cwd: described.cwd }, source.path), caller.env)
     : source;
   const name = options.name ?? nameFrom(source.title) ?? described.name;
   const info = { ...described, name, named: true, conversation: id };

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { isKeptWith } from '../../session/claude/tasks/results.ts';
 import type { SessionState } from '../../session/state.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { canResume, resumeRequest } from '../../workflow/resume.ts';
@@ -20,12 +21,10 @@ export function resumeRun(session: HostedSession, run: Run, env: Environment): v
 }
 
 /** The request is queued or being answered, or the new launch is running. */
-function isBeingResumed(run: Run, { items, queue, turn }: SessionState): boolean {
-  const text = resumeRequest(run);
-  const isUnderWay = items.some((item) =>
-    item.kind === 'message'
-      ? item.message.text === text && turn?.messages.includes(item.id)
-      : item.kind === 'tool' && item.run?.status === 'running' && item.run.runId === run.runId,
+function isBeingResumed(run: Run, state: SessionState): boolean {
+  const request = resumeRequest(run);
+  return (
+    [...messagesOfTurn(state), ...state.queue].some(({ text }) => text === request) ||
+    state.items.some((item) => item.kind === 'tool' && item.run?.status === 'running' && item.run.runId === run.runId)
   );
-  return isUnderWay || queue.some((message) => message.text === text);
 }

@@ -1,9 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import type { Message } from '../../session/message.ts';
+import { shellMessage } from '../../session/claude/shell-message.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { runCommand, type ShellResult } from './run.ts';
+import { runCommand } from './run.ts';
 
 interface Running {
   readonly command: string;
@@ -41,17 +40,3 @@ async function runAndReport(
   const result = await runCommand(command, session.info.cwd, session.environment(env), stop);
   if (!session.info.closed) session.send(shellMessage(command, result), env);
 }
-
-/** In the tags that Claude Code's own UI uses for the same thing. */
-export function shellMessage(command: string, { output, exitCode }: ShellResult): Message {
-  const failure = exitCode === null ? 'Stopped before it finished' : `Exit code ${exitCode}`;
-  const text = [
-    tagged('bash-input', command),
-    tagged('bash-stdout', output),
-    tagged('bash-stderr', exitCode === 0 ? '' : failure),
-  ].join('\n');
-  return { id: randomUUID(), text, literal: true, origin: { kind: 'shell', command, output, exitCode } };
-}
-
-const tagged = (tag: string, text: string): string =>
-  `<${tag}>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</${tag}>`;

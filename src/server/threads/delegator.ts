@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { SendVerdict } from '../../session/claude/host.ts';
+import { isInTurn } from '../../session/turn.ts';
 import { errorText } from '../../text/format.ts';
 import { type Decision, decisionOf, receipt, sendQuestion } from '../../thread/approval.ts';
 import { asksFirst } from '../../thread/membership.ts';
@@ -42,7 +43,7 @@ export class Delegator {
   /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
   followTurn(): void {
     const { state, unavailable } = this.thread;
-    const inTurn = state.turn !== undefined || state.queue.length > 0 || unavailable !== undefined;
+    const inTurn = isInTurn(state) || unavailable !== undefined;
     if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
   }
 

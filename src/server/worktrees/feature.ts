@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { errorText } from '../../text/format.ts';
-import { coalesce } from '../care/coalesce.ts';
+import { coalesce } from '../coalesce.ts';
 import type { Feature } from '../feature.ts';
+import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { type ChangedFile, type Checkout, changedFiles, checkoutOf } from './changes.ts';
@@ -11,8 +12,7 @@ const MEASURE_AFTER_MS = 500;
 
 export function worktreeFeature(sessions: Sessions): Feature {
   const measure = coalesce(MEASURE_AFTER_MS, async (session: HostedSession) => {
-    if (!session.info.closed)
-      await measureChange(session, await checkoutOf(session.info, session.environment(process.env)));
+    if (!session.info.closed) await measureChange(session, await checkoutOf(session.info, environmentOf(session)));
   });
 
   return {
@@ -23,7 +23,7 @@ export function worktreeFeature(sessions: Sessions): Feature {
     async onClose(session) {
       const root = session.info.worktree?.root;
       if (!root || sessions.list().some(({ info }) => `${info.cwd}/`.startsWith(`${root}/`))) return undefined;
-      return tidyWorktree(session.info, session.environment(process.env)).catch(
+      return tidyWorktree(session.info, environmentOf(session)).catch(
         (error) => `Its worktree stays in ${root}: ${errorText(error)}`,
       );
     },

@@ -18,7 +18,7 @@ export function findClaude(env: Environment): string {
   );
 }
 
-export function bundledClaude(): string | undefined {
+function bundledClaude(): string | undefined {
   const platform = `${SDK}-${process.platform}-${process.arch}`;
   const require = createRequire(createRequire(import.meta.url).resolve(SDK));
   const folders = require.resolve.paths(platform) ?? [];

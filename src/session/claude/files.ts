@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { type Environment, homeOf } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
@@ -32,3 +32,6 @@ export function foldersTrustedByClaude(env: Environment): string[] {
     project.hasTrustDialogAccepted ? [folder] : [],
   );
 }
+
+/** The id of the conversation that a file holds. */
+export const conversationIn = (path: string): string => basename(path, '.jsonl');

@@ -65,7 +65,7 @@ export function translateUser(
   ]);
 }
 
-export function resultOf({ content = '', is_error }: ResultBlock): ToolResult {
+function resultOf({ content = '', is_error }: ResultBlock): ToolResult {
   const whole =
     typeof content === 'string'
       ? content

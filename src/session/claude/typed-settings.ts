@@ -1,14 +1,15 @@
 import type { SessionEvent } from '../events.ts';
 import { EFFORTS, type SessionState } from '../state.ts';
+import { messagesOfTurn } from '../turn.ts';
 
 /**
  * `/model` and `/effort` reach Claude Code as messages when a script sends them. It would forget them with its process,
  * so the session keeps what it confirms.
  */
-export function typedSettingEvents(reply: string, { items, turn }: SessionState): SessionEvent[] {
+export function typedSettingEvents(reply: string, state: SessionState): SessionEvent[] {
   if (!/^Set (model|effort level) to /.test(reply)) return [];
-  const item = items.findLast(({ id }) => turn?.messages.includes(id));
-  const text = item?.kind === 'message' && !item.message.literal ? item.message.text : '';
+  const message = messagesOfTurn(state).at(-1);
+  const text = message && !message.literal ? message.text : '';
   const [, command, value = ''] = /^\/(model|effort)\s+(\S+)\s*$/.exec(text) ?? [];
   if (command === 'effort')
     return [{ type: 'configured', patch: { effort: EFFORTS.find((effort) => effort === value) ?? null } }];

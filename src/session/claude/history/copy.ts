@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { cp, mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { basename, dirname, join } from 'node:path';
+import { dirname, join } from 'node:path';
 import type { Environment } from '../../../system/paths.ts';
-import { configFolder } from '../files.ts';
+import { configFolder, conversationIn } from '../files.ts';
 
 /** The folders in which Claude Code keeps a conversation's file checkpoints and its checklist, under its id. */
 const KEPT_BY_ID = ['file-history', 'tasks'];
@@ -26,7 +26,7 @@ export async function copyConversation(env: Environment, source: string, before?
   }
   await copySubagentsForFork({ sourceFile: source, forkFile, agentIds: [], createFile, warn: console.error });
   for (const folder of KEPT_BY_ID.map((name) => join(configFolder(env), name))) {
-    const kept = join(folder, basename(source, '.jsonl'));
+    const kept = join(folder, conversationIn(source));
     if (existsSync(kept)) await cp(kept, join(folder, sessionId), { recursive: true });
   }
   return sessionId;

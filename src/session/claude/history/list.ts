@@ -1,7 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../../system/paths.ts';
-import { configFolder } from '../files.ts';
+import { configFolder, conversationIn } from '../files.ts';
 import { type Gist, readGist } from './gist.ts';
 
 interface File {
@@ -47,7 +47,7 @@ export async function describeConversation(path: string): Promise<Conversation |
 }
 
 async function fileAt(path: string): Promise<File | undefined> {
-  const id = basename(path, '.jsonl');
+  const id = conversationIn(path);
   const facts = isConversationId(id) && path.endsWith('.jsonl') ? await stat(path).catch(() => undefined) : undefined;
   return facts?.isFile() ? { id, path, changedAt: facts.mtimeMs, size: facts.size } : undefined;
 }

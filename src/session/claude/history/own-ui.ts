@@ -3,11 +3,6 @@ import type { Errand } from '../../errands.ts';
 import type { SessionState } from '../../state.ts';
 import { conversationFile } from '../files.ts';
 
-const UNAVAILABLE = /^\/[\w:-]+ isn't available in this environment\.$/;
-
-/** Whether this is how a hosted Claude Code answers a command that only its own UI has. */
-export const needsOwnUi = (reply: string): boolean => UNAVAILABLE.test(reply);
-
 /** The arguments that open Claude Code's own UI as the session is set up, or that sign in or out. */
 export function ownUiArguments(
   { info, meters }: SessionState,
