@@ -58,6 +58,8 @@ test('the docs name every command of the command line, and no other', async () =
   const { stdout } = await (await createWorld()).cli('--help');
   const commands = [...stdout.matchAll(/^ {2}mullion ([a-z][a-z-]*)/gm)].map(([, name]) => name);
   const named = new Set(mentions(/`mullion ([a-z][a-z-]*)/g).map(([, name]) => name));
+  // Hidden from the help, but seen by whoever looks at what ssh runs.
+  named.delete('bridge');
   expect([...named].sort()).toEqual(commands.sort());
 });
 

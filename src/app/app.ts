@@ -14,7 +14,7 @@ import type { Command } from './commands/command.ts';
 import { COMMANDS } from './commands/table.ts';
 import { Display } from './display.ts';
 import { Sidebar } from './frame/sidebar.tsx';
-import { Keymap } from './keymap.ts';
+import { isInsideTmux, Keymap } from './keymap.ts';
 import { goTo, tile } from './layout/workspace.ts';
 import { Logins } from './logins.ts';
 import { Hosts } from './model/hosts.ts';
@@ -50,7 +50,7 @@ export class App implements Ui {
     readonly env: Environment,
     local: Link,
   ) {
-    this.keymap = new Keymap(COMMANDS, config, Boolean(env.TMUX));
+    this.keymap = new Keymap(COMMANDS, config, isInsideTmux(env));
     this.terminal = new Terminal({ mouse: config.mouse });
     this.hosts = new Hosts(local, (error) => (error ? this.toast(errorText(error), 'error') : this.redraw()));
     this.windows = new Windows(this.hosts);

@@ -1,4 +1,5 @@
 import type { Config } from '../config/config.ts';
+import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
 import { printable } from '../text/printable.ts';
 import type { Command } from './commands/command.ts';
@@ -82,3 +83,6 @@ function checkIds(table: readonly Command[], config: Pick<Config, 'keys' | 'dire
       );
   }
 }
+
+/** `ssh -t` from a tmux pane passes on TERM, but not TMUX. */
+export const isInsideTmux = ({ TMUX, TERM = '' }: Environment): boolean => Boolean(TMUX) || /^(tmux|screen)/.test(TERM);

@@ -22,6 +22,9 @@ export async function openAsAsked(ui: Ui, link: Link, opening: Opening): Promise
 
 async function openFolder(ui: Ui, link: Link, folder: string): Promise<void> {
   const cwd = await link.call('resolveFolder', { folder });
+  // Someone who detached from one of the folder's worktrees comes back to it.
+  const left = ui.hosts.get(ui.windows.focused.session);
+  if (left?.link === link && left.summary.info.worktree && left.summary.info.group === cwd) return;
   const there = sessionsOn(ui, link).filter(({ summary }) => summary.info.cwd === cwd);
   if (there.length > 0) return showOneOf(ui, there);
   ui.windows.change(addWindow);

@@ -1,5 +1,6 @@
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
+import { CODE } from '../screen/text/spans.ts';
 import { Clickable } from './clickable.tsx';
 
 export interface EmptyPaneProps {
@@ -29,7 +30,7 @@ export function EmptyPane({ waiting, isFocused, folderKeys, showKeys, helpKeys, 
       {offers.map(({ id, keys = '', text }) => (
         <Clickable key={id} onClick={() => onRun(id)}>
           <Text wrap="truncate-end">
-            <Text color="cyan">{keys.padEnd(keysWidth)}</Text>
+            <Text {...CODE}>{keys.padEnd(keysWidth)}</Text>
             {text}
           </Text>
         </Clickable>

@@ -8,7 +8,7 @@ export interface Layout {
   readonly hasMoreBelow: boolean;
 }
 
-const CHIP_STYLE: Style = { color: 'cyan' };
+const CHIP_STYLE: Style = { color: 'magenta' };
 
 /**
  * The rows in view, found by walking out from the caret, so that the rest of the text costs nothing. They start at

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { COMMANDS } from '../../src/app/commands/table.ts';
-import { Keymap } from '../../src/app/keymap.ts';
+import { isInsideTmux, Keymap } from '../../src/app/keymap.ts';
 import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 
 const keymap = (config = {}, insideTmux = false) => new Keymap(COMMANDS, { ...DEFAULT_CONFIG, ...config }, insideTmux);
@@ -12,6 +12,11 @@ test.each(['id', 'keys', 'direct', 'slash'])('no two commands share one of their
 
 test('inside tmux the hinted prefix is the one that tmux lets through', () => {
   expect([keymap().hint('help'), keymap({}, true).hint('help')]).toEqual(['^B ?', '^Space ?']);
+});
+
+test('tmux is noticed from the far side of ssh too', () => {
+  const seen = [{ TMUX: '/socket' }, { TERM: 'tmux-256color' }, { TERM: 'screen' }, { TERM: 'xterm' }, {}];
+  expect(seen.map(isInsideTmux)).toEqual([true, true, true, false, false]);
 });
 
 test('hints follow a rebinding, and the key is taken from the command that had it', () => {

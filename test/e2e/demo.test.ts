@@ -69,7 +69,7 @@ test('a workflow outlives its terminal, and looks the same after the server has 
 test('the tour can be followed to its end at 80×24', async () => {
   const world = await createWorld();
   const { terminal } = await openDemo(world, { cols: 80, rows: 24 });
-  await terminal.waitFor(/y +Yes/);
+  expect(await terminal.waitFor(/y +Yes/)).toContain('To allow it, press Tab, then y.');
   await world.cli('demo', 'answer', 'lead', 'deny');
   await terminal.waitFor('to go on.');
 

@@ -33,9 +33,12 @@ test('a session works in its own worktree, which is sized, reviewed, and kept wh
   writeFileSync(join(cwd, 'mine.txt'), 'From an editor\n');
   await terminal.press('ctrl+b', 'v');
   await terminal.waitFor('+5 −1');
-  await terminal.press('escape');
-  await terminal.press('ctrl+b', 'x', 's');
-  await terminal.waitFor('not committed');
+  await terminal.press('escape', 'ctrl+b', 'd');
+  await terminal.waitForExit();
+  const again = world.open([], { cols: 120, rows: 30 });
+  await again.waitFor(/▌. 2 fix/);
+  await again.press('ctrl+b', 'x', 's');
+  await again.waitFor('not committed');
   expect(existsSync(join(cwd, 'fresh.txt'))).toBe(true);
 
   const names = ['one', 'two', 'three', 'four'];

@@ -1,10 +1,10 @@
 import { BLANK_ROW, type Row, textRow } from '../../screen/rows.ts';
-import { DIM } from '../../screen/text/spans.ts';
+import { CODE, DIM } from '../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';
 import { type Keymap, keyLabel } from '../keymap.ts';
 import type { Command } from './command.ts';
 
-const KEYS_WIDTH = 22;
+const KEYS_WIDTH = 23;
 
 /** Keys that belong to a part of the pane, and so are not commands. */
 export const IN_A_PANE = [
@@ -31,7 +31,7 @@ export function helpRows(keymap: Keymap, width: number): Row[] {
   const keysWidth = Math.min(KEYS_WIDTH, Math.floor(width / 2));
   const line = ([keys, title]: readonly [string, string]): Row[] =>
     wrapSpans([{ text: title }], width, {
-      first: [{ text: `  ${keys} `.padEnd(keysWidth), style: { color: 'cyan' } }],
+      first: [{ text: `  ${keys} `.padEnd(keysWidth), style: CODE }],
       rest: [{ text: ' '.repeat(keysWidth) }],
     });
   const section = (name: string, lines: readonly (readonly [string, string])[]): Row[] => [

@@ -12,7 +12,7 @@ interface ButtonProps {
 export const Button = ({ label, hint, onClick }: ButtonProps): ReactElement => (
   <Clickable onClick={onClick} flexShrink={0} marginLeft={2}>
     <Text wrap="truncate-end">
-      <Text color="cyan">{label}</Text>
+      <Text underline>{label}</Text>
       {hint && <Text dimColor> {hint}</Text>}
     </Text>
   </Clickable>

@@ -6,7 +6,7 @@ import { AGENT_MARKS, RUN_MARKS } from '../../workflow/words.ts';
 
 export const RED: Style = { color: 'red' };
 export const BOLD: Style = { bold: true };
-export const ACTION: Style = { color: 'cyan' };
+export const ACTION: Style = { underline: true };
 
 export const AGENT_STYLES: Readonly<Record<AgentState, Style>> = {
   queued: DIM,

@@ -9,9 +9,10 @@ export const REVIEW_PROMPT = 'Review the checkout code';
 
 const RESUME_REQUEST = /^Resume the workflow\. Call/;
 
+/** At 80×24 the question leaves room for only the last line of this. */
 const INTRODUCTION = `I'll review it with a **workflow**: a script that runs many agents.
 
-That needs your permission. Press \`Tab\` to reach the question below, then \`y\`.`;
+To allow it, press \`Tab\`, then \`y\`.`;
 
 const LAUNCHED = 'While it runs, it has a pill on the bottom line. One agent is scripted to fail.';
 

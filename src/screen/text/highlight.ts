@@ -2,13 +2,11 @@ import type { HLJSApi } from 'highlight.js';
 import type { Span, Style } from '../rows.ts';
 import { type Language, languageNamed } from './languages.ts';
 
-// No blue or yellow: in many themes one is lost on black and the other on white.
+// No blue, yellow or cyan: in many themes the first is lost on black, and the others on white.
 const SCOPES: readonly (readonly [Style, readonly string[]])[] = [
-  [{ color: 'magenta' }, ['keyword', 'doctag', 'template-tag']],
-  [{ color: 'green' }, ['string', 'regexp', 'addition']],
-  [{ color: 'cyan' }, ['number', 'literal', 'symbol', 'bullet']],
-  [{ bold: true }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id']],
-  [{ color: 'cyan' }, ['type', 'built_in', 'attr', 'attribute', 'variable', 'meta']],
+  [{ color: 'magenta' }, ['keyword', 'doctag', 'template-tag', 'attr', 'attribute', 'variable', 'meta']],
+  [{ color: 'green' }, ['string', 'regexp', 'addition', 'number', 'literal', 'symbol', 'bullet']],
+  [{ bold: true }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id', 'type', 'built_in']],
   [{ color: 'red' }, ['deletion']],
   [{ dim: true }, ['comment', 'quote']],
   [{}, ['subst']],

@@ -7,6 +7,8 @@ export interface SourcedSpan extends Span {
 }
 
 export const DIM: Style = { dim: true };
+/** Of the terminal's colours, only magenta and red are easy to read on both white and black. */
+export const CODE: Style = { color: 'magenta' };
 
 export const decoration = (text: string, style?: Style): Span => ({ text, style, decoration: true });
 

@@ -64,6 +64,22 @@ test.each([
   expect(pane.copied).toEqual([source]);
 });
 
+test.each([
+  [false, 'Steps', 'table', '## Steps\n\n- Add the **table**'],
+  [false, 'ExitPlanMode', 'Steps', 'ExitPlanMode\n## Steps'],
+  [true, 'Add', 'Approved', 'Add the **table**\n- Run `make`\nApproved'],
+])('a plan (open: %s) is copied from %j to %j as it was written', async (isOpen, first, last, source) => {
+  const details = [{ kind: 'markdown', text: '## Steps\n\n- Add the **table**\n- Run `make`' }];
+  const pane = openPane(toolEvents('plan', { name: 'ExitPlanMode', subject: '', details }, { text: 'Approved' }));
+  if (isOpen) pane.transcript.toggleAll();
+  const end = pane.find(last);
+  pane.mouse('press', pane.find(first));
+  pane.mouse('drag', { ...end, x: end.x + last.length - 1 });
+  pane.mouse('release');
+  await pane.settle();
+  expect(pane.copied).toEqual([source]);
+});
+
 test('a reply of many chunks is copied exactly', async () => {
   const reply = `a | b\n--|--\n${'**one** | two\n'.repeat(700)}\n${'*word* '.repeat(2000)}\n\n~~~\n${'code\n\n'.repeat(900)}end\n~~~`;
   const pane = openPane(claudeSays(reply));

@@ -42,6 +42,12 @@ test('draws each kind of item, folded and open', async () => {
   await expectSnapshot('transcript/open', pane.screen().trimEnd());
 });
 
+test('an empty session with a question leads to the question', () => {
+  const pane = openPane([{ type: 'asked', question: { id: 'trust', kind: 'trust', steps: [] } }]);
+  expect(pane.screen()).toContain('Press Tab');
+  expect(pane.screen()).not.toContain('press Enter');
+});
+
 test('an empty session says what to press, and a silent turn that it is working', () => {
   const pane = openPane([]);
   expect(pane.screen()).toContain('press Enter');

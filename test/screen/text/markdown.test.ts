@@ -62,6 +62,14 @@ test('code takes colours once its language has loaded', async () => {
   expect(spans()).toContainEqual({ text: '"<a>"', style: { color: 'green' } });
 });
 
+test('code is drawn only in colours that can be read on white and on black', async () => {
+  const colors = (source) =>
+    markdownRows(source, 60).flatMap(({ spans }) => spans.flatMap(({ style }) => style?.color ?? []));
+  expect(colors('`npm test`')).toEqual(['magenta']);
+  const json = '```json\n{ "a": 1 }\n```';
+  await vi.waitFor(() => expect(colors(json)).toEqual(['magenta', 'green']), 20_000);
+});
+
 test('an entity never becomes a control code, nor a script a link', () => {
   const [row] = markdownRows('&#27;[2J [x](javascript:run&#27;) <https://a.example/&#7;>', 200);
   expect(JSON.stringify(row)).not.toMatch(/\\u00|"link":"javascript/);

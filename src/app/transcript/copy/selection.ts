@@ -6,6 +6,7 @@ import type { Entry } from '../entry.ts';
 import { comparePlaces, compareSpots, END, type Line, type Spot, startOf } from '../place.ts';
 import { loadPage, type Sheet } from '../sheet.ts';
 import { type Cut, markdownBetween } from './markdown-source.ts';
+import { rowInPlan } from './plan-source.ts';
 
 /** Both ends are included. */
 export interface Selection {
@@ -55,7 +56,7 @@ export async function selectedText(sheet: Sheet, selection: Selection): Promise<
         comparePlaces(start, startOf(page, index)) <= 0 && comparePlaces(startOf(page, index + 1), end) <= 0;
       const source = isInside ? entry?.markdown?.trimEnd() : entry && selectedMarkdown(entry, lines, sheet.width);
       const gap = lines[0]?.place.part === 0 ? '\n' : '';
-      texts.push(source === undefined ? drawnText(lines) : gap + source);
+      texts.push(source === undefined ? otherText(entry, lines, sheet.width) : gap + source);
     }
   }
   return texts.join('\n');
@@ -66,6 +67,23 @@ function selectedMarkdown(entry: Entry, lines: readonly Selected[], width: numbe
   if (entry.markdown === undefined || !first || !last) return undefined;
   const drawn = { source: entry.markdown, chunks: entry.chunks, width };
   return markdownBetween(drawn, cutAt(first, first.from), cutAt(last, last.to));
+}
+
+/** The text as drawn, but for the part of it that is a plan. */
+function otherText(entry: Entry | undefined, lines: readonly Selected[], width: number): string {
+  const plan = entry?.plan?.();
+  if (!entry || !plan) return drawnText(lines);
+  const cuts = lines.flatMap((line, index) => {
+    const at = hasText(line) && rowInPlan(entry, plan, line.place, width);
+    return at ? [{ index, start: { ...at, character: line.from }, end: { ...at, character: line.to } }] : [];
+  });
+  const [first, last] = [cuts[0], cuts.at(-1)];
+  const source = first && last && markdownBetween({ ...plan, width }, first.start, last.end);
+  if (!first || !last || source === undefined) return drawnText(lines);
+  const [above, below] = [lines.slice(0, first.index), lines.slice(last.index + 1)];
+  return [above.length > 0 ? [drawnText(above)] : [], source, below.some(hasText) ? [drawnText(below)] : []]
+    .flat()
+    .join('\n');
 }
 
 const hasText = ({ row, from, to }: Selected): boolean => sourceOf(row, from, to).trim() !== '';

@@ -14,7 +14,7 @@ import type { Fold } from './pieces.ts';
 import { queuedChunks } from './queue.ts';
 import { noticeChunks, thinkingChunks } from './remarks.ts';
 import { statusRows } from './status.ts';
-import { toolChunks } from './tool.ts';
+import { planOf, toolChunks } from './tool.ts';
 
 interface Built {
   readonly isOpen: boolean;
@@ -49,7 +49,8 @@ export class Entries {
       const version = item.kind === 'tool' ? this.fullResults.progress(item) : undefined;
       const chunks = this.build(item, item.id, version, (fold) => this.itemChunks(item, fold));
       if (item.kind !== 'tool') return { gap: true, chunks, markdown: markdownOf(item) };
-      return { gap: above?.kind !== 'tool' || !!above.run, chunks, live: taskRows(this.pane, item, width) };
+      const gap = above?.kind !== 'tool' || !!above.run;
+      return { gap, chunks, plan: planOf(item), live: taskRows(this.pane, item, width) };
     } catch (error) {
       return { gap: true, chunks: [], live: faultRows(error, width) };
     }

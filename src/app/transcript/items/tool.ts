@@ -5,6 +5,7 @@ import { type Look, plainChunks } from '../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../text/format.ts';
+import type { Entry } from '../entry.ts';
 import { type Fold, foldChunk, indented, previewChunk } from './pieces.ts';
 import { PREVIEW_ROWS, workOf } from './tool-work.ts';
 
@@ -28,6 +29,15 @@ export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: reado
   // Until there is a result the band may be showing the same, and it needs the room.
   if (!work || !result) return [head];
   return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
+}
+
+export function planOf({
+  call: {
+    details: [first],
+  },
+}: ToolItem): Entry['plan'] {
+  if (first?.kind !== 'markdown') return undefined;
+  return () => ({ source: first.text, chunks: indented(detailChunks(first)) });
 }
 
 export const resultLook = ({ outcome }: ToolResult): Look => ({

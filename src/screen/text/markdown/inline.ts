@@ -1,7 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { printable } from '../../../text/printable.ts';
 import type { Span, Style } from '../../rows.ts';
-import { spansText } from '../spans.ts';
+import { CODE, spansText } from '../spans.ts';
 import { known } from './lex.ts';
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)[!-~]+$/i;
@@ -21,7 +21,7 @@ function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
         ? inlineSpans(token.tokens, { ...style, strike: true })
         : [{ text: '~', style }, ...inlineSpans(token.tokens, style), { text: '~', style }];
     case 'codespan':
-      return [{ text: token.text, style: { ...style, color: 'cyan' } }];
+      return [{ text: token.text, style: { ...style, ...CODE } }];
     case 'link':
     case 'image':
       return linkSpans(token, style);
