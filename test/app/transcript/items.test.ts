@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { STATUS_MARKS } from '../../../src/components/status.ts';
 import { gistOf } from '../../../src/session/claude/edits.ts';
 import { toolCallOf } from '../../../src/session/claude/tools.ts';
 import { expectSnapshot } from '../../support/component.tsx';
@@ -40,6 +41,13 @@ test('draws each kind of item, folded and open', async () => {
   await expectSnapshot('transcript/folded', pane.screen().trimEnd());
   pane.transcript.toggleAll();
   await expectSnapshot('transcript/open', pane.screen().trimEnd());
+});
+
+test('a running call has the mark of all that works', () => {
+  const [mark] = openPane(toolEvents('build', { name: 'Bash', subject: 'make' }))
+    .draw()
+    .rows.flatMap(({ spans }) => spans);
+  expect(mark.style).toEqual(STATUS_MARKS.working.style);
 });
 
 test('an empty session with a question leads to the question', () => {

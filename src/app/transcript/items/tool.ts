@@ -10,7 +10,7 @@ import { type Fold, foldChunk, indented, previewChunk } from './pieces.ts';
 import { PREVIEW_ROWS, workOf } from './tool-work.ts';
 
 const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
-  running: decoration('◐ ', { color: 'yellow' }),
+  running: decoration('◐ ', { color: 'cyan' }),
   done: decoration('● ', { color: 'green' }),
   failed: decoration('✕ ', { color: 'red' }),
   stopped: decoration('■ ', DIM),
