@@ -23,17 +23,23 @@ declare module 'yargs' {
   // Missing from the published types.
   interface Argv<T> {
     usageConfiguration(configuration: { 'hide-types': boolean }): Argv<T>;
+    updateStrings(strings: Record<string, string | { one: string; other: string }>): Argv<T>;
   }
 }
 
 const HELP_WIDTH = 100;
+const TOO_FEW = 'An argument is missing: the command got %s, and needs %s.';
 const PLAINER_WORDS = {
   'Not enough arguments following: %s': '--%s needs a value.',
+  'Not enough non-option arguments: got %s, need at least %s': {
+    one: TOO_FEW,
+    other: TOO_FEW,
+  },
   'Positionals:': 'Arguments:',
 };
 
 export async function runProgram(argv: readonly string[]): Promise<void> {
-  const { forYargs, afterDashes } = shield(argv);
+  const { forYargs, afterDashes } = shield(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
   await yargs(forYargs)
     .scriptName('mullion')
     .locale('en')
@@ -66,6 +72,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .check(checkValues)
     .version(VERSION)
     .alias('help', 'h')
+    .alias('version', 'v')
     .wrap(Math.min(HELP_WIDTH, process.stdout.columns || HELP_WIDTH))
     .fail((mistake, error) => {
       throw mistake ? new Refusal(`${mistake.trimEnd()}\n${hintFor(mistake)}`) : error;

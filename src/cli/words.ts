@@ -16,10 +16,9 @@ export const looksLikeOption = (word: string): boolean => OPTION.test(word);
 export function shield(argv: readonly string[]): Words {
   const dashes = argv.includes('--') ? argv.indexOf('--') : argv.length;
   const afterDashes = argv.slice(dashes + 1);
-  const before = argv.slice(0, dashes).map((word, index) => {
-    const meansIt = looksLikeOption(word) || (index === 0 && word === 'help');
-    return !meansIt && MISREAD.test(word) ? MARK + word : word;
-  });
+  const before = argv
+    .slice(0, dashes)
+    .map((word) => (!looksLikeOption(word) && MISREAD.test(word) ? MARK + word : word));
   return { forYargs: [...before, ...afterDashes.map((word) => MARK + word)], afterDashes };
 }
 

@@ -1,3 +1,4 @@
+import { autoModeFeature } from './care/auto-mode.ts';
 import { limitFeature } from './care/limit.ts';
 import { silenceFeature } from './care/silence.ts';
 import { sleepFeature } from './care/sleep.ts';
@@ -16,6 +17,7 @@ export const featuresFor = (sessions: Sessions): Feature[] => [
   runFeature,
   historyFeature(sessions),
   worktreeFeature(sessions),
+  autoModeFeature(),
   limitFeature(),
   statusLineFeature(),
   silenceFeature(),

@@ -102,7 +102,7 @@ test('a mistake gets a clear error, and starts no server', async () => {
     [['ls', '--jsno'], 'Unknown argument: jsno'],
     [['ls', '--host', ''], 'The host is empty'],
     [['ls', '--no-host'], '--no-host is not an option'],
-    [['send', 'api'], 'Not enough non-option arguments'],
+    [['send', 'api'], 'the command got 1, and needs 2'],
     [['send', 'api', ' '], 'The message is empty.'],
     [['wait', 'api', '--timeout', 'soon'], '--timeout expected a number of seconds'],
     [['new', '--permission-mode', 'yolo'], '"acceptEdits"'],
@@ -111,6 +111,7 @@ test('a mistake gets a clear error, and starts no server', async () => {
     [[], 'The UI needs a terminal'],
   ])
     expect(await world.tryCli(...args)).toMatchObject(refusal(message));
+  expect((await world.cli('help', 'send')).stdout).toContain('mullion send <session>');
   const inDeletedFolder = world.run('sh', ['-c', 'mkdir gone && cd gone && rmdir ../gone && mullion ls'], {
     reject: false,
   });

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { modesAfter } from '../../session/modes.ts';
 import { EFFORTS, type PermissionMode } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
+import { addFolder } from '../sessions/add-folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { sessionMethod } from './define.ts';
 
@@ -26,6 +27,10 @@ export const controlMethods = {
     cycling.set(session, cycled);
     return cycled;
   }),
+
+  addFolder: sessionMethod('write', { folder: z.string() }, (session, { folder }, { caller }) =>
+    addFolder(session, folder, caller.env),
+  ),
 
   mcpServers: sessionMethod('write', {}, async (session, _, { caller }) =>
     (await session.wake(caller.env)).mcpServers(),

@@ -4,6 +4,7 @@ import { readAgentResult, readOutput } from '../../session/claude/tasks/results.
 import { Refusal } from '../../system/refusal.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import type { Listing } from '../../workflow/types.ts';
+import { moveToBackground } from '../runs/background.ts';
 import { reportOf } from '../runs/kept-report.ts';
 import { agentOf, runAt, runsOf, taskAt, toolAt } from '../runs/launches.ts';
 import { resumeRun } from '../runs/resume.ts';
@@ -40,6 +41,8 @@ export const runMethods = {
       session.record({ type: 'run-changed', id: params.id, change: { kind: 'updated', status: 'stopped' } });
     await session.claude.stopTask(launched.taskId);
   }),
+
+  moveToBackground: sessionMethod('write', {}, moveToBackground),
 
   resumeRun: sessionMethod('write', address, (session, params, { caller }) =>
     resumeRun(session, runAt(session, params), caller.env),

@@ -52,6 +52,11 @@ export abstract class Controls {
     return this.query.stopTask(taskId);
   }
 
+  /** Returns whether the call was a running command or subagent, which now goes on in the background. */
+  moveToBackground(callId: string): Promise<boolean> {
+    return this.query.backgroundTasks(callId);
+  }
+
   /** Returns whether the message had not started, and now never will. */
   takeBack(messageId: string): Promise<boolean> {
     return (this.query as Cancelling).cancelAsyncMessage(messageId);

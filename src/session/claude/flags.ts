@@ -24,3 +24,5 @@ export function liftFlags(flags: readonly string[]): { fields: Record<string, st
   }
   return { fields: flags.includes(BYPASS) ? { ...fields, permissionMode: 'bypassPermissions' } : fields, args };
 }
+
+export const folderFlag = (folder: string): string => `--add-dir=${folder}`;

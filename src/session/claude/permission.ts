@@ -3,6 +3,7 @@ import type { Answer, Choice, Detail, QuestionDraft } from '../../question/quest
 import { oneLine } from '../../text/format.ts';
 import type { ToolCall } from '../items.ts';
 import { placeEdit } from './edits.ts';
+import { folderFlag } from './flags.ts';
 import { type ToolInput, toolCallOf } from './tools.ts';
 
 export type Request = Parameters<CanUseTool>[2];
@@ -96,7 +97,7 @@ export function sessionGrantFlags(result: PermissionResult): string[] {
   return grants
     .filter(({ destination }) => destination === 'session')
     .flatMap((grant) => {
-      if (grant.type === 'addDirectories') return grant.directories.map((folder) => `--add-dir=${folder}`);
+      if (grant.type === 'addDirectories') return grant.directories.map(folderFlag);
       return grant.type === 'addRules' && grant.behavior === 'allow'
         ? grantText(grant).map((rule) => `--allowedTools=${rule}`)
         : [];

@@ -1,10 +1,11 @@
-import type { Choice } from '../../question/question.ts';
+import type { Answer, Choice, QuestionDraft } from '../../question/question.ts';
 import { type Prompt, refusal, refusalChoice } from './permission.ts';
 import { type ToolInput, toolCallOf } from './tools.ts';
 
 const CHOICES: readonly Choice[] = [
   { key: 'y', word: 'yes', head: 'Yes, and ask before each edit', verdict: 'allow' },
   { key: 'a', word: 'accept', head: 'Yes, and accept its edits' },
+  { key: 'u', word: 'auto', head: 'Yes, in auto mode' },
   refusalChoice('No, keep planning', 'What should change?'),
 ];
 
@@ -19,7 +20,8 @@ export function planPrompt(input: ToolInput): Prompt {
     },
     decide: ([answer]) => {
       const key = answer?.keys[0];
-      if (key !== 'y' && key !== 'a') return refusal('The user wants you to keep planning.', answer?.text);
+      if (key !== 'y' && key !== 'a' && key !== 'u')
+        return refusal('The user wants you to keep planning.', answer?.text);
       const mode = key === 'a' ? 'acceptEdits' : 'default';
       return {
         behavior: 'allow',
@@ -29,3 +31,7 @@ export function planPrompt(input: ToolInput): Prompt {
     },
   };
 }
+
+/** That row approves the plan in the mode that asks first, and leaves the switch to the session. */
+export const wantsAutoMode = ({ kind }: QuestionDraft, answer: Answer | undefined): boolean =>
+  kind === 'plan' && answer?.[0]?.keys[0] === 'u';

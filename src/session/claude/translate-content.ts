@@ -11,6 +11,7 @@ import { toolCallOf } from './tools.ts';
 type ResultBlock = Extract<ContentBlock, { type: 'tool_result' }>;
 
 const SCHEDULERS = ['CronCreate', 'ScheduleWakeup'];
+const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
 const INTERRUPTED = /^(The user doesn't want to proceed with this tool use|\[Request interrupted by user)/;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>([\s\S]*)<\/local-command-std\1>$/;
 
@@ -71,7 +72,7 @@ function resultOf({ content = '', is_error }: ResultBlock): ToolResult {
       ? content
       : content.map((part) => part.text ?? part.tool_name ?? `[${part.type}]`).join('\n');
   const text = stripVTControlCharacters(whole).replace(/<\/?tool_use_error>/g, '');
-  if (!is_error) return { outcome: 'done', text };
+  if (!is_error) return { outcome: 'done', text: NO_OUTPUT.test(text) ? 'no output' : text };
   return INTERRUPTED.test(text) ? { outcome: 'stopped', text: '' } : { outcome: 'failed', text };
 }
 
