@@ -5,7 +5,9 @@ import { LOCAL_HOST } from './link.ts';
 
 type Server = Pick<Greeting, 'protocol' | 'version' | 'working'>;
 
-export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
+/** Equal ones are told apart first, since loading the collator would slow every launch. */
+export const compareVersions = (a: string, b: string): number =>
+  a === b ? 0 : a.localeCompare(b, 'en', { numeric: true });
 
 /** Whether Mullion has been upgraded since the server started. */
 export const isOutdated = ({ protocol, version }: Server): boolean =>

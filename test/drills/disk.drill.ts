@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createWorld, Hold, until } from '../support/index.ts';
@@ -40,8 +40,9 @@ test('a read-only store refuses a message and keeps the draft', async () => {
   await mullion.cli('new', '--name', 'main');
   const terminal = mullion.open('attach', 'main');
   await terminal.waitFor('main');
-  const modes = [world.state, ...readdirSync(world.state, { recursive: true }).map((name) => join(world.state, name))];
-  await world.run('chmod', ['u-w', ...modes.filter((path) => !statSync(path).isSocket())]);
+  // Not the socket, which has to be writable to be reached. Other files are replaced by way of their folders.
+  const names = readdirSync(world.state, { recursive: true }).filter((name) => /^[^.]+(\.jsonl)?$/.test(name));
+  await world.run('chmod', ['u-w', '.', ...names], { cwd: world.state });
   await expectRefusals(mullion, terminal, 'permission denied');
   await chmod('u+w');
   await expectDelivery(world, mullion, terminal);
@@ -49,7 +50,10 @@ test('a read-only store refuses a message and keeps the draft', async () => {
   await mullion.cli('kill-server');
   await until(() => !world.serverPid());
   await chmod('u-w');
-  expect(await mullion.tryCli('ls')).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(/keep state in.*denied/) });
+  expect(await mullion.tryCli('ls')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/keep state in.*denied/),
+  });
   await chmod('u+w');
 });
 

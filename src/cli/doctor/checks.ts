@@ -63,7 +63,7 @@ async function checkServer(host: string, config: Config, env: Environment): Prom
     const greeting = await whenUp(link);
     if (greeting.protocol !== PROTOCOL) return problem(describeMismatch(host, greeting));
     if (isOutdated(greeting)) return warning(describeMismatch(host, greeting));
-    const text = `Mullion ${greeting.version}, process ${greeting.pid}, ${plural(greeting.working, 'session')} at work`;
+    const text = `Mullion ${greeting.version}, process ${greeting.pid}, ${plural(greeting.working, 'session')} working or waiting`;
     return greeting.notices.length > 0 ? warning([text, ...greeting.notices].join('\n')) : ok(text);
   } catch (error) {
     if (error instanceof NoServer) return ok('No server is running. The first command that needs one starts it.');
