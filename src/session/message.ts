@@ -35,3 +35,6 @@ export interface Reply {
   /** Claude's last words, or the reason for a failure. */
   readonly text: string;
 }
+
+/** Whether the user is behind it, as opposed to another session. */
+export const isFromUser = ({ origin }: Message): boolean => origin.kind !== 'thread' && origin.kind !== 'report';

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QuestionDraft } from '../../question/question.ts';
 import type { SessionEvent } from '../../session/events.ts';
+import { isFromUser } from '../../session/message.ts';
 import { errorText } from '../../text/format.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
@@ -29,7 +30,7 @@ export function limitFeature(): Feature {
       if (movesOn(event) || session.info.closed) return callOff(session);
       const resetsAt = session.state.limitResetsAt;
       const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && resetsAt !== undefined;
-      // A turn that Claude Code starts by itself may meet the same limit, and the user's answer still holds.
+      // A turn that the user did not start may meet the same limit, and the user's answer still holds.
       if (!isLimited || offers.get(session)?.resetsAt === resetsAt) return;
       callOff(session);
       const calledOff = new AbortController();
@@ -42,11 +43,13 @@ export function limitFeature(): Feature {
   };
 }
 
-/** Whether the conversation has left the work that the limit stopped. A resume can open with a turn of no words. */
-const movesOn = (event: SessionEvent): boolean =>
-  event.type === 'turn-ended'
-    ? event.reply.outcome === 'finished' && event.reply.text !== ''
-    : ['message-accepted', 'message-imported', 'rewound', 'cleared'].includes(event.type);
+/** Whether the conversation has left the work that the limit stopped. */
+function movesOn(event: SessionEvent): boolean {
+  if (event.type === 'message-accepted') return isFromUser(event.message);
+  // A resume can open with a turn of no words.
+  if (event.type === 'turn-ended') return event.reply.outcome === 'finished' && event.reply.text !== '';
+  return event.type === 'message-imported' || event.type === 'rewound' || event.type === 'cleared';
+}
 
 async function continueAt(session: HostedSession, resetsAt: number, signal: AbortSignal): Promise<void> {
   const time = new Date(resetsAt).toLocaleString('en-GB', {

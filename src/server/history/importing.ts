@@ -1,11 +1,9 @@
 // A long conversation opens with its last turns. The whole is then read, and takes their place.
-import type { z } from 'zod';
 import { branchOf } from '../../session/claude/history/branch.ts';
 import { readEntries, readTail } from '../../session/claude/history/entries.ts';
 import { replay } from '../../session/claude/history/replay.ts';
 import { wholeImport } from '../../session/fold-history.ts';
 import { initialState, type SessionInfo } from '../../session/state.ts';
-import type { Method } from '../methods/define.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { storeSession, withDraft } from './drafting.ts';
@@ -39,20 +37,6 @@ export async function finishImport(sessions: Sessions, session: HostedSession): 
   }
   await underWay.get(session);
 }
-
-/** Makes a method wait for the whole transcript of the session that it names, or else of every session. */
-export const afterImport = <Schema extends z.ZodType, Result>(
-  method: Method<Schema, Result>,
-): Method<Schema, Promise<Awaited<Result>>> => ({
-  ...method,
-  async run(params, call): Promise<Awaited<Result>> {
-    const { sessions } = call;
-    const { session: name } = params as { session?: string };
-    const wanted = name === undefined ? sessions.list() : [sessions.find(name)];
-    await Promise.allSettled(wanted.map((session) => finishImport(sessions, session)));
-    return await method.run(params, call);
-  },
-});
 
 async function importWhole({ store }: Sessions, session: HostedSession): Promise<void> {
   const path = fileOf(session);

@@ -1,4 +1,4 @@
-import { afterImport } from '../history/importing.ts';
+import { afterImport } from './after-import.ts';
 import { changeMethods } from './changes.ts';
 import { composerMethods } from './composer.ts';
 import { controlMethods } from './controls.ts';

@@ -1,12 +1,10 @@
 import type { Stamped } from '../../session/events.ts';
-import type { Message } from '../../session/message.ts';
+import { isFromUser, type Message } from '../../session/message.ts';
 import { isThread } from '../../thread/membership.ts';
 import { briefingOn, type Note, noteFor } from '../../thread/note.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { subThreadsOf } from './membership.ts';
-
-export const isFromUser = ({ origin }: Message): boolean => origin.kind !== 'thread' && origin.kind !== 'report';
 
 /** The note to go with a message that Claude is about to read. From then on, Claude counts as told. */
 export function takeNote(sessions: Sessions, session: HostedSession, message: Message): Note | undefined {

@@ -1,11 +1,11 @@
-import type { Reply } from '../../session/message.ts';
+import { isFromUser, type Reply } from '../../session/message.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { isThread, threadIdOf } from '../../thread/membership.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { addresseeOf } from './addressee.ts';
-import { followMemory, isFromUser, takeNote } from './briefing.ts';
+import { followMemory, takeNote } from './briefing.ts';
 import { Delegator } from './delegator.ts';
 import { releaseIfOrphaned, subThreadsOf, welcomeSubThread } from './membership.ts';
 

@@ -11,7 +11,6 @@ export interface BashOutput {
 export interface Send {
   readonly to: string;
   readonly message: string;
-  readonly fromSubagent: boolean;
 }
 
 export type SendVerdict =

@@ -1,6 +1,6 @@
 import type { Options, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import type { Environment } from '../../system/paths.ts';
-import type { Image, Message } from '../message.ts';
+import { type Image, isFromUser, type Message } from '../message.ts';
 import type { SessionInfo } from '../state.ts';
 import { claudeEnvironment } from './environment.ts';
 
@@ -25,7 +25,8 @@ export const startOptions = (info: SessionInfo, env: Environment): Options => ({
   extraArgs: { 'replay-user-messages': null, ...(info.named && { name: info.name }) },
 });
 
-export function userMessage({ id, text, literal, origin }: Message, images: readonly Image[]): SDKUserMessage {
+export function userMessage(message: Message, images: readonly Image[]): SDKUserMessage {
+  const { id, text, literal, origin } = message;
   const pictures = images.map(
     ({ mediaType, data }) => ({ type: 'image', source: { type: 'base64', media_type: mediaType, data } }) as const,
   );
@@ -39,7 +40,7 @@ export function userMessage({ id, text, literal, origin }: Message, images: read
     ...(origin.kind === 'user' && !literal && { origin: { kind: 'human' } }),
     ...(literal && { client_composed: true }),
     // Relayed text gets a turn of its own. Joined to a running one, it would pass for the user's words.
-    ...((origin.kind === 'thread' || origin.kind === 'report') && { priority: 'later' }),
+    ...(!isFromUser(message) && { priority: 'later' }),
     ...(origin.kind === 'shell' && { shouldQuery: false }),
   };
 }

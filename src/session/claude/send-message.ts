@@ -28,10 +28,10 @@ export class SendTakeover {
       : {};
   }
 
-  async decide(input: ToolInput, { signal, toolUseID, agentID }: Request): Promise<PermissionResult> {
+  async decide(input: ToolInput, { signal, toolUseID }: Request): Promise<PermissionResult> {
     const { to, message } = sendInput.parse(input);
     const text = typeof message === 'string' ? message : JSON.stringify(message);
-    const verdict = await this.host.send({ to, message: text, fromSubagent: agentID !== undefined }, signal);
+    const verdict = await this.host.send({ to, message: text }, signal);
     if (verdict.outcome === 'refused') return { behavior: 'deny', message: verdict.reason };
     this.notes.set(toolUseID, verdict.note);
     return {

@@ -71,11 +71,14 @@ test.each([
   expect(session.state.questions).toEqual([]);
 });
 
-test('a yes holds when a turn that Claude Code starts by itself meets the same limit', async () => {
+test.each([
+  ['a turn that Claude Code starts by itself', []],
+  ['a report', [{ type: 'message-accepted', message: { id: 'report', text: '', origin: { kind: 'report' } } }]],
+])('a yes holds when %s meets the same limit', async (_, cause) => {
   const resetsAt = Date.now() + 3_600_000;
   const { session, agree } = stoppedByLimit(resetsAt);
   await agree();
-  limited(resetsAt).forEach(session.record);
+  [...cause, ...limited(resetsAt)].forEach(session.record);
   expect(session.state.questions).toEqual([]);
   userSays('Never mind').forEach(session.record);
 });
