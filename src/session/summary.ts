@@ -17,7 +17,6 @@ export interface Summary {
   readonly questions: readonly Question[];
   readonly pills: readonly Pill[];
   readonly finishedAt: number | null;
-  readonly hasProcess: boolean;
   readonly isSilent: boolean;
   readonly change: ChangeSize | null;
 }
@@ -35,7 +34,6 @@ export function summarize(state: SessionState): Summary {
     finishedAt: state.finishedAt ?? null,
     isSilent: state.isSilent === true,
     change: state.change ?? null,
-    hasProcess: state.process !== undefined,
   };
 }
 

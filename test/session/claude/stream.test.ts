@@ -28,16 +28,20 @@ function spoil(messages, { kind, at, value }) {
 }
 
 test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', () => {
-  const property = fc.property(fc.nat(RECORDINGS.length - 1), fc.array(change, { maxLength: 40, size: 'max' }), (index, changes) => {
-    const messages = structuredClone(RECORDINGS[index]);
-    for (const each of changes) spoil(messages, each);
-    const { state, events } = replay(messages);
-    expect(stateAfter(events)).toEqual(state);
-    expect(transcriptText(state, state.items, START)).not.toContain('[object Object]');
-    const ended = foldEvents(state, [{ type: 'process-ended' }]);
-    expect(['idle', 'failed']).toContain(summarize(ended).status);
-    expect(ended.items.filter(isOpen)).toEqual([]);
-  });
+  const property = fc.property(
+    fc.nat(RECORDINGS.length - 1),
+    fc.array(change, { maxLength: 40, size: 'max' }),
+    (index, changes) => {
+      const messages = structuredClone(RECORDINGS[index]);
+      for (const each of changes) spoil(messages, each);
+      const { state, events } = replay(messages);
+      expect(stateAfter(events)).toEqual(state);
+      expect(transcriptText(state, state.items, START)).not.toContain('[object Object]');
+      const ended = foldEvents(state, [{ type: 'process-ended' }]);
+      expect(['idle', 'failed']).toContain(summarize(ended).status);
+      expect(ended.items.filter(isOpen)).toEqual([]);
+    },
+  );
   fc.assert(property, { seed: SEED, numRuns: 500 });
 });
 
