@@ -4,7 +4,7 @@ import type { SessionState } from '../session/state.ts';
 import { refuseNewer } from './files.ts';
 import { seal, unseal } from './line.ts';
 
-export const JOURNAL_VERSION = 1;
+const JOURNAL_VERSION = 1;
 
 /** A page's first line. With it, the page can be folded without any page before it. */
 interface Checkpoint {

@@ -50,7 +50,8 @@ export class Store {
     const stored = unseal(text.trimEnd()) as { value: unknown } | undefined;
     if (stored) return stored.value;
     const damaged = replaceDamaged(path, keptText(key, null));
-    this.notices.push(`A saved draft or history was damaged, and starts empty. The damaged file is ${damaged}`);
+    const notice = `A saved draft or history was damaged, and starts empty. The damaged file is ${damaged}`;
+    if (!this.notices.includes(notice)) this.notices.push(notice);
     return null;
   }
 

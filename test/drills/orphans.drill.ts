@@ -67,3 +67,16 @@ test('a conversation that Claude Code began but saved no message of starts afres
   writeFileSync(path, whole.slice(0, whole.indexOf('"parentUuid"') + 100));
   expect((await world.cli('send', 'main', 'Second', '--wait')).stdout).toBe('Noted.');
 });
+
+test('a session whose server died while closing it is settled when it is reopened', async () => {
+  const world = await createWorld();
+  world.model.on('Ask', [{ tools: [bash('touch approved')] }]);
+  const { id } = await world.json('new', '--name', 'main', '--permission-mode', 'default', 'Ask');
+  await world.waitForStatus('main', 'waiting');
+  await world.killServer();
+  const closing = { type: 'configured', patch: { closed: true }, seq: 100, at: Date.now() };
+  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(closing));
+  expect(await world.json('ls')).toEqual([]);
+  await (await connect(world)).request('reopen', { id });
+  expect(await world.session('main')).toMatchObject({ id, status: 'idle', questions: [] });
+});

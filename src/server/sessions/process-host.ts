@@ -1,9 +1,9 @@
 import type { Host } from '../../session/claude/host.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from './hosted-session.ts';
-import { messagesOfTurn } from './reconcile.ts';
 
 /** Presents a session and the server's features to a Claude Code process. */
 export function hostFor(session: HostedSession, features: readonly Feature[]): Host {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { savedMessages } from '../../session/claude/saved-messages.ts';
 import type { SessionEvent } from '../../session/events.ts';
-import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 
 /**
  * Claude Code reports a message and saves it at different moments, and may have died between them. What it saved
@@ -19,9 +19,6 @@ export function reconcile(state: SessionState): SessionEvent[] {
     ...queue.filter((message) => saved.includes(message)).map(({ id }) => ({ type: 'message-started', id }) as const),
   ];
 }
-
-export const messagesOfTurn = ({ turn, items }: SessionState): Message[] =>
-  items.flatMap((item) => (item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : []));
 
 /** The id of a message that is sent again. It follows from the old one, so a crash in mid-resend can't make two copies. */
 export const successorOf = (id: string): string =>

@@ -2,12 +2,13 @@ import { readdirSync } from 'node:fs';
 import { conversationWith } from '../../session/claude/saved-messages.ts';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 import { NewerStore } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { errorText } from '../../text/format.ts';
 import type { HostedSession } from './hosted-session.ts';
-import { messagesOfTurn, reconcile } from './reconcile.ts';
+import { reconcile } from './reconcile.ts';
 import type { Sessions } from './sessions.ts';
 import { endStrays } from './strays.ts';
 
@@ -66,7 +67,8 @@ function openJournal(store: Store, id: string): OpenedJournal | undefined {
   }
 }
 
-function settle(session: HostedSession, lastAt: number): void {
+/** Closes whatever a server that died left open in a session. */
+export function settle(session: HostedSession, lastAt: number): void {
   if (!wasLive(session.state)) return;
   findUnreportedConversation(session, lastAt);
   const { state } = session;

@@ -11,6 +11,7 @@ import { resumeSession } from '../history/resume.ts';
 import { inNewWorktree } from '../worktrees/worktree.ts';
 import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
+import { settle } from './restore.ts';
 import { endStrays } from './strays.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
@@ -91,9 +92,10 @@ export class Sessions implements Surroundings {
   reopen(id: string): HostedSession {
     const info = this.store.state.sessions[id];
     if (!info?.closed) return this.find(id);
-    const { journal, state } = Journal.open(this.store.journalFolder(id), info);
+    const { journal, state, lastAt } = Journal.open(this.store.journalFolder(id), info);
     const name = freeName(info.name, this.names());
     const session = this.adopt(journal, state);
+    settle(session, lastAt);
     session.record({ type: 'configured', patch: { closed: false, name, thread: null } });
     return session;
   }

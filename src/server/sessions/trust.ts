@@ -33,12 +33,12 @@ export function grantTrust(store: Store, folder: string): void {
 }
 
 /** The folders whose trust covers this one. It stops at a repository's top: a clone is not trusted for where it was put. */
-export function vouchers(folder: string, repository: Repository | undefined): string[] {
+function vouchers(folder: string, repository: Repository | undefined): string[] {
   const isTop = folder === repository?.root || folder === dirname(folder);
   return isTop ? [folder] : [folder, ...vouchers(dirname(folder), repository)];
 }
 
-export const trustQuestion = (folder: string): QuestionDraft => ({
+const trustQuestion = (folder: string): QuestionDraft => ({
   kind: 'trust',
   summary: 'needs its folder trusted',
   steps: [

@@ -7,8 +7,8 @@ import { frameOf, readFrames } from './frames.ts';
 import { parseRequest, type Request } from './request.ts';
 
 /** A client that leaves more than this unread is dropped. One that wakes up connects again. */
-export const UNREAD_MEGABYTES = 64;
-export const OPEN_REQUESTS = 1000;
+const UNREAD_MEGABYTES = 64;
+const OPEN_REQUESTS = 1000;
 
 const UNREAD_BYTES = UNREAD_MEGABYTES * 1024 * 1024;
 const [INVALID_PARAMS, INTERNAL_ERROR] = [-32602, -32603];

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Frame, REQUEST_MEGABYTES } from './frames.ts';
 
 export const REQUEST_DEPTH = 256;
-export const REQUEST_VALUES = 1_000_000;
+const REQUEST_VALUES = 1_000_000;
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_ARRAY, CLOSE_ARRAY, OPEN_OBJECT, CLOSE_OBJECT] = Buffer.from('"\\,[]{}');
 const ID_AT_START = /^\{(?:"jsonrpc":"2\.0",)?"id":(\d+)/;
