@@ -1,6 +1,7 @@
 // Runs the end-to-end tests, or the ones named, on the oldest Claude Code that Mullion supports.
-import { fileURLToPath } from 'node:url';
+
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 
 const root = fileURLToPath(new URL('..', import.meta.url));

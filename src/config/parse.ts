@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import { type $ZodIssue, toDotPath } from 'zod/v4/core';
 import { Refusal } from '../system/refusal.ts';
 import { errorText, oneLine } from '../text/format.ts';
 import type { Config } from './config.ts';
@@ -22,9 +22,9 @@ function parseJson(text: string, file: string): unknown {
   }
 }
 
-function describe(issue: z.core.$ZodIssue): string[] {
+function describe(issue: $ZodIssue): string[] {
   if (issue.code === 'unrecognized_keys')
-    return issue.keys.map((key) => `${z.core.toDotPath([...issue.path, key])}: unknown key, expected ${issue.message}`);
+    return issue.keys.map((key) => `${toDotPath([...issue.path, key])}: unknown key, expected ${issue.message}`);
   const found = issue.input === undefined ? 'nothing' : oneLine(JSON.stringify(issue.input), 60);
-  return [`${z.core.toDotPath(issue.path) || 'the whole file'}: expected ${issue.message}, found ${found}`];
+  return [`${toDotPath(issue.path) || 'the whole file'}: expected ${issue.message}, found ${found}`];
 }

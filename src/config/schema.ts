@@ -1,5 +1,5 @@
 // Each error text completes the sentence "expected …".
-import { z } from 'zod';
+import * as z from 'zod';
 import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
 import { isDestination } from '../system/destination.ts';
 import { type Config, DEFAULT_CONFIG } from './config.ts';

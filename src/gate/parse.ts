@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Gate } from './gate.ts';
 
 /** A gate travels in every summary and checkpoint. A larger one is left as the text menu. */

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { setImmediate } from 'node:timers/promises';
 import {
   Message,
@@ -13,6 +12,7 @@ import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable, printableDeep } from '../text/printable.ts';
 import { Broken, type Channel, Silent } from './channel.ts';
+import { newCommandId } from './command-id.ts';
 import { startHeartbeat } from './heartbeat.ts';
 
 /** Says on whose behalf a socket was opened. It comes before anything else. */
@@ -57,7 +57,7 @@ export class Connection {
   async request<Name extends MethodName>(
     method: Name,
     params: Params<Name>,
-    commandId: string = randomUUID(),
+    commandId: string = newCommandId(),
   ): Promise<Result<Name>> {
     const response = this.reason === undefined ? await this.exchange(method, { commandId, params }) : undefined;
     if (!response) throw this.reason;

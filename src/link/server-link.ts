@@ -1,10 +1,10 @@
-import { randomUUID } from 'node:crypto';
 import type { MethodName, Params, Result, Update } from '../server/contract.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
 import { Broken, NeedsUser, NoServer } from './channel.ts';
 import { ServerClock } from './clock.ts';
+import { newCommandId } from './command-id.ts';
 import type { Connection } from './connection.ts';
 import type { Greeted } from './greet.ts';
 import type { Link, LinkStatus } from './link.ts';
@@ -44,7 +44,7 @@ export class ServerLink implements Link {
 
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     if (this.refusal) return Promise.reject(this.refusal);
-    const commandId = randomUUID();
+    const commandId = newCommandId();
     return new Promise((resolve, reject) => {
       const call: PendingCall = {
         reject,

@@ -1,5 +1,5 @@
 import type { Socket } from 'node:net';
-import { z } from 'zod';
+import * as z from 'zod';
 import { descendsFrom } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type Caller, type MethodName, SESSION_VARIABLE } from './contract.ts';

@@ -1,5 +1,5 @@
 // The one typed contract between server and client. It imports only types, so a client loads none of the server.
-import type { z } from 'zod';
+import type * as z from 'zod';
 import type { WireEvent } from '../session/events.ts';
 import type { SessionState } from '../session/state.ts';
 import type { Summary } from '../session/summary.ts';

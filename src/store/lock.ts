@@ -1,4 +1,4 @@
-import { mkdtempSync, readdirSync, renameSync, existsSync, rmSync, watch, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { makeFolder, PRIVATE_FILE, writing } from './files.ts';

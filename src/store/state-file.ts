@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SessionInfo } from '../session/state.ts';
 import { parseJson } from '../text/json.ts';
 import { readText, refuseNewer, replaceDamaged, writeDurably } from './files.ts';

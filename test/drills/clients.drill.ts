@@ -13,7 +13,11 @@ async function answerAtOnce(world, clients, words) {
   const [question] = (await clients[0].request('find', { name: 'main' })).questions;
   const outcomes = await Promise.allSettled(
     clients.map((client, index) =>
-      client.request('answer', { session: 'main', question: question.id, answer: parseAnswer(question, [words[index]]) }),
+      client.request('answer', {
+        session: 'main',
+        question: question.id,
+        answer: parseAnswer(question, [words[index]]),
+      }),
     ),
   );
   const refusals = outcomes.flatMap(({ reason }) => reason?.message ?? []);
@@ -46,7 +50,9 @@ test('two clients that answer one prompt, or one gate, give one answer', async (
 
 test('a frozen UI holds up no other, and catches up when it thaws', async () => {
   const world = await createWorld();
-  world.model.on('Talk', [{ text: `${'Many words. '.repeat(20_000)}\n\nThe end.`, pace: { characters: 4000, every: 5 } }]);
+  world.model.on('Talk', [
+    { text: `${'Many words. '.repeat(20_000)}\n\nThe end.`, pace: { characters: 4000, every: 5 } },
+  ]);
   await world.cli('new', '--name', 'main');
   const [frozen, other] = [world.open(['attach', 'main']), world.open(['attach', 'main'])];
   await Promise.all([frozen.waitFor('main'), other.waitFor('main')]);

@@ -19,7 +19,8 @@ test("commands run on a host, in that host's own environment, whatever its login
   const jump = await createHost(local, 'jump');
   const box = await createHost(local, 'box', {
     env: { WHERE: 'there' },
-    sshConfig: 'ProxyJump jump\nRequestTTY force\nRemoteCommand exec tmux\nSessionType none\nStdinNull yes\nForkAfterAuthentication yes',
+    sshConfig:
+      'ProxyJump jump\nRequestTTY force\nRemoteCommand exec tmux\nSessionType none\nStdinNull yes\nForkAfterAuthentication yes',
   });
   const folder = box.repository('-my $(touch pwned) app');
   box.model.on('Look', [{ tools: [bash('env > seen')] }, 'Looked.']);

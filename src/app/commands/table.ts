@@ -1,4 +1,6 @@
 import { composerCommands } from '../composer/commands.ts';
+import { addFolderCommand } from '../controls/add-folder.ts';
+import { backgroundCommand } from '../controls/background.ts';
 import { controlCommands } from '../controls/commands.ts';
 import { historyCommands } from '../history/commands.ts';
 import { threadCommands } from '../thread/commands.ts';
@@ -19,7 +21,9 @@ export const COMMANDS: readonly Command[] = [
   ...workflowCommands,
   ...threadCommands,
   interruptCommand,
+  backgroundCommand,
   ...controlCommands,
+  addFolderCommand,
   ...historyCommands,
   ...composerCommands,
   ...transcriptCommands,

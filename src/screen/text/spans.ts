@@ -65,7 +65,3 @@ export const sourceOf = (row: Row, from = 0, to = Infinity): string =>
   sliceSpans(row.spans, from, to)
     .map((span) => (span.decoration ? '' : (span.source ?? span.text)))
     .join('');
-
-/** The text that rows were made from, without wrap breaks or indent. */
-export const rowsSource = (rows: readonly Row[]): string =>
-  rows.map((row, index) => (index > 0 ? (row.joiner ?? '\n') : '') + sourceOf(row)).join('');

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeFileSync } from 'atomically';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Gate } from '../../gate/gate.ts';
 import { parseGate } from '../../gate/parse.ts';
 import { parseJson } from '../../text/json.ts';

@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import type * as z from 'zod';
 import { finishImport } from '../history/importing.ts';
 import type { Method } from './define.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { folderToTrust, isTrusted } from '../sessions/trust.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { FileFinder } from '../files/finder.ts';
 import { runShell, shellOf } from '../shell/shell.ts';
 import { sessionMethod } from './define.ts';

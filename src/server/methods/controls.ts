@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { modesAfter } from '../../session/modes.ts';
 import { EFFORTS, type PermissionMode } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Caller } from '../contract.ts';
 import type { Feed } from '../feed.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';

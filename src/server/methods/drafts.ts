@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Unsent } from '../../editor/unsent.ts';
 import type { Store } from '../../store/store.ts';
 import { identify, isAlive, type ProcessId } from '../../system/processes.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { releaseHeld } from '../gates/answer.ts';
 import { sessionMethod } from './define.ts';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ERRANDS } from '../../session/errands.ts';
 import { typedText } from '../../session/words.ts';
 import { searchHistory } from '../history/browse.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkAnswer } from '../../question/answer.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { sessionMethod } from './define.ts';

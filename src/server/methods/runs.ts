@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { agentFile, readConversation, subagentFile } from '../../session/claude/tasks/conversation.ts';
 import { readAgentResult, readOutput } from '../../session/claude/tasks/results.ts';
 import { Refusal } from '../../system/refusal.ts';

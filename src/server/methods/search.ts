@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { LONGEST_QUERY } from '../../session/search.ts';
 import { type Hit, newestHits } from '../search/hits.ts';
 import { matchingPages } from '../search/pages.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { liftFlags } from '../../session/claude/flags.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { type CreateOptions, createOptions } from '../sessions/create.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeThread, endThread } from '../threads/membership.ts';
 import { sessionMethod } from './define.ts';

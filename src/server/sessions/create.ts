@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkName, nameFrom } from '../../session/naming.ts';
 import { EFFORTS, PERMISSION_MODES, type SessionInfo } from '../../session/state.ts';
 import { repositoryOf } from '../../system/git.ts';

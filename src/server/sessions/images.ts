@@ -5,7 +5,7 @@ import type { Image, Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { readText } from '../../store/files.ts';
 import type { Journal } from '../../store/journal.ts';
-import { unseal, seal } from '../../store/line.ts';
+import { seal, unseal } from '../../store/line.ts';
 
 const keyOf = (messageId: string): string => `images-${messageId}`;
 

@@ -39,5 +39,7 @@ export function hostFor(session: HostedSession, features: readonly Feature[]): H
 
 /** A hook names a prompt only by its text. A turn that Claude Code started by itself has no message of ours. */
 function messageBehind(prompt: string, state: SessionState): Message | undefined {
-  return [...messagesOfTurn(state).toReversed(), ...state.queue].find(({ text }) => prompt.includes(text.trim()));
+  // Messages that waited together arrive as one prompt, so each is some whole lines of it.
+  const isPart = ({ text }: Message): boolean => `\n${prompt.trim()}\n`.includes(`\n${text.trim()}\n`);
+  return [...messagesOfTurn(state).toReversed(), ...state.queue].find(isPart);
 }

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import { frameOf, readFrames } from './frames.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Frame, REQUEST_MEGABYTES } from './frames.ts';
 
 export const REQUEST_DEPTH = 256;

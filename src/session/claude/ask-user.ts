@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Choice, Step, StepAnswer } from '../../question/question.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Prompt } from './permission.ts';

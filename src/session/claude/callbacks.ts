@@ -7,7 +7,7 @@ import type {
   HookJSONOutput,
   Options,
 } from '@anthropic-ai/claude-agent-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { askUserPrompt } from './ask-user.ts';
 import { elicit } from './elicitation.ts';
 import type { Host } from './host.ts';

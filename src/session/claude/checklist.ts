@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SessionEvent } from '../events.ts';
 import type { ChecklistEntry } from '../state.ts';
 

@@ -1,5 +1,5 @@
 import type { Query } from '@anthropic-ai/claude-agent-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
 import type { Host } from './host.ts';
 import { modeEvents } from './translate-system.ts';

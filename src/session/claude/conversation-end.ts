@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { newestToolId, type Said, stampOf } from '../../gate/stamp.ts';
 import type { Environment } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';

@@ -2,7 +2,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute } from 'node:path';
 import { structuredPatch } from 'diff';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Detail, Hunk } from '../../question/question.ts';
 import type { Gist } from '../gist.ts';
 import type { ToolInput } from './tools.ts';

@@ -1,5 +1,5 @@
 import type { ElicitationRequest, ElicitationResult } from '@anthropic-ai/claude-agent-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Ask, Choice, Step, StepAnswer } from '../../question/question.ts';
 import { oneLine } from '../../text/format.ts';
 

@@ -1,5 +1,5 @@
 // What the user's own hooks did, where it changed the course of a turn.
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../text/json.ts';
 import type { MessageOf } from './messages.ts';
 

@@ -1,5 +1,5 @@
 // The parts of Claude Code's stream that Mullion reads. A message of any other shape is passed over.
-import { z } from 'zod';
+import * as z from 'zod';
 import { PERMISSION_MODES } from '../state.ts';
 
 /** A field that a release has dropped or reshaped must not cost the rest of its message. */

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import type { Message } from '../message.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { HookJSONOutput, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Host } from './host.ts';
 import type { Request } from './permission.ts';
 import type { ToolInput } from './tools.ts';

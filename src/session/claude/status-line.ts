@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../../system/paths.ts';
 import { shortModel } from '../../text/format.ts';
 import { parseJson } from '../../text/json.ts';

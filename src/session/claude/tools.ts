@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Detail } from '../../question/question.ts';
 import { oneLine } from '../../text/format.ts';
 import type { ToolCall } from '../items.ts';

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SessionEvent } from '../events.ts';
 import type { Tone } from '../items.ts';
 import type { PermissionMode, SessionState } from '../state.ts';

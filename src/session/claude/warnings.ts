@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { SessionEvent } from '../events.ts';
 
 const DISK_FULL = 'Claude Code could not save some of its own records, because the disk or its quota is full.';

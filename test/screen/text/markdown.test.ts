@@ -5,8 +5,8 @@ import { rowText } from '../../../src/screen/rows.ts';
 import { allRows, CHUNK_LENGTH } from '../../../src/screen/text/chunk.ts';
 import { codeBlocks } from '../../../src/screen/text/markdown/code-blocks.ts';
 import { GrowingMarkdown, markdownRows } from '../../../src/screen/text/markdown.ts';
-import { rowsSource } from '../../../src/screen/text/spans.ts';
 import { expectSnapshot, rowsText } from '../../support/component.tsx';
+import { rowsSource } from './source.ts';
 
 const SAMPLE = `# Payments
 

@@ -4,8 +4,8 @@ import { textWidth } from '../../../src/screen/measure.ts';
 import { rowText } from '../../../src/screen/rows.ts';
 import { allRows, CHUNK_LENGTH } from '../../../src/screen/text/chunk.ts';
 import { plainChunks } from '../../../src/screen/text/plain.ts';
-import { rowsSource } from '../../../src/screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../../src/screen/text/wrap.ts';
+import { rowsSource } from './source.ts';
 
 const wrapped = (text, width) => wrapText(text, width).map(rowText);
 

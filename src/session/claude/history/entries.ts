@@ -1,6 +1,6 @@
 // Claude Code's own record of a conversation: a line for each entry, which names the entry before it.
 import { stat } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../../text/json.ts';
 import { claudeMessage, type MessageOf, maybe } from '../messages.ts';
 import { readLines } from './lines.ts';

@@ -1,5 +1,5 @@
 // What a conversation is about, from the two ends of a file that may run to hundreds of megabytes.
-import { z } from 'zod';
+import * as z from 'zod';
 import { oneLine } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
 import { wordsOf } from '../../words.ts';

@@ -1,7 +1,7 @@
 import { watch } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../../../system/paths.ts';
 import { identify } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';

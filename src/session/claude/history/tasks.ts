@@ -1,6 +1,6 @@
 // The file holds none of the stream's `task_*` messages. These are rebuilt from what it does hold.
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../../text/json.ts';
 import type { Run } from '../../../workflow/types.ts';
 import { type MessageOf, maybe } from '../messages.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Environment } from '../../../system/paths.ts';
 import type { Agent, Conversation, Entry, Reading, Run, Task } from '../../../workflow/types.ts';
 import { conversationFile } from '../files.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maybe } from '../messages.ts';
 
 const text = maybe(z.string());

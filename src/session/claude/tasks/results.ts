@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJson } from '../../../text/json.ts';
 import type { Agent, Reading, Report, Run, Task } from '../../../workflow/types.ts';
 import { maybe } from '../messages.ts';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { agentAt, isUnfinished } from '../../../workflow/agents.ts';
 import type { Agent, AgentChange, AgentState, Phase, Run } from '../../../workflow/types.ts';
 import { maybe } from '../messages.ts';
