@@ -5,7 +5,7 @@ import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
 import type { Passing } from './frame/bottom-line.tsx';
 import { drawScreen } from './frame/frame.ts';
-import { type Drawing, withEcho } from './frame/region.ts';
+import { type Drawing, type Region, withEcho } from './frame/region.ts';
 import { Keyboard } from './input/keyboard.ts';
 import { Pointer } from './input/pointer.ts';
 import type { Ui } from './ui.ts';
@@ -32,8 +32,7 @@ export class Display {
 
   /** A key is drawn at once, without waiting for the event loop. */
   receive(inputs: readonly Input[]): void {
-    const isTyping =
-      !this.keyboard.isArmed && !this.soon && inputs.every((input) => input.type === 'key' && input.text);
+    const isTyping = !this.keyboard.isArmed && inputs.every((input) => input.type === 'key' && input.text);
     for (const input of inputs) {
       try {
         this.route(input);
@@ -45,7 +44,7 @@ export class Display {
   }
 
   redraw(): void {
-    this.soon ??= setImmediate(() => this.drawNow());
+    this.soon ??= setImmediate(() => this.drawAfter(this.drawn.regions.filter(({ prepare }) => prepare)));
   }
 
   /** Asks for a frame this long from now, unless one is due already. */
@@ -70,6 +69,7 @@ export class Display {
   close(): void {
     clearTimeout(this.tick);
     clearTimeout(this.afterEcho);
+    clearImmediate(this.soon);
     clearTimeout(this.toastTimer);
     this.ui.parts.close();
   }
@@ -90,8 +90,15 @@ export class Display {
     if (!drawing) return false;
     const { terminal } = this.ui;
     terminal.drawOnce({ ...terminal.size, blocks: drawing.regions, cursor: drawing.cursor });
-    this.afterEcho ??= setTimeout(() => this.drawNow(), AFTER_ECHO_MS);
+    this.afterEcho ??= setTimeout(() => this.redraw(), AFTER_ECHO_MS);
     return true;
+  }
+
+  /** One region in each turn of the event loop, so that a key never waits for all of them. */
+  private drawAfter([region, ...rest]: readonly Region[]): void {
+    if (region) this.soon = setImmediate(() => this.drawAfter(rest));
+    else this.drawNow();
+    region?.prepare?.();
   }
 
   private drawNow(): void {

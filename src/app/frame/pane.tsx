@@ -46,11 +46,11 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   const regions: Region[] = [];
   const cursors: Drawing['cursor'][] = [];
   let room = rect.height;
-  const stack = (name: string, view: View, part?: PanePart, echo?: Region['echo']): void => {
+  const stack = (name: string, view: View, part?: PanePart, again?: Pick<Region, 'echo' | 'prepare'>): void => {
     const height = Math.min(room, view.rows.length);
     room -= height;
     const area = { x: rect.x, y: rect.y + room, width, height };
-    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part && mouseFor(pane, part), echo });
+    if (height > 0) regions.push({ ...area, name, rows: view.rows, mouse: part && mouseFor(pane, part), ...again });
     cursors.push(height > 0 ? cursorIn(area, view) : undefined);
   };
   const free = (spared = 0): { width: number; height: number } => ({ width, height: Math.max(0, room - 1 - spared) });
@@ -59,18 +59,18 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   const composerHeight = Math.max(1, Math.floor(rect.height * (isAsking ? COMPOSER_SHARE / 2 : COMPOSER_SHARE)));
   if (rect.height >= STATUS_LINE_FROM_HEIGHT) stack('status-line', { rows: statusLineRows(session.state?.statusLine) });
   const drawComposer = (): View => composer.draw({ width, height: composerHeight }, isActive && !strip.hasKeyboard);
-  stack('composer', drawComposer(), composer, isActive && !transcript.hasKeyboard ? drawComposer : undefined);
+  stack('composer', drawComposer(), composer, isActive && !transcript.hasKeyboard ? { echo: drawComposer } : {});
   if (room > 2) stack('rule', { rows: ruleRows(width) });
   const glimpse = rect.height > TRANSCRIPT_GLIMPSE.fromHeight ? TRANSCRIPT_GLIMPSE.rows : 0;
   stack('band', band.draw(free(glimpse), isActive), band);
   stack('strip', strip.draw(free(glimpse), isActive), strip);
-  stack('transcript', transcript.draw(free(), isActive), transcript);
-  const title: readonly Row[] = ui.parts.draw(
-    `title:${session.key}`,
-    <PaneTitle {...titleOf(pane)} width={width} isFocused={isFocused} />,
-    width,
-  );
-  if (room > 0) regions.push({ ...rect, height: room, name: 'title', rows: title, mouse: dragTitle });
+  const rest = free();
+  const drawTranscript = (): View => transcript.draw(rest, isActive);
+  stack('transcript', drawTranscript(), transcript, { prepare: drawTranscript });
+  const drawTitle = (): readonly Row[] =>
+    ui.parts.draw(`title:${session.key}`, <PaneTitle {...titleOf(pane)} width={width} isFocused={isFocused} />, width);
+  if (room > 0)
+    regions.push({ ...rect, height: room, name: 'title', rows: drawTitle(), mouse: dragTitle, prepare: drawTitle });
   return { regions, cursor: isActive ? cursors.findLast(Boolean) : undefined };
 }
 

@@ -9,6 +9,8 @@ export interface Region extends Block {
   onPress?(): void;
   /** With the point relative to the region. Returning true keeps a release from clicking a row's target. */
   mouse?(input: MouseInput): boolean;
+  /** Lays out what has changed here ahead of the next frame, which then finds it cached. */
+  prepare?(): void;
   /** Set where typing goes: draws this region alone again. */
   echo?(): View;
 }

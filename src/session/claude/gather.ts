@@ -2,8 +2,8 @@
 // output is left to gather, and all sessions are read on one beat, which gives clients one frame for all of them.
 import type { Readable } from 'node:stream';
 
-/** One stream flows almost as it comes, and many still get ten frames a second. */
-const BEAT_MS = { forEachStream: 25, longest: 100 };
+/** One stream flows almost as it comes, and many still get nine frames a second. */
+const BEAT_MS = { forEachStream: 28, longest: 110 };
 /** More than this at one beat is no trickle of tokens, and is read on at once. */
 const FLOOD_BYTES = 32 * 1024;
 
