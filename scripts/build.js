@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { requireBuiltins, standIn } from './bundle/plugins.js';
+import { readOnce, requireBuiltins, standIn } from './bundle/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 rmSync(`${root}dist`, { recursive: true, force: true });
@@ -45,7 +45,7 @@ await Promise.all([
   build({
     ...common,
     entryPoints: { client: 'src/cli/main.ts' },
-    plugins: [requireBuiltins, standIn('string-width', 'lazy-width.js'), standIn('marked', 'lazy-marked.js')],
+    plugins: [readOnce, requireBuiltins, standIn('string-width', 'lazy-width.js'), standIn('marked', 'lazy-marked.js')],
     inject: ['scripts/bundle/lazy-segmenter.js'],
     // Given `fetch`, Yoga loads Node's whole HTTP client to read its own data URL. The client fetches nothing.
     define: { ...common.define, 'import.meta': 'bundleMeta', fetch: 'undefined' },

@@ -19,10 +19,25 @@ export const requireBuiltins = {
   },
 };
 
-function gettersFor(path) {
-  const names = Object.keys(createRequire(import.meta.url)(path));
-  return `{${names.map((name) => `get ${name}() { return require('${path}').${name}; }`)}}`;
-}
+const exportsOf = (path) => Object.keys(createRequire(import.meta.url)(path));
+
+const gettersFor = (path) =>
+  `{${exportsOf(path).map((name) => `get ${name}() { return require('${path}').${name}; }`)}}`;
+
+/** esbuild copies all of a CommonJS module's exports for each file that imports it. Through an ES module, it is read once. */
+export const readOnce = {
+  name: 'read-once',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^(react|react\/jsx-runtime|node:(process|fs|path|util))$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'read-once' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'read-once' }, ({ path }) => {
+      const named = exportsOf(path).map((name) => `export const ${name} = /* @__PURE__ */ (() => all.${name})();`);
+      const contents = [`const all = require('${path}');`, 'export default all;', ...named].join('\n');
+      return { contents, resolveDir: bundler.initialOptions.absWorkingDir };
+    });
+  },
+};
 
 /** Puts a file of this folder in a package's place, for all but that file itself. */
 export const standIn = (name, file) => ({
