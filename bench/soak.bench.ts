@@ -27,10 +27,10 @@ test('the heaps', async () => {
   let rounds = 0;
   const run = workflow(world.model, { name: 'soak', phases: { Scan: agents(4, ['Looked.']) } });
   const pace = { characters: 200, every: 5 };
-  world.model.on('Work', () => [{ ...longReply(rounds, 5), pace, tools: [bash('seq 2000')] }, 'Done.']);
-  world.model.on('Run', [{ tools: [run] }, 'Launched.']);
+  world.model.on('Do the work', () => [{ ...longReply(rounds, 5), pace, tools: [bash('seq 2000')] }, 'Done.']);
+  world.model.on('Start a soak', [{ tools: [run] }, 'Launched.']);
   async function round(): Promise<void> {
-    const text = ['Work', 'Work', 'Run', 'Work', 'Work', '/clear'][rounds++ % 6];
+    const text = ['Do the work', 'Do the work', 'Start a soak', 'Do the work', 'Do the work', '/clear'][rounds++ % 6];
     const sent = Promise.all(NAMES.map((name) => world.cli('send', name, text, '--wait')));
     await terminal.press('x', 'backspace', 'pageup', 'ctrl+end', `alt+${1 + (rounds % NAMES.length)}`, 'ctrl+b', 'o');
     terminal.resize(SIZE.cols - (rounds % 7), SIZE.rows);

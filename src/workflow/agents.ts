@@ -15,13 +15,14 @@ export function mergeAgents(agents: readonly Agent[], changes: readonly AgentCha
 
 const newAgent = (index: number): Agent => ({ index, label: `agent ${index}`, state: 'queued' });
 
+/** Not a spread with fields added, which gives each agent a hidden class of its own and makes every pass over them slow. */
 function mergeAgent(agent: Agent, change: AgentChange): Agent {
-  const merged: Record<string, unknown> & Agent = { ...agent };
+  const fields = new Map<string, unknown>(Object.entries(agent));
   for (const [field, value] of Object.entries(change)) {
-    if (value === null) delete merged[field];
-    else if (value !== undefined) merged[field] = value;
+    if (value === null) fields.delete(field);
+    else if (value !== undefined) fields.set(field, value);
   }
-  return merged;
+  return Object.fromEntries(fields) as Record<string, unknown> & Agent;
 }
 
 /** Only the part of a report that is news, so that stored and sent bytes grow with the changes. */
