@@ -15,7 +15,8 @@ const NAMES = ['a', 'b', 'c', 'd', 'e'];
 test('the heaps', async () => {
   const world = await createWorld();
   const folder = join(world.root, 'heaps');
-  const flags = ['--heapsnapshot-signal=SIGUSR2', `--diagnostic-dir=${folder}`];
+  // Not the usual SIGUSR2, which execa's clean-up catches and raises a second time.
+  const flags = ['--heapsnapshot-signal=SIGURG', `--diagnostic-dir=${folder}`];
   mkdirSync(folder);
   world.run(process.execPath, [...flags, SERVER_BUNDLE, world.state], { reject: false });
   await until(() => world.serverPid());
@@ -48,7 +49,7 @@ test('the heaps', async () => {
 });
 
 async function heapOf(pid: number, folder: string): Promise<string> {
-  process.kill(pid, 'SIGUSR2');
+  process.kill(pid, 'SIGURG');
   const path = join(folder, await until(() => readdirSync(folder)[0]));
   const { snapshot, nodes } = await until(() => wholeJson(path), undefined, { every: 1000 });
   rmSync(path);

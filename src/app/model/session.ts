@@ -11,6 +11,8 @@ type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: str
 
 /** Pages held beyond these are dropped, oldest use first, and fetched again when they are wanted. */
 const CACHED_PAGES = 24;
+/** Fewer outlast the turn of a page, so that a session which is only watched does not fill the cache. */
+const PAGES_KEPT_AT_TURN = 4;
 
 export const sessionKey = (host: string, id: string): string => `${host}/${id}`;
 
@@ -114,13 +116,13 @@ export class Session {
 
   private keepTurnedPage(state: SessionState): void {
     for (const [number, items] of this.pages) this.pages.set(number, withNewer(items, state.items));
-    this.keep(state.page, this.page(state.page) ?? []);
+    this.keep(state.page, this.page(state.page) ?? [], PAGES_KEPT_AT_TURN);
   }
 
-  private keep(number: number, items: readonly Item[]): void {
+  private keep(number: number, items: readonly Item[], most = CACHED_PAGES): void {
     this.pages.delete(number);
     this.pages.set(number, items);
-    for (const oldest of [...this.pages.keys()].slice(0, -CACHED_PAGES)) {
+    for (const oldest of [...this.pages.keys()].slice(0, -most)) {
       this.pages.delete(oldest);
       this.views.delete(oldest);
     }
