@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DEMO_BUNDLE } from '../bundles.ts';
@@ -48,7 +49,12 @@ export async function visitDemo(folder: string): Promise<Visit | undefined> {
 }
 
 export async function startDemo(folder: string): Promise<Visit> {
-  sweep(folder);
+  // Only a folder that is there and does not answer is stale. One that appears later is another terminal's new demo.
+  if (existsSync(folder)) {
+    const running = await visitDemo(folder);
+    if (running) return running;
+    sweep(folder);
+  }
   const demo = spawn(process.execPath, [DEMO_BUNDLE, folder], {
     cwd: dirname(folder),
     detached: true,
