@@ -1,5 +1,5 @@
 import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
-import { setTimeout as sleep } from 'node:timers/promises';
+import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { errorText } from '../../text/format.ts';
 import { type Channel, NeedsUser } from '../channel.ts';
@@ -8,8 +8,6 @@ import { explainFailure } from './failure.ts';
 
 const PATIENCE_SECONDS = 5;
 const KEPT_STDERR = 8192;
-/** A ControlPersist master keeps stderr open after ssh has ended, so its close is not waited for beyond this. */
-const STDERR_GRACE_MS = 200;
 
 /** The user's own ssh config is overridden only where it would break a byte stream, open a port or hide an error. */
 const OPTIONS = ['-T', '-x', '-oRemoteCommand=none', '-oClearAllForwardings=yes', '-oLogLevel=INFO'];
@@ -60,10 +58,8 @@ function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: Ab
     ssh.stderr.on('data', (chunk: Buffer) => {
       stderr = (stderr + chunk.toString().replaceAll(PULSE, '')).slice(-KEPT_STDERR);
     });
-    const explain = (): void => reject(explainFailure(host, ssh.exitCode, stderr));
     ssh.on('error', (error) => reject(new NeedsUser(`Can't run ssh (${errorText(error)}). Is OpenSSH installed?`)));
-    ssh.once('close', explain);
-    ssh.once('exit', () => sleep(STDERR_GRACE_MS, undefined, { ref: false }).then(explain));
+    ssh.once('exit', (code) => lastWords(ssh.stderr).then(() => reject(explainFailure(host, code, stderr))));
     signal.addEventListener('abort', () => reject(signal.reason));
   });
 }

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setTimeout as delay } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
+import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { addOutput, NO_OUTPUT, outputText } from './output.ts';
 
@@ -14,8 +14,6 @@ export interface ShellResult {
 /** A command that writes this much is running away, and reading it costs every other session. */
 const RUNAWAY_CHARACTERS = 50_000_000;
 const KILL_AFTER_MS = 1500;
-/** A job left in the background keeps the pipe open, so the output's end is not waited for long. */
-const DRAIN_MS = 200;
 // One pipe for both streams keeps their order.
 const MERGING_OUTPUT = 'exec "$0" -c "$1" 2>&1';
 
@@ -35,11 +33,10 @@ export async function runCommand(
     output = addOutput(output, text);
     if (output.length > RUNAWAY_CHARACTERS) runaway.abort();
   });
-  const drained = new Promise((resolve) => child.stdout.once('close', resolve));
   const end = (): void => endGroup(child.pid);
   ending.addEventListener('abort', end);
   const [exitCode] = await once(child, 'exit').finally(() => ending.removeEventListener('abort', end));
-  await Promise.race([drained, delay(DRAIN_MS)]);
+  await lastWords(child.stdout);
   const note = runaway.signal.aborted ? '\n[Stopped after 50 million characters of output]' : '';
   return { output: stripVTControlCharacters(outputText(output)) + note, exitCode };
 }

@@ -1,8 +1,9 @@
-import { PassThrough } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Query, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { execa } from 'execa';
+import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
 import { errorText } from '../../text/format.ts';
@@ -19,7 +20,8 @@ import { translateTask } from './tasks/translate.ts';
 import { translate } from './translate.ts';
 
 const KEPT_STDERR = 2000;
-const LAST_WORDS_MS = 500;
+/** A process that it left behind may keep its stream of messages from ending. */
+const LAST_MESSAGES_MS = 500;
 
 type Sdk = Pick<typeof import('@anthropic-ai/claude-agent-sdk'), 'query'>;
 
@@ -35,7 +37,8 @@ export class ClaudeProcess extends Controls {
   private readonly input = new PassThrough({ objectMode: true });
   private id: ProcessId | undefined;
   private exit: Promise<string | undefined> = Promise.resolve(undefined);
-  private stderr = '';
+  private stderr: Readable | undefined;
+  private complaints = '';
   private ending = false;
   private isStreaming = false;
 
@@ -76,8 +79,8 @@ export class ClaudeProcess extends Controls {
     const allArgs = [...args, ...this.host.state.info.args];
     const child = execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false });
     gatherTokens(child.stdout, () => this.isStreaming);
-    child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.stderr = (this.stderr + text).slice(-KEPT_STDERR);
+    this.stderr = child.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.complaints = (this.complaints + text).slice(-KEPT_STDERR);
       for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
     });
     // Not execa's own promise, which also waits for any grandchild that holds the pipes.
@@ -92,17 +95,18 @@ export class ClaudeProcess extends Controls {
 
   private async run(): Promise<string | undefined> {
     const read = this.read().then(() => undefined, errorText);
-    const trouble = await Promise.race([read, this.exit.then(() => sleep(LAST_WORDS_MS, undefined))]);
+    const trouble = await Promise.race([read, this.exit.then(() => sleep(LAST_MESSAGES_MS, undefined))]);
     const wasUnreadable = trouble !== undefined && this.id !== undefined && isAlive(this.id);
     if (this.id) await terminate(this.id);
     const exit = (await this.exit) ?? `could not start: ${trouble}`;
     const how = wasUnreadable ? `was ended, because its output could not be read: ${trouble}` : exit;
+    if (this.stderr && !this.ending) await lastWords(this.stderr);
     this.query.close();
     this.input.destroy();
     if (this.ending) return undefined;
     const lines = [
       `Claude Code ${how}.`,
-      stripVTControlCharacters(this.stderr).trim(),
+      stripVTControlCharacters(this.complaints).trim(),
       'Send a message to start it again.',
     ];
     return lines.filter(Boolean).join('\n');
