@@ -1,4 +1,4 @@
-import { OUTCOME_MARKS } from '../../components/thread/report-card.tsx';
+import { OUTCOME_MARKS } from '../../components/thread/report-card.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { oneLine } from '../../text/format.ts';
 import type { ReportEntry } from '../../thread/types.ts';

@@ -10,15 +10,8 @@ export interface Entry {
   readonly chunks: readonly Chunk[];
   /** What the chunks were made from, when that is Markdown. */
   readonly markdown?: string;
-  /** The Markdown that a call draws under its own line. */
-  readonly plan?: () => Plan;
   /** Rows that may differ in any frame, such as a card's. */
   readonly live?: readonly Row[];
-}
-
-export interface Plan {
-  readonly source: string;
-  readonly chunks: readonly Chunk[];
 }
 
 const GAP = [BLANK_ROW];

@@ -2,7 +2,7 @@ import type { Detail } from '../../question/question.ts';
 import type { Row } from '../rows.ts';
 import { allRows, type Chunk, remember } from './chunk.ts';
 import { changeChunks, changesOf, hunkChunks } from './diff.ts';
-import { markdownChunks } from './markdown.ts';
+import { tracedChunks } from './markdown.ts';
 import { plainChunks } from './plain.ts';
 import { DIM, decoration } from './spans.ts';
 
@@ -31,7 +31,7 @@ export function detailChunks(detail: Detail): readonly Chunk[] {
     case 'text':
       return plainChunks(detail.text);
     case 'markdown':
-      return markdownChunks(detail.text);
+      return tracedChunks(detail.text);
     case 'code':
       return plainChunks(detail.text, { language: detail.language, wrapped: WRAPPED_CODE });
     case 'diff':

@@ -1,4 +1,4 @@
-import { BLANK_ROW, type Row } from '../rows.ts';
+import { BLANK_ROW, type Row, rowText } from '../rows.ts';
 import { allRows, type Chunk, chunk, joined, remember } from './chunk.ts';
 import { blockRows } from './markdown/blocks.ts';
 import { codeLabel, codeRows, openCodeRows } from './markdown/code.ts';
@@ -26,6 +26,35 @@ export function markdownRows(text: string, width: number): readonly Row[] {
 }
 
 export const markdownChunks = (text: string): readonly Chunk[] => new GrowingMarkdown().read(text);
+
+/** A row of Markdown that stands among other rows, and knows its place in its own text for the sake of a copy. */
+export interface TracedRow extends Row {
+  readonly trace?: {
+    readonly drawn: Drawn;
+    readonly chunk: number;
+    readonly row: number;
+    /** In characters, before any indent was put in front of it. */
+    readonly length: number;
+  };
+}
+
+export interface Drawn {
+  readonly source: string;
+  readonly chunks: readonly Chunk[];
+  readonly width: number;
+}
+
+export function tracedChunks(source: string): Chunk[] {
+  const chunks = markdownChunks(source);
+  return chunks.map(({ text, rows }, index) =>
+    chunk(text, (width) => {
+      const drawn = { source, chunks, width };
+      return rows(width).map(
+        (row, y): TracedRow => ({ ...row, trace: { drawn, chunk: index, row: y, length: rowText(row).length } }),
+      );
+    }),
+  );
+}
 
 /** Markdown that arrives bit by bit. What is finished keeps its chunks, and so is not lexed or laid out again. */
 export class GrowingMarkdown {

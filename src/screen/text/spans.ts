@@ -4,6 +4,10 @@ import type { Row, Span, Style } from '../rows.ts';
 /** A span that stands for other text, as spaces do for a tab. A copy takes its `source`. */
 export interface SourcedSpan extends Span {
   readonly source?: string;
+  /** Drawn to explain, and not written at this place in the Markdown. */
+  readonly isLabel?: boolean;
+  /** The cell of a table that it stands in. Cells wrap side by side, so they are drawn out of the source's order. */
+  readonly cell?: { readonly table: object; readonly order: number };
 }
 
 export const DIM: Style = { dim: true };
@@ -11,6 +15,8 @@ export const DIM: Style = { dim: true };
 export const CODE: Style = { color: 'magenta' };
 
 export const decoration = (text: string, style?: Style): Span => ({ text, style, decoration: true });
+
+export const label = (span: Span): SourcedSpan => ({ ...span, isLabel: true });
 
 export const spansText = (spans: readonly Span[]): string => spans.map((span) => span.text).join('');
 

@@ -2,7 +2,7 @@ import { expect, test, vi } from 'vitest';
 import { copyAction } from '../../../src/app/transcript/copy/keys.ts';
 import { copyCodeBlock, copyReply } from '../../../src/app/transcript/copy/replies.ts';
 import { claudeSays, userSays } from '../../support/session.ts';
-import { openPane, toolEvents, turns } from './fake-pane.ts';
+import { numbered, openPane, toolEvents, turns } from './fake-pane.ts';
 
 test('a drag copies the source, with no wrap break or indent', async () => {
   const pane = openPane(userSays('one two 日本語 three\tfour five six'), { width: 14 });
@@ -39,6 +39,15 @@ s
     launch(first, second, third, fourth, fifth);
 \`\`\``;
 
+async function dragged(pane, first, last) {
+  const end = pane.find(last);
+  pane.mouse('press', pane.find(first));
+  pane.mouse('drag', { ...end, x: end.x + last.length - 1 });
+  pane.mouse('release');
+  await pane.settle();
+  return pane.copied.at(-1);
+}
+
 const between = (first, last) => REPLY.slice(REPLY.indexOf(first), REPLY.indexOf(last) + last.length);
 
 test.each([
@@ -56,12 +65,7 @@ test.each([
   ['if (ready)', 'fifth);', between('  if (ready)', 'fifth);')],
 ])('a drag from %j to %j copies Markdown as it was written', async (first, last, source) => {
   const pane = openPane(claudeSays(REPLY), { height: 40 });
-  const end = pane.find(last);
-  pane.mouse('press', pane.find(first));
-  pane.mouse('drag', { ...end, x: end.x + last.length - 1 });
-  pane.mouse('release');
-  await pane.settle();
-  expect(pane.copied).toEqual([source]);
+  expect(await dragged(pane, first, last)).toBe(source);
 });
 
 test.each([
@@ -72,12 +76,76 @@ test.each([
   const details = [{ kind: 'markdown', text: '## Steps\n\n- Add the **table**\n- Run `make`' }];
   const pane = openPane(toolEvents('plan', { name: 'ExitPlanMode', subject: '', details }, { text: 'Approved' }));
   if (isOpen) pane.transcript.toggleAll();
-  const end = pane.find(last);
-  pane.mouse('press', pane.find(first));
-  pane.mouse('drag', { ...end, x: end.x + last.length - 1 });
-  pane.mouse('release');
+  expect(await dragged(pane, first, last)).toBe(source);
+});
+
+const TABLE = `| File | Fault | Cure |
+|---|:-:|---|
+| pay.ts | Charges the **card** twice when retried | Send a key with each request |
+| cart.ts | Rounds \`a\\|b\` down | None |`;
+const inTable = (first, last) => TABLE.slice(TABLE.indexOf(first), TABLE.indexOf(last) + last.length);
+
+test.each([
+  [44, 'Charges', 'retried', 'Charges the **card** twice when retried'],
+  [44, 'key', 'request', 'key with each request'],
+  [44, 'pay.ts', 'request', inTable('| pay.ts', 'request |')],
+  [44, 'cart.ts', 'None', inTable('| cart.ts', 'None |')],
+  [44, 'Rounds', 'down', 'Rounds `a\\|b` down'],
+  [44, 'File', 'None', TABLE],
+  [24, 'Charges', 'retried', 'Charges the **card** twice when retried'],
+  [24, 'Cure: Send', 'request', 'Send a key with each request'],
+  [24, 'File: cart', 'None', inTable('| cart.ts', 'None |')],
+  [24, 'File: pay', 'None', TABLE],
+  [24, 'Cure', 'Cure', 'Cure'],
+])('a table that wraps at %i columns is copied from %j to %j as it was written', async (width, first, last, source) => {
+  expect(await dragged(openPane(claudeSays(TABLE), { width, height: 20 }), first, last)).toBe(source);
+});
+
+test('whole lines of a table take each cell on them, even where only one goes on', async () => {
+  const row = '| The first cell goes on below | Short |';
+  const pane = openPane(claudeSays(`| A | B |\n|---|---|\n${row}`), { width: 24 });
+  pane.transcript.enterCopyMode();
+  pane.press('V', 'k', 'y');
   await pane.settle();
-  expect(pane.copied).toEqual([source]);
+  expect(pane.copied).toEqual([row]);
+});
+
+const rowsOfTable = numbered(400, '| **Row** | number').join(' |\n');
+
+test.each([
+  [`| A | B |\n|---|---|\n${rowsOfTable} |`, 'number 399', '400', 'number 399 |\n| **Row** | number 400 |'],
+  ['- [X] Ship **it** now\n- [ ] Fix', 'Ship', 'now', 'Ship **it** now'],
+  ["See [it](a.md 'The page') **first** of all", 'See', 'of', "See [it](a.md 'The page') **first** of"],
+  [`Two:\n${TABLE}\n\n> ${TABLE.replaceAll('\n', '\n> ')}`, 'twice', 'retried', 'twice when retried'],
+])('what is drawn otherwise than it was written is still found: %#', async (reply, first, last, source) => {
+  expect(await dragged(openPane(claudeSays(reply), { width: 46 }), first, last)).toBe(source);
+});
+
+test.each(['cd app &&\n  npm test -- --reporter verbose --run', `echo ${'🙂'.repeat(300)}`])(
+  "a call's line is copied with its line ends and all that its ellipsis stands for: %#",
+  async (subject) => {
+    const pane = openPane(toolEvents('t', { name: 'Bash', subject }));
+    pane.mouse('press', pane.find(subject.slice(0, 4)));
+    pane.mouse('drag', { x: 39, y: pane.find('…').y });
+    pane.mouse('release');
+    await pane.settle();
+    expect(pane.copied).toEqual([subject]);
+  },
+);
+
+test("a sub-thread's reply is copied from the report as it was written", async () => {
+  const text = 'The **refund** endpoint is in, with tests for partial refunds.';
+  const entries = ['api', 'docs'].map((name) => ({
+    from: { id: name, name },
+    outcome: 'finished',
+    text: `${name}: ${text}`,
+  }));
+  const [accepted, ...started] = userSays('Report');
+  const pane = openPane([
+    { ...accepted, message: { ...accepted.message, origin: { kind: 'report', entries } } },
+    ...started,
+  ]);
+  expect(await dragged(pane, 'api:', 'refunds.')).toBe(`api: ${text}\ndocs  finished\ndocs: ${text}`);
 });
 
 test('a reply of many chunks is copied exactly', async () => {

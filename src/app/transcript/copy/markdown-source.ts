@@ -1,20 +1,18 @@
-// Finds the Markdown behind a selection. Drawing drops marks and changes blanks, but keeps all else in order, so what
-// is drawn can be followed through its source one character at a time.
-import type { Row } from '../../../screen/rows.ts';
-import type { Chunk } from '../../../screen/text/chunk.ts';
+// Finds the Markdown behind a selection. Drawing drops marks and changes blanks, but keeps all other letters, so what
+// is drawn can be followed through its source one letter at a time.
+import type { Drawn } from '../../../screen/text/markdown.ts';
 import { sourceOf } from '../../../screen/text/spans.ts';
+import { type Letter, lettersOf, type RowCut, selectedBetween } from './letters.ts';
 
-/** A place between two characters of a drawn row. */
-export interface Cut {
+export interface Cut extends RowCut {
   readonly chunk: number;
-  readonly row: number;
-  readonly character: number;
 }
 
-export interface Drawn {
-  readonly source: string;
-  readonly chunks: readonly Chunk[];
-  readonly width: number;
+/** What is selected of one chunk, and how many letters that is. */
+interface Followed {
+  readonly start: Gap;
+  readonly end: Gap;
+  readonly count: number;
 }
 
 /** A cut in the source: just after the last character drawn before it, and at the first one drawn after it. */
@@ -31,13 +29,12 @@ const FENCE_BELOW = /^\s*\n[ >]*(?:`{3,}|~{3,})/;
 /** Further than any run of marks reaches. */
 const NEAR = 512;
 
-/** The source between two cuts. Nothing for a part of a table whose cells are drawn in another order. */
+/** The source between two cuts. Nothing if it has no letter that is drawn between them. */
 export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | undefined {
   const { source } = drawn;
-  const [head, tail] = [gapAt(drawn, first), gapAt(drawn, last)];
-  if (first.chunk === last.chunk && !(head && tail)) return undefined;
-  const start = head ?? edgeOf(drawn, first.chunk, 'start');
-  const end = tail ?? edgeOf(drawn, last.chunk, 'end');
+  const isOneChunk = first.chunk === last.chunk;
+  const { start, end: firstEnd, count } = followChunk(drawn, first.chunk, first, isOneChunk ? last : undefined);
+  const end = isOneChunk ? firstEnd : followChunk(drawn, last.chunk, undefined, last).end;
   if (start.to >= end.from) return undefined;
 
   const before = source.slice(start.from, start.to);
@@ -48,39 +45,43 @@ export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | u
   const trail = after.split(endsLine ? '\n' : /\s/, 1)[0];
   const inside = source.slice(start.to, end.from);
   // A word picked out of its marks, such as a command from its backticks, is wanted without them.
-  const isBare = !(startsLine && endsLine) && ink(inside).length === inkBetween(drawn, first, last);
+  const isBare = isOneChunk && !(startsLine && endsLine) && ink(inside).length === count;
   const [from, to] = isBare ? [start.to, end.from] : [start.to - (lead?.length ?? 0), end.from + (trail?.length ?? 0)];
   return dedent(withBothFences(source, from, to), listIndent(source, start));
 }
 
-function gapAt(drawn: Drawn, cut: Cut): Gap | undefined {
-  const rows = rowsOf(drawn, cut.chunk);
-  const [start, end] = [edgeOf(drawn, cut.chunk, 'start'), edgeOf(drawn, cut.chunk, 'end')];
-  const [all, count] = [inkOf(rows), inkBefore(rows, cut)];
-  const ownIndent = indentOf(
-    rows
-      .slice(cut.row)
-      .map((row) => sourceOf(row))
-      .find(ink) ?? '',
-  );
-  const places = follow(all, drawn.source.slice(0, end.to), start.from);
-  if (places) return { from: (places[count - 1] ?? start.from - 1) + 1, to: places[count] ?? end.to, ownIndent };
-  return count === 0 ? start : count === all.length ? end : undefined;
+function followChunk(drawn: Drawn, index: number, first: RowCut | undefined, last: RowCut | undefined): Followed {
+  const { text = '', rows = () => [] } = drawn.chunks[index] ?? {};
+  const [from, to] = extentOf(drawn, index);
+  const drawnRows = rows(drawn.width);
+  const letters = follow(lettersOf(drawnRows), text, to - text.trimEnd().length).filter(({ at }) => at >= from);
+  const isSelected = selectedBetween(drawnRows, first, last);
+  const gapBefore = (count: number): Gap => {
+    const next = letters[count];
+    const row = next && !next.cell ? drawnRows[next.row] : undefined;
+    return {
+      from: (letters[count - 1]?.at ?? from - 1) + 1,
+      to: next?.at ?? to,
+      ownIndent: indentOf(row ? sourceOf(row) : ''),
+    };
+  };
+  const [head, tail] = [letters.findIndex(isSelected), letters.findLastIndex(isSelected) + 1];
+  return { start: gapBefore(head === -1 ? letters.length : head), end: gapBefore(tail), count: tail - head };
 }
 
-/** Where each character stands in the source, if they all come in order. */
-function follow(characters: string, source: string, from: number): number[] | undefined {
-  const places: number[] = [];
-  for (let index = 0; index < characters.length; index++) {
-    const place = source.indexOf(characters.charAt(index), (places.at(-1) ?? from - 1) + 1);
-    if (place === -1) return undefined;
-    places.push(place);
-  }
-  return places;
+/** Where each letter stands in the source, given a piece of it and where that starts. */
+function follow(letters: readonly Letter[], text: string, offset: number): (Letter & { readonly at: number })[] {
+  let next = 0;
+  return letters.flatMap((letter) => {
+    const place = text.indexOf(letter.text, next);
+    if (place === -1) return [];
+    next = place + 1;
+    return [{ ...letter, at: offset + place }];
+  });
 }
 
 /** A chunk's text is a piece of the source, but for the lines that it repeats to carry on a table or a code block. */
-function edgeOf({ source, chunks }: Drawn, index: number, edge: 'start' | 'end'): Gap {
+function extentOf({ source, chunks }: Drawn, index: number): [start: number, end: number] {
   let [start, end] = [0, 0];
   for (const { text } of chunks.slice(0, index + 1)) {
     let own = text.trimEnd();
@@ -89,8 +90,7 @@ function edgeOf({ source, chunks }: Drawn, index: number, edge: 'start' | 'end')
     start = end + near.indexOf(own, fenceLength(near, own));
     end = start + own.length;
   }
-  const at = edge === 'start' ? start : end;
-  return { from: at, to: at, ownIndent: 0 };
+  return [start, end];
 }
 
 /** Short code can also occur in the name of its language. */
@@ -118,20 +118,7 @@ function listIndent(source: string, { to, ownIndent }: Gap): number {
 
 const dedent = (text: string, spaces: number): string => text.replace(new RegExp(`^ {0,${spaces}}`, 'gm'), '');
 
-function inkBetween(drawn: Drawn, first: Cut, last: Cut): number {
-  if (first.chunk !== last.chunk) return -1;
-  const rows = rowsOf(drawn, first.chunk);
-  return inkBefore(rows, last) - inkBefore(rows, first);
-}
-
-function inkBefore(rows: readonly Row[], { row, character }: Cut): number {
-  const cutRow = rows[row];
-  return inkOf(rows.slice(0, row)).length + (cutRow ? ink(sourceOf(cutRow, 0, character)).length : 0);
-}
-
-const rowsOf = ({ chunks, width }: Drawn, chunk: number): readonly Row[] => chunks[chunk]?.rows(width) ?? [];
 const ink = (text: string): string => text.replace(/\s/g, '');
-const inkOf = (rows: readonly Row[]): string => rows.map((row) => ink(sourceOf(row))).join('');
 const indentOf = (line: string): number => /^ */.exec(line)?.[0].length ?? 0;
 const isLineStart = (source: string, at: number): boolean => at === 0 || source[at - 1] === '\n';
 const isLineEnd = (source: string, at: number): boolean => /^[ \t]*(\n|$)/.test(source.slice(at, at + NEAR));

@@ -1,4 +1,5 @@
 import { rowText } from '../../../screen/rows.ts';
+import type { Drawn, TracedRow } from '../../../screen/text/markdown.ts';
 import { charactersAt, restyle, sourceOf } from '../../../screen/text/spans.ts';
 import { Refusal } from '../../../system/refusal.ts';
 import { formatCount } from '../../../text/format.ts';
@@ -6,7 +7,6 @@ import type { Entry } from '../entry.ts';
 import { comparePlaces, compareSpots, END, type Line, type Spot, startOf } from '../place.ts';
 import { loadPage, type Sheet } from '../sheet.ts';
 import { type Cut, markdownBetween } from './markdown-source.ts';
-import { rowInPlan } from './plan-source.ts';
 
 /** Both ends are included. */
 export interface Selection {
@@ -56,7 +56,7 @@ export async function selectedText(sheet: Sheet, selection: Selection): Promise<
         comparePlaces(start, startOf(page, index)) <= 0 && comparePlaces(startOf(page, index + 1), end) <= 0;
       const source = isInside ? entry?.markdown?.trimEnd() : entry && selectedMarkdown(entry, lines, sheet.width);
       const gap = lines[0]?.place.part === 0 ? '\n' : '';
-      texts.push(source === undefined ? otherText(entry, lines, sheet.width) : gap + source);
+      texts.push(source === undefined ? otherText(lines) : gap + source);
     }
   }
   return texts.join('\n');
@@ -69,21 +69,25 @@ function selectedMarkdown(entry: Entry, lines: readonly Selected[], width: numbe
   return markdownBetween(drawn, cutAt(first, first.from), cutAt(last, last.to));
 }
 
-/** The text as drawn, but for the part of it that is a plan. */
-function otherText(entry: Entry | undefined, lines: readonly Selected[], width: number): string {
-  const plan = entry?.plan?.();
-  if (!entry || !plan) return drawnText(lines);
-  const cuts = lines.flatMap((line, index) => {
-    const at = hasText(line) && rowInPlan(entry, plan, line.place, width);
-    return at ? [{ index, start: { ...at, character: line.from }, end: { ...at, character: line.to } }] : [];
-  });
-  const [first, last] = [cuts[0], cuts.at(-1)];
-  const source = first && last && markdownBetween({ ...plan, width }, first.start, last.end);
-  if (!first || !last || source === undefined) return drawnText(lines);
-  const [above, below] = [lines.slice(0, first.index), lines.slice(last.index + 1)];
-  return [above.length > 0 ? [drawnText(above)] : [], source, below.some(hasText) ? [drawnText(below)] : []]
-    .flat()
-    .join('\n');
+/** The text as drawn, but for the stretches of it that are Markdown, such as a plan or a sub-thread's reply. */
+function otherText(lines: readonly Selected[]): string {
+  const stretches: Selected[][] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index === 0 || markdownOf(line) !== markdownOf(lines[index - 1])) stretches.push([]);
+    stretches.at(-1)?.push(line);
+  }
+  return stretches.map((stretch) => tracedSource(stretch) ?? drawnText(stretch)).join('\n');
+}
+
+const traceOf = (row: TracedRow | undefined): TracedRow['trace'] => row?.trace;
+const markdownOf = (line: Selected | undefined): Drawn['chunks'] | undefined => traceOf(line?.row)?.drawn.chunks;
+
+function tracedSource(lines: readonly Selected[]): string | undefined {
+  const [first, last] = [lines.find(hasText), lines.findLast(hasText)];
+  const [head, tail] = [traceOf(first?.row), traceOf(last?.row)];
+  if (!first || !last || !head || !tail) return undefined;
+  const start = { ...head, character: Math.max(0, first.from - rowText(first.row).length + head.length) };
+  return markdownBetween(head.drawn, start, { ...tail, character: last.to - rowText(last.row).length + tail.length });
 }
 
 const hasText = ({ row, from, to }: Selected): boolean => sourceOf(row, from, to).trim() !== '';

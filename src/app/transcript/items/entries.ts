@@ -3,7 +3,7 @@ import { GrowingMarkdown, markdownChunks } from '../../../screen/text/markdown.t
 import type { Item } from '../../../session/items.ts';
 import type { Message } from '../../../session/message.ts';
 import type { Stream } from '../../../session/state.ts';
-import { threadItemView } from '../../thread/item-view.tsx';
+import { threadItemView } from '../../thread/item-view.ts';
 import type { Pane } from '../../ui.ts';
 import { taskRows, workflowItemView } from '../../workflow/item-view.tsx';
 import { type Entry, faultRows } from '../entry.ts';
@@ -14,7 +14,7 @@ import type { Fold } from './pieces.ts';
 import { queuedChunks } from './queue.ts';
 import { noticeChunks, thinkingChunks } from './remarks.ts';
 import { statusRows } from './status.ts';
-import { planOf, toolChunks } from './tool.ts';
+import { toolChunks } from './tool.ts';
 
 interface Built {
   readonly isOpen: boolean;
@@ -50,7 +50,7 @@ export class Entries {
       const chunks = this.build(item, item.id, version, (fold) => this.itemChunks(item, fold));
       if (item.kind !== 'tool') return { gap: true, chunks, markdown: markdownOf(item) };
       const gap = above?.kind !== 'tool' || !!above.run;
-      return { gap, chunks, plan: planOf(item), live: taskRows(this.pane, item, width) };
+      return { gap, chunks, live: taskRows(this.pane, item, width) };
     } catch (error) {
       return { gap: true, chunks: [], live: faultRows(error, width) };
     }

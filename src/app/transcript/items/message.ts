@@ -5,11 +5,11 @@ import { DIM, decoration, spansText } from '../../../screen/text/spans.ts';
 import { wrapSpans } from '../../../screen/text/wrap.ts';
 import type { MessageItem } from '../../../session/items.ts';
 import type { Message, Origin } from '../../../session/message.ts';
-import { oneLine } from '../../../text/format.ts';
 import type { Pane } from '../../ui.ts';
 import {
   actionChunk,
   type Fold,
+  flatSpans,
   foldChunk,
   INDENT,
   indented,
@@ -81,7 +81,7 @@ function answerChunk(word: string, label: string): Chunk {
 /** A label for Mullion's own words, which opens to what Claude was sent. */
 function openableChunks(label: string, text: string, fold: Fold): Chunk[] {
   if (label === text) return markedChunks(PROMPT, text, BOLD);
-  const head = foldChunk([PROMPT, { text: oneLine(label), ...BOLD }], fold);
+  const head = foldChunk([PROMPT, ...flatSpans(label, BOLD.style)], fold);
   return fold.isOpen ? [head, ...indented(plainChunks(text, { style: DIM }))] : [head];
 }
 

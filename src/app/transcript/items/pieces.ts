@@ -1,9 +1,9 @@
 // The small shapes that items are built from.
 import { spansWidth, truncateSpans } from '../../../screen/measure.ts';
-import type { Row, Span } from '../../../screen/rows.ts';
+import type { Row, Span, Style } from '../../../screen/rows.ts';
 import { type Chunk, chunk, indent } from '../../../screen/text/chunk.ts';
 import { type Look, plainChunks } from '../../../screen/text/plain.ts';
-import { DIM, decoration, spansText } from '../../../screen/text/spans.ts';
+import { DIM, decoration, type SourcedSpan, sliceSpans, sourceOf, spansText } from '../../../screen/text/spans.ts';
 import { wrapSpans } from '../../../screen/text/wrap.ts';
 
 export interface Fold {
@@ -12,6 +12,8 @@ export interface Fold {
 }
 
 export const INDENT = [decoration('  ')];
+
+const LINE_START = /^.{0,200}/su;
 
 export const clickable = (spans: readonly Span[], onClick: () => void, from = 0): Row => ({
   spans,
@@ -24,8 +26,25 @@ export const foldChunk = (spans: readonly Span[], { isOpen, toggle }: Fold, hint
     const arrow = decoration(isOpen ? ' ▾' : ' ▸', DIM);
     const room = width - spansWidth([arrow]);
     const tail = truncateSpans(hint, Math.max(room - spansWidth(spans), Math.floor(room / 3)));
-    return [clickable([...truncateSpans(spans, room - spansWidth(tail)), ...tail, arrow], toggle)];
+    return [clickable([...abridge(spans, room - spansWidth(tail)), ...tail, arrow], toggle)];
   });
+
+/** Cuts spans to a width. A copy of the ellipsis is all that it stands for. */
+function abridge(spans: readonly Span[], width: number): readonly SourcedSpan[] {
+  const kept = truncateSpans(spans, width);
+  if (kept === spans || kept.length === 0) return kept;
+  const at = spansText(kept).length - 1;
+  return [...sliceSpans(spans, 0, at), { text: '…', style: kept.at(-1)?.style, source: sourceOf({ spans }, at) }];
+}
+
+/** The start of a text on one line. A copy gets its line ends back, and the rest of it. */
+export function flatSpans(text: string, style?: Style): SourcedSpan[] {
+  const whole = text.trim();
+  const start = LINE_START.exec(whole)?.[0] ?? '';
+  const parts = start.split(/(\s{2,}|[^\S ])/);
+  const spans = parts.map((part, index) => (index % 2 ? { text: ' ', source: part, style } : { text: part, style }));
+  return start === whole ? spans : [...spans, { text: '…', source: whole.slice(start.length), style }];
+}
 
 /** An indented remark that ends in something to click. */
 export const actionChunk = (remark: Span, label: string, onClick: () => void): Chunk =>

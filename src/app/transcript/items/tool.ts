@@ -5,8 +5,7 @@ import { type Look, plainChunks } from '../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../text/format.ts';
-import type { Entry } from '../entry.ts';
-import { type Fold, foldChunk, indented, previewChunk } from './pieces.ts';
+import { type Fold, flatSpans, foldChunk, indented, previewChunk } from './pieces.ts';
 import { PREVIEW_ROWS, workOf } from './tool-work.ts';
 
 const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
@@ -23,21 +22,12 @@ export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: reado
   const hunks = gist?.kind === 'patch' ? gist.hunks : undefined;
   const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
   const work = !result || result.outcome === 'done' ? workOf(call, gist) : undefined;
-  const title = [{ text: call.name, style: { bold: true } }, { text: call.subject && ` ${oneLine(call.subject)}` }];
+  const title = [{ text: call.name, style: { bold: true } }, { text: call.subject && ' ' }, ...flatSpans(call.subject)];
   const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, work?.hint ?? resultHint(result));
   if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...(whole ?? resultChunks(result))];
   // Until there is a result the band may be showing the same, and it needs the room.
   if (!work || !result) return [head];
   return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
-}
-
-export function planOf({
-  call: {
-    details: [first],
-  },
-}: ToolItem): Entry['plan'] {
-  if (first?.kind !== 'markdown') return undefined;
-  return () => ({ source: first.text, chunks: indented(detailChunks(first)) });
 }
 
 export const resultLook = ({ outcome }: ToolResult): Look => ({

@@ -55,7 +55,7 @@ const atLeastOne = (rows: Row[]): Row[] => (rows.length > 0 ? rows : [BLANK_ROW]
 
 function listItemRows(item: Tokens.ListItem, isLast: boolean, width: number, style: Style | undefined): Row[] {
   const written = /^\s*(\d+[.)]|\S)/.exec(item.raw)?.[1] ?? '-';
-  const box = item.task ? `[${item.checked ? 'x' : ' '}] ` : '';
+  const box = item.task ? `${/\[.\]/.exec(item.raw)?.[0]} ` : '';
   const source = `${written} ${box}`;
   const marker = { text: /\d/.test(written) ? source : box || '• ', source };
   const body = (room: number): Row[] => atLeastOne(blockRows(item.tokens, room, style));

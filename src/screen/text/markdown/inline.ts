@@ -1,7 +1,7 @@
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { printable } from '../../../text/printable.ts';
 import type { Span, Style } from '../../rows.ts';
-import { CODE, spansText } from '../spans.ts';
+import { CODE, label, spansText } from '../spans.ts';
 import { known } from './lex.ts';
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)[!-~]+$/i;
@@ -40,8 +40,11 @@ function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
 /** A link always shows where it leads. */
 function linkSpans({ href, title, tokens, raw }: Tokens.Link | Tokens.Image, style: Style | undefined): Span[] {
   const link = WEB_ADDRESS.test(href) ? href : undefined;
-  const label = inlineSpans(tokens, { ...style, underline: true, link });
-  const isBare = !/^!?\[/.test(raw) || (spansText(label) === href && !title);
-  const target = printable(title ? `${href} "${title}"` : href);
-  return isBare ? label : [...label, { text: ` (${target})`, style: { ...style, dim: true } }];
+  const words = inlineSpans(tokens, { ...style, underline: true, link });
+  const isBare = !/^!?\[/.test(raw) || (spansText(words) === href && !title);
+  if (isBare) return words;
+  const aside = (text: string): Span => ({ text: printable(text), style: { ...style, dim: true } });
+  // A title may have been written in other quotes than these.
+  const quoted = title ? [label(aside(' "')), aside(title), label(aside('"'))] : [];
+  return [...words, aside(` (${href}`), ...quoted, aside(')')];
 }

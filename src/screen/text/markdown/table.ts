@@ -1,7 +1,7 @@
 import type { Tokens } from 'marked';
 import { spansWidth } from '../../measure.ts';
 import { BLANK_ROW, type Row, type Span, type Style } from '../../rows.ts';
-import { DIM, decoration } from '../spans.ts';
+import { DIM, decoration, label, type SourcedSpan } from '../spans.ts';
 import { wrapSpans, wrapText } from '../wrap.ts';
 import { inlineSpans } from './inline.ts';
 
@@ -20,10 +20,10 @@ export function tableRows(table: Tokens.Table, width: number): Row[] {
     Math.max(1, ...[header, ...body].map((cells) => spansWidth(cells[column] ?? []))),
   );
   const widths = fitColumns(natural, width - GAP.length * (header.length - 1));
-  if (!widths) return recordRows(header, body, width);
+  if (!widths) return withHead(table, recordRows(header, body, width));
   const rule: Row = { spans: [decoration(widths.map((room) => '─'.repeat(room)).join(GAP), DIM)] };
-  const lay = (cells: readonly Cell[]): Row[] => gridRows(cells, widths, table.align);
-  return [...lay(header), rule, ...body.flatMap(lay)];
+  const lay = (cells: readonly Cell[], line: number): Row[] => gridRows(table, line, cells, widths);
+  return [...lay(header, 0), rule, ...body.flatMap((cells, index) => lay(cells, index + 1))];
 }
 
 const cellSpans = ({ tokens }: Tokens.TableCell, style?: Style): Cell =>
@@ -53,22 +53,33 @@ function fitColumns(natural: readonly number[], room: number): number[] | undefi
   return widths;
 }
 
-function gridRows(cells: readonly Cell[], widths: readonly number[], align: Tokens.Table['align']): Row[] {
-  const wrapped = widths.map((room, column) => wrapSpans(cells[column] ?? [], room));
-  return Array.from({ length: Math.max(...wrapped.map((rows) => rows.length)) }, (_, line) => ({
-    spans: widths.flatMap((room, column) => {
-      const spans = wrapped[column]?.[line]?.spans ?? [];
+function gridRows(table: Tokens.Table, line: number, cells: readonly Cell[], widths: readonly number[]): Row[] {
+  const columns = widths.map((room, column) => ({
+    room,
+    rows: wrapSpans(cells[column] ?? [], room),
+    cell: { table, order: line * widths.length + column },
+  }));
+  return Array.from({ length: Math.max(...columns.map(({ rows }) => rows.length)) }, (_, y) => ({
+    spans: columns.flatMap(({ room, rows, cell }, column): SourcedSpan[] => {
+      const spans = rows[y]?.spans ?? [];
       const slack = Math.max(0, room - spansWidth(spans));
-      const before = { left: 0, center: slack >> 1, right: slack }[align[column] ?? 'left'];
-      const after = column === widths.length - 1 ? '' : ' '.repeat(slack - before) + GAP;
-      return [{ text: ' '.repeat(before) }, ...spans, { text: after }];
+      const before = { left: 0, center: slack >> 1, right: slack }[table.align[column] ?? 'left'];
+      const isLast = column === widths.length - 1;
+      const padded = [{ text: ' '.repeat(before) }, ...spans, { text: ' '.repeat(isLast ? 0 : slack - before) }];
+      return [...padded.map((span) => ({ ...span, cell })), { text: isLast ? '' : GAP }];
     }),
   }));
 }
 
+/** Records only echo the header, so a copy gets it from their first character. */
+function withHead({ raw }: Tokens.Table, rows: readonly Row[]): Row[] {
+  const head: SourcedSpan = { text: '', source: raw.split('\n', 2).join('\n') };
+  return rows.map((row, y) => (y === 0 ? { ...row, spans: [head, ...row.spans] } : row));
+}
+
 function recordRows(header: readonly Cell[], body: readonly (readonly Cell[])[], width: number): Row[] {
   const field = (name: Cell, value: Cell = []): Row[] =>
-    wrapSpans([...name, { text: ': ' }, ...value], width, { rest: [decoration(GAP)] });
+    wrapSpans([...[...name, { text: ': ' }].map(label), ...value], width, { rest: [decoration(GAP)] });
   return (body.length > 0 ? body : [[]]).flatMap((cells, index) => [
     ...(index > 0 ? [BLANK_ROW] : []),
     ...header.flatMap((name, column) => field(name, cells[column])),

@@ -1,7 +1,7 @@
 import { test } from 'vitest';
-import { ReportCard } from '../../../src/components/thread/report-card.tsx';
+import { reportRows } from '../../../src/components/thread/report-card.ts';
 import type { ReportEntry } from '../../../src/thread/types.ts';
-import { drawComponent, expectSnapshot } from '../../support/component.tsx';
+import { expectSnapshot, rowsText } from '../../support/component.tsx';
 
 const from = (name: string) => ({ id: name, name });
 const long = Array.from({ length: 40 }, (_, index) => `- Page ${index + 1} is up to date`).join('\n');
@@ -24,8 +24,5 @@ const entries: ReportEntry[] = [
 ];
 
 test.each([80, 40])('a report at %i columns', (width) =>
-  expectSnapshot(
-    `thread/report-${width}`,
-    drawComponent(<ReportCard entries={entries} width={width} onGoTo={() => {}} onRead={() => {}} />, width),
-  ),
+  expectSnapshot(`thread/report-${width}`, rowsText(reportRows(entries, width, {}))),
 );
