@@ -201,7 +201,10 @@ test('a long or damaged conversation comes in whole, even over a crash, and a ba
 
 test('on another machine, the history is that machine’s, and the shell and the sign-in run there', async () => {
   const local = await createWorld({ config: { hosts: ['box'] } });
-  const box = await createHost(local, 'box', { env: { BROWSER: 'true' } });
+  const box = await createHost(local, 'box', {
+    env: { BROWSER: 'true' },
+    sshConfig: 'SessionType none\nStdinNull yes',
+  });
   writeConversation(box.home, box.project, [prompt('Plan the move'), reply('Moving.')]);
   await box.cli('new', '--name', 'deploy');
   const terminal = local.open(['attach', 'deploy', '--host', 'box'], SIZE);

@@ -9,7 +9,7 @@ const WAIT_FOR_ENTER = 'printf "\\nPress Enter to go back to Mullion. "; read -r
 
 /** Lends the terminal to Claude Code's own UI or to a shell, on the session's machine. */
 export async function handOver({ ui, session }: Pane, errand: Errand): Promise<void> {
-  const [file, ...args] = enterCommandLine(session.link.host, session.id, errand, ui.config);
+  const [file, ...args] = await enterCommandLine(session.link.host, session.id, errand, ui.config);
   const endsWork = errand !== 'shell' && session.state !== undefined && hasWorkToLose(session.state);
   if (
     endsWork &&

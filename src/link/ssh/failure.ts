@@ -8,7 +8,7 @@ const HIGHEST_OWN_EXIT_CODE = 128;
 const SHELL_CANNOT_RUN = [126, 127];
 /** Trying these again would only fill the host's log with failed logins, or get this machine banned. */
 const LOGIN_REFUSED =
-  /^.*(Permission denied \(|Too many authentication failures|Host key verification failed|Bad configuration option|Bad owner or permissions).*/m;
+  /^.*(Permission denied \(|Too many authentication failures|Host key verification failed|Unable to negotiate|Bad configuration option|Bad owner or permissions).*/im;
 
 /** Why ssh ended before the bridge was ready, from its exit code and what it wrote to stderr. */
 export function explainFailure(host: string, exitCode: number | null, stderr: string): Refusal {

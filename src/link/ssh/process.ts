@@ -1,18 +1,17 @@
-import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { errorText } from '../../text/format.ts';
 import { type Channel, NeedsUser } from '../channel.ts';
 import { PULSE, READY_MARKER } from './bridge.ts';
 import { explainFailure } from './failure.ts';
+import { commandOptions } from './options.ts';
 
 const PATIENCE_SECONDS = 5;
 const KEPT_STDERR = 8192;
 
-/** The user's own ssh config is overridden only where it would break a byte stream, open a port or hide an error. */
-const OPTIONS = ['-T', '-x', '-oRemoteCommand=none', '-oClearAllForwardings=yes', '-oLogLevel=INFO'];
-/** An ssh before 8.7 refuses these, and `IgnoreUnknown` would take the place of the user's own. */
-const NEWER_OPTIONS = ['-oSessionType=default', '-oStdinNull=no', '-oForkAfterAuthentication=no'];
+/** The link is a stream of bytes, and its failure needs a reason. */
+const OPTIONS = ['-T', '-x', '-oLogLevel=INFO'];
 
 export interface SshLaunch {
   readonly host: string;
@@ -29,7 +28,7 @@ export interface SshLaunch {
 
 /** Runs the user's ssh, and settles once the bridge at its far end is ready. */
 export async function launchSsh({ host, command, env, detached, unshared, signal }: SshLaunch): Promise<Channel> {
-  const options = [...OPTIONS, ...(await ifKnown(NEWER_OPTIONS, env)), ...(unshared ? ['-oControlPath=none'] : [])];
+  const options = [...OPTIONS, ...(await commandOptions(env)), ...(unshared ? ['-oControlPath=none'] : [])];
   signal.throwIfAborted();
   const ssh = spawn('ssh', [...options, '--', host, command], { env, detached });
   const channel = channelOf(ssh);
@@ -41,10 +40,6 @@ export async function launchSsh({ host, command, env, detached, unshared, signal
     throw error;
   }
 }
-
-/** ssh checks its options in order, and `-V` then ends it before it reads any config. */
-const ifKnown = (options: readonly string[], env: Environment): Promise<readonly string[]> =>
-  new Promise((resolve) => execFile('ssh', [...options, '-V'], { env }, (error) => resolve(error ? [] : options)));
 
 function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: AbortSignal): Promise<void> {
   return new Promise((resolve, reject) => {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QuestionDraft } from '../../question/question.ts';
+import { resetTime } from '../../session/claude/plan-limit.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import { isFromUser } from '../../session/message.ts';
 import { errorText } from '../../text/format.ts';
@@ -52,12 +53,7 @@ function movesOn(event: SessionEvent): boolean {
 }
 
 async function continueAt(session: HostedSession, resetsAt: number, signal: AbortSignal): Promise<void> {
-  const time = new Date(resetsAt).toLocaleString('en-GB', {
-    weekday: 'short',
-    hour: '2-digit',
-    minute: '2-digit',
-    timeZoneName: 'short',
-  });
+  const time = resetTime(resetsAt);
   const answer = await session.ask(limitQuestion(time), signal);
   if (answer?.[0]?.keys[0] !== 'y') return;
   session.record({

@@ -29,9 +29,11 @@ export async function rewindFiles(session: HostedSession, place: MessagePlace, e
   // Whatever still runs could write the files again.
   if (hasWorkToLose(session.state)) await session.stop();
   const { files } = await previewFiles(session, place, env);
-  const { possible, error } = await (await session.wake(env)).rewindFiles(place.id, { dryRun: false });
+  const { possible, error, skipped } = await (await session.wake(env)).rewindFiles(place.id, { dryRun: false });
   if (!possible) throw new Refusal(`The files were not restored. ${error ?? ''}`);
-  return `Restored ${plural(files.length, 'file')} to before “${oneLine(message.text, QUOTED_LENGTH)}”.`;
+  const point = `before “${oneLine(message.text, QUOTED_LENGTH)}”`;
+  if (!skipped) return `Restored ${plural(files.length, 'file')} to ${point}.`;
+  return `Not all is back to ${point}: Claude Code left ${plural(skipped, 'file')} alone, as it does with a link or a file that has no backup.`;
 }
 
 /** The session goes on in a copy of its conversation, cut before the message. All that it had stays as a closed session. */

@@ -29,6 +29,8 @@ export interface FileRewind {
   readonly files: readonly string[];
   readonly insertions: number;
   readonly deletions: number;
+  /** How many files it left as they are: links, and those with no backup. */
+  readonly skipped?: number;
 }
 
 /** It is on the query, but not in the SDK's types. */
@@ -72,8 +74,9 @@ export abstract class Controls {
     return this.query.applyFlagSettings({ effortLevel });
   }
 
-  async setMode(mode: PermissionMode): Promise<void> {
-    await this.query.setPermissionMode(mode);
+  /** Claude Code may settle on another mode than the one asked for. */
+  async setMode(wanted: PermissionMode): Promise<void> {
+    const mode = (await this.query.setPermissionMode(wanted))?.mode ?? wanted;
     for (const event of modeEvents(mode, this.host.state)) this.host.record(event);
   }
 
@@ -122,8 +125,9 @@ export abstract class Controls {
       filesChanged = [],
       insertions = 0,
       deletions = 0,
+      skippedLinks: skipped,
     } = await this.query.rewindFiles(messageId, options);
-    return { possible: canRewind, error, files: filesChanged, insertions, deletions };
+    return { possible: canRewind, error, files: filesChanged, insertions, deletions, skipped };
   }
 
   /** The stream names the model and the mode only when a turn opens, and the title needs them before that. */

@@ -39,7 +39,7 @@ export async function elicit(request: ElicitationRequest, ask: Ask, signal: Abor
   };
   const opening: Step = {
     title: request.message,
-    details: request.url ? [{ kind: 'text', text: request.url }] : [],
+    details: [request.title, request.description, request.url].flatMap((text) => (text ? { kind: 'text', text } : [])),
     choices: [accept, DECLINE],
   };
   const consent = await ask({ ...question, steps: [opening] }, signal);

@@ -21,10 +21,16 @@ const blockingVerdict = z.union([
     .transform(({ hookSpecificOutput }) => hookSpecificOutput.permissionDecisionReason),
 ]);
 
-/** Nothing for a hook that went well, or for a blocked prompt, which is its turn's failure. */
+const haltingVerdict = z.object({ continue: z.literal(false), stopReason: z.string().default('it gave no reason') });
+
+/** Nothing for a hook that went well, or that held up a prompt, which Claude Code reports itself. */
 export function hookNews({ hook_name: name, outcome, exit_code, output = '' }: HookResponse): string | undefined {
-  const reason = exit_code === BLOCKING_EXIT_CODE ? output : blockingVerdict.safeParse(parseJson(output)).data;
-  if (reason !== undefined) return name === 'UserPromptSubmit' ? undefined : `The ${name} hook objected: ${reason}`;
+  const verdict = parseJson(output);
+  const halt = haltingVerdict.safeParse(verdict).data?.stopReason;
+  const objection = exit_code === BLOCKING_EXIT_CODE ? output : blockingVerdict.safeParse(verdict).data;
+  if ((halt ?? objection) !== undefined && name === 'UserPromptSubmit') return undefined;
+  if (halt !== undefined) return `The ${name} hook stopped Claude: ${halt}`;
+  if (objection !== undefined) return `The ${name} hook objected: ${objection}`;
   return outcome === 'error' ? `The ${name} hook failed: ${output.trim() || `exit code ${exit_code}`}` : undefined;
 }
 

@@ -40,11 +40,18 @@ const systemMessage = z.discriminatedUnion('subtype', [
   system('session_state_changed', { state: z.string() }),
   system('status', { status: text, permissionMode: mode, compact_error: text }),
   system('compact_boundary', { uuid: text, compact_metadata: maybe(z.object({ post_tokens: count })) }),
-  system('api_retry', { attempt: z.number(), max_retries: z.number(), error_status: count, error: text }),
+  system('api_retry', {
+    attempt: z.number(),
+    max_retries: z.number(),
+    error_status: count,
+    error: text,
+    usage_limit: maybe(z.object({ resets_at: z.number() })),
+  }),
   system('background_tasks_changed', { tasks: z.array(z.unknown()) }),
   system('model_fallback', { content: z.string() }),
   system('local_command_output', { content: z.string() }),
   system('informational', { content: z.string(), level: text }),
+  system('notification', { key: text, text: z.string(), priority: text }),
   system('hook_response', { hook_name: z.string(), outcome: text, exit_code: count, output: text }),
 ]);
 
@@ -88,7 +95,12 @@ export const claudeMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('conversation_reset') }),
   z.object({
     type: z.literal('rate_limit_event'),
-    rate_limit_info: z.object({ status: z.string(), resetsAt: count, isUsingOverage: maybe(z.boolean()) }),
+    rate_limit_info: z.object({
+      status: z.string(),
+      resetsAt: count,
+      utilization: count,
+      isUsingOverage: maybe(z.boolean()),
+    }),
   }),
 ]);
 

@@ -6,7 +6,8 @@ import { placeEdit } from './edits.ts';
 import { folderFlag } from './flags.ts';
 import { type ToolInput, toolCallOf } from './tools.ts';
 
-export type Request = Parameters<CanUseTool>[2];
+/** The SDK passes on one field more than its types say: that the call may be approved only with all of it in view. */
+export type Request = Parameters<CanUseTool>[2] & { readonly requiresUserInteraction?: boolean };
 
 /** A question for the user, and what each answer means to Claude Code. */
 export interface Prompt {
@@ -42,8 +43,8 @@ export function permissionPrompt(name: string, input: ToolInput, request: Reques
   const reasons = cautionsOf(request, cwd).map((text): Detail => ({ kind: 'text', text }));
   const summary = oneLine(`wants to ${verb}`);
   const { command, description: _description, timeout: _timeout, ...rest } = input;
-  const summaryIsWhole =
-    summary === `wants to run ${command}` && Object.keys(rest).length === 0 && !request.defaultToNo;
+  const needsCare = request.defaultToNo || request.requiresUserInteraction;
+  const summaryIsWhole = summary === `wants to run ${command}` && Object.keys(rest).length === 0 && !needsCare;
   return {
     question: {
       kind: 'permission',

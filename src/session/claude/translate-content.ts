@@ -62,7 +62,7 @@ export function translateUser(
       },
       entry: uuid,
     },
-    ...checklistEvents(tool_use_result, state.checklist),
+    ...checklistEvents(tool_use_result, block.tool_use_id, state),
   ]);
 }
 

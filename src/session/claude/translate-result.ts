@@ -21,7 +21,8 @@ function replyOf(result: Result, state: SessionState): Reply {
   const blocked = !lastWords(state) && blockedPromptNews(result.result ?? '');
   if (blocked) return { outcome: 'failed', text: blocked };
   if (!result.is_error) return { outcome: 'finished', text: result.result || lastWords(state) };
-  const reason = result.result || result.errors?.join('\n') || 'Claude Code reported an error.';
+  // With both, the result is only Claude's last words, as when auto mode could not check a call.
+  const reason = result.errors?.join('\n') || result.result || 'Claude Code reported an error.';
   if (result.api_error === 'no_credential') return { outcome: 'failed', text: `Not logged in. ${SIGN_IN}` };
   return { outcome: 'failed', text: result.api_error_status === 401 ? `${reason}\n${SIGN_IN}` : reason };
 }
@@ -33,7 +34,8 @@ function lastWords({ items, turn }: SessionState): string {
 }
 
 function metersAfter(result: Result, meters: Meters): Partial<Meters> {
-  const reportedCost = result.total_cost_usd ?? meters.reportedCost;
+  // A process that could not start reports nought.
+  const reportedCost = result.total_cost_usd || meters.reportedCost;
   const contextWindow = result.modelUsage?.[meters.model ?? '']?.contextWindow ?? meters.contextWindow;
   return { cost: meters.cost + costOf(result, meters.reportedCost), reportedCost, contextWindow };
 }

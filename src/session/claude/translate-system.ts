@@ -5,6 +5,7 @@ import type { Tone } from '../items.ts';
 import type { PermissionMode, SessionState } from '../state.ts';
 import { blockedPromptNews, hookNews } from './hook-news.ts';
 import type { MessageOf } from './messages.ts';
+import { resetTime } from './plan-limit.ts';
 
 type SystemMessage<Subtype = string> = MessageOf<'system'> & { subtype: Subtype };
 type Notice = Extract<SessionEvent, { type: 'noticed' }>;
@@ -19,10 +20,8 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
       return [...compaction(message, state), ...modeEvents(message.permissionMode, state)];
     case 'compact_boundary':
       return [{ type: 'compacted', tokens: message.compact_metadata?.post_tokens, entry: message.uuid }];
-    case 'api_retry': {
-      const cause = [message.error_status, message.error?.replaceAll('_', ' ')].filter(Boolean).join(' ');
-      return [{ type: 'activity', activity: `Retrying, ${message.attempt} of ${message.max_retries} (${cause})` }];
-    }
+    case 'api_retry':
+      return [{ type: 'activity', activity: retryText(message) }];
     case 'background_tasks_changed':
       return [{ type: 'pending', patch: { background: message.tasks.filter(isWorkInHand).length } }];
     case 'model_fallback':
@@ -33,6 +32,8 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
       // Claude Code's own UI keeps the lowest level out of sight too.
       if (message.level === 'info' || blockedPromptNews(message.content)) return [];
       return notice(message.level === 'warning' ? 'warning' : 'info', message.content);
+    case 'notification':
+      return notice('warning', notificationText(message)).filter((event) => isNewInTurn(event, state));
     case 'hook_response':
       return notice('warning', hookNews(message) ?? '').filter((event) => isNewInTurn(event, state));
   }
@@ -68,6 +69,20 @@ function compaction({ status, compact_error }: SystemMessage<'status'>, state: S
   const over: SessionEvent[] = state.activity === COMPACTING ? [{ type: 'activity', activity: null }] : [];
   return compact_error ? [...over, ...notice('error', `Compaction failed: ${compact_error}`)] : over;
 }
+
+function retryText({ attempt, max_retries, error_status, error, usage_limit }: SystemMessage<'api_retry'>): string {
+  if (usage_limit) return `Waiting for a plan limit to reset on ${resetTime(usage_limit.resets_at * 1000)}`;
+  const cause = [error_status, error?.replaceAll('_', ' ')].filter(Boolean).join(' ');
+  return `Retrying, ${attempt} of ${max_retries} (${cause})`;
+}
+
+/** For when tokens arrive, which shows that a request got through. */
+export const retryOver = ({ activity }: SessionState): SessionEvent[] =>
+  activity && activity !== COMPACTING ? [{ type: 'activity', activity: null }] : [];
+
+/** A failed hook has a notice that says more, and a key of Claude Code's own UI does nothing here. */
+const notificationText = ({ key, text, priority }: SystemMessage<'notification'>): string =>
+  priority === 'low' || key === 'stop-hook-error' ? '' : text.replace(/ · ctrl\+\w to .*$/, '');
 
 /** A broken hook fails at every tool call. */
 const isNewInTurn = ({ text }: Notice, { items, turn }: SessionState): boolean =>

@@ -1,9 +1,10 @@
 import type { Delta, SessionEvent } from '../events.ts';
 import type { SessionState } from '../state.ts';
 import { claudeMessage, type MessageOf } from './messages.ts';
+import { limitEvents } from './plan-limit.ts';
 import { translateAssistant, translateUser } from './translate-content.ts';
 import { translateResult } from './translate-result.ts';
-import { translateSystem } from './translate-system.ts';
+import { retryOver, translateSystem } from './translate-system.ts';
 import { warningEvents } from './warnings.ts';
 
 /** Turns one message of Claude Code's stream into Mullion's events, given the state that it arrives in. */
@@ -14,7 +15,7 @@ export function translate(raw: unknown, state: SessionState): (SessionEvent | De
   if ('parent_tool_use_id' in message && message.parent_tool_use_id) return [];
   switch (message.type) {
     case 'stream_event':
-      return translateDelta(message);
+      return [...retryOver(state), ...translateDelta(message)];
     case 'assistant':
       return translateAssistant(message, state);
     case 'user':
@@ -27,12 +28,8 @@ export function translate(raw: unknown, state: SessionState): (SessionEvent | De
       return message.state === 'started' ? started(state, [message.command_uuid]) : [];
     case 'conversation_reset':
       return [{ type: 'cleared' }];
-    case 'rate_limit_event': {
-      const { status, resetsAt, isUsingOverage } = message.rate_limit_info;
-      return status === 'rejected' && resetsAt && !isUsingOverage
-        ? [{ type: 'limited', resetsAt: resetsAt * 1000 }]
-        : [];
-    }
+    case 'rate_limit_event':
+      return limitEvents(message.rate_limit_info, state);
   }
 }
 

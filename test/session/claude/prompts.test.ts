@@ -39,6 +39,11 @@ test('no field of what is approved is left out', () => {
   expect(question.summaryIsWhole).toBe(false);
 });
 
+test.each(['defaultToNo', 'requiresUserInteraction'])('a call marked %s can’t be allowed from its summary', (mark) => {
+  const isWhole = (request) => ask('Bash', { command: 'make' }, request).question.summaryIsWhole;
+  expect([isWhole({}), isWhole({ [mark]: true })]).toEqual([true, false]);
+});
+
 test('a prompt names a path outside the folder, and offers no "always" where that would not hold', () => {
   const suggestions = [{ ...RULE, destination: 'localSettings' }];
   const textOf = (request) => questionText(ask('Bash', { command: 'make' }, { suggestions, ...request }).question);

@@ -197,3 +197,66 @@ test('a refusal by the model and a full disk are warnings', () => {
   ]);
   expect(outline(state)).toEqual(['warning: Declined.', 'warning: Claude Code could not save']);
 });
+
+const system = (subtype, fields) => ({ type: 'system', subtype, ...fields });
+const noticesOf = (...lines) => play(lines).state.items.map(({ text }) => text);
+
+test("a fallback after a refusal changes the session's model, unless it was a subagent's", () => {
+  const fallback = (scope) => system('model_refusal_fallback', { content: 'Switched.', fallback_model: 'opus', scope });
+  const modelAfter = (scope) => play([fallback(scope)]).state.meters.model;
+  expect(['session', undefined, 'local'].map(modelAfter)).toEqual(['opus', 'opus', undefined]);
+});
+
+test('a plan limit that is near, or paid past, is said once', () => {
+  const limit = (info) => ({ type: 'rate_limit_event', rate_limit_info: { resetsAt: 90, ...info } });
+  const near = [0.3, 0.75, 0.76, 0.92].map((utilization) => limit({ status: 'allowed_warning', utilization }));
+  const past = limit({ status: 'rejected', isUsingOverage: true });
+  expect(noticesOf(...near, past, past)).toEqual([
+    expect.stringMatching(/^A plan limit is at least 70% used\. It resets on .*\d\d:\d\d/),
+    expect.stringContaining('at least 90% used'),
+    expect.stringContaining('now draws on extra usage'),
+  ]);
+});
+
+test('a retry that waits for a plan limit says until when, and is over at the first token', () => {
+  const { changes, state } = play([
+    system('api_retry', { attempt: 1, max_retries: 300, error_status: 429, usage_limit: { resets_at: 90 } }),
+    { type: 'stream_event', event: { delta: { text: 'Back' } } },
+  ]);
+  const waiting = expect.stringMatching(/^Waiting for a plan limit to reset on .*\d\d:\d\d/);
+  expect(changes(({ activity }) => activity)).toEqual([undefined, waiting, undefined]);
+  expect(state.stream.text).toBe('Back');
+});
+
+test('a notification shows once a turn, unless it is slight or repeats a failed hook', () => {
+  const notification = (key, priority) => system('notification', { key, priority, text: `${key} · ctrl+o to see` });
+  const shown = notification('Fast mode is off', 'immediate');
+  const unshown = [notification('tip', 'low'), notification('stop-hook-error', 'immediate')];
+  expect(noticesOf(system('init', { session_id: 'one' }), shown, shown, ...unshown)).toEqual(['Fast mode is off']);
+});
+
+test('a hook that ends the turn says why', () => {
+  const output = JSON.stringify({ continue: false, stopReason: 'Over budget' });
+  expect(noticesOf(system('hook_response', { hook_name: 'PostToolUse:Bash', outcome: 'success', output }))).toEqual([
+    'The PostToolUse:Bash hook stopped Claude: Over budget',
+  ]);
+});
+
+test("a failure's reason is its errors, and not Claude's last words", () => {
+  const result = { type: 'result', is_error: true, result: 'Done.', errors: ['Auto mode could not check Bash.'] };
+  expect(play([result]).state.failure).toBe('Auto mode could not check Bash.');
+});
+
+test('a task that is given a new subject keeps its place and its status', () => {
+  const call = { type: 'tool_use', id: 'call', name: 'TaskUpdate', input: { taskId: '1', subject: 'Reworded' } };
+  const { checklist } = play([
+    ...recording('tasks'),
+    { type: 'assistant', message: { content: [call] } },
+    {
+      type: 'user',
+      message: { content: [{ type: 'tool_result', tool_use_id: 'call' }] },
+      tool_use_result: { success: true, taskId: '1', updatedFields: ['subject'] },
+    },
+  ]).state;
+  expect(checklist).toEqual([{ id: '1', subject: 'Reworded', status: 'completed' }]);
+});

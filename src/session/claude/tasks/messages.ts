@@ -47,6 +47,7 @@ export type Launch = z.infer<typeof launchResult>['tool_use_result'];
 
 export const subagentMessage = z.object({
   parent_tool_use_id: z.string(),
+  agent_id: text,
   message: z.object({ content: z.array(z.unknown()) }),
 });
 

@@ -52,8 +52,11 @@ function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
 
 function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = subagentMessage.safeParse(raw).data;
-  const item = parsed && toolThat(state, ({ id }) => id === parsed.parent_tool_use_id);
-  if (!parsed || !item?.task) return [];
+  if (!parsed) return [];
+  // A subagent that is resumed has a new card, and still names the call that first launched it.
+  const { parent_tool_use_id: callId, agent_id: agentId } = parsed;
+  const item = toolThat(state, ({ id, task }) => id === callId || (task !== undefined && task.taskId === agentId));
+  if (!item?.task) return [];
   return those(contentBlock, parsed.message.content).flatMap((block) => {
     if (block.type !== 'tool_use') return [];
     const call = toolCallOf(block.name, block.input, state.info.cwd);

@@ -202,6 +202,18 @@ describe('subagents and background commands', () => {
     expect(replay(subagent).tasks).toMatchObject([{ status: 'completed', summary: 'It says hello.', tokens: 1260 }]);
   });
 
+  test('a resumed subagent shows its calls under the call that resumed it', () => {
+    const { state, tasks } = replay(subagent);
+    const [{ taskId }] = tasks;
+    const first = subagent.find(({ subtype }) => subtype === 'task_started').tool_use_id;
+    const resumed = [
+      { ...called, message: { content: [{ ...call, name: 'SendMessage', input: { to: taskId } }] } },
+      started({ task_id: taskId, task_type: 'local_agent' }),
+      { ...called, parent_tool_use_id: first, agent_id: taskId },
+    ];
+    expect(replay(resumed, state).tasks).toMatchObject([tasks[0], { status: 'running', recent: ['Bash npm run dev'] }]);
+  });
+
   test('a background command is a task, but not work', () => {
     const { state, tasks } = replay([called, started({ is_backgrounded: true })]);
     expect(tasks).toMatchObject([{ kind: 'command', status: 'running', description: 'npm run dev' }]);
