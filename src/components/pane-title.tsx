@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
-import { DIM } from '../screen/text/spans.ts';
+import { DIM, forWords } from '../screen/text/spans.ts';
 import type { Status } from '../session/summary.ts';
 import { Spans } from './rows.tsx';
 import { STATUS_MARKS } from './status.ts';
@@ -60,5 +60,8 @@ function statusSpans({ status, clock, alarm }: TitleFacts): Span[] {
   if (alarm) return [{ text: ` ? ${alarm}`, style: { color: 'red' } }];
   if (status === 'idle') return [];
   const { text, style } = STATUS_MARKS[status];
-  return [{ text: ` ${text} ${clock ?? status}`, style }];
+  return [
+    { text: ` ${text}`, style },
+    { text: ` ${clock ?? status}`, style: forWords(style) },
+  ];
 }

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { textWidth } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
-import { DIM } from '../screen/text/spans.ts';
+import { DIM, forWords } from '../screen/text/spans.ts';
 import { ListLine } from './list-line.tsx';
 import { STATUS_MARKS } from './status.ts';
 
@@ -64,7 +64,7 @@ export function SessionLine({
   ];
   const busy = waiting ? 'waiting' : 'working';
   const count = waiting || working;
-  const right = count ? [{ text: `${count} ${busy}`, style: { color: STATUS_MARKS[busy].style?.color } }] : [];
+  const right = count ? [{ text: `${count} ${busy}`, style: forWords(STATUS_MARKS[busy].style) }] : [];
   return <ListLine left={left} right={right} onClick={onClick} />;
 }
 

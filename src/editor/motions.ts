@@ -6,8 +6,8 @@ export type Motion = (text: string, offset: number) => number;
 
 /** Longer than any real grapheme, and a whole number of flags, so that a step never reads the rest of the text. */
 const WINDOW = 64;
-const WORD = /^[\p{L}\p{N}]/u;
-const NOT_BLANK = /^\S/;
+const isWord = (grapheme: string): boolean => /^[\p{L}\p{N}]/u.test(grapheme);
+const isNotBlank = (grapheme: string): boolean => /^\S/.test(grapheme);
 
 export const lineStart: Motion = (text, offset) => (offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1);
 
@@ -24,21 +24,21 @@ export const left: Motion = (text, offset) => {
 export const right: Motion = (text, offset) =>
   offset + (graphemes(text.slice(offset, offset + WINDOW))[0]?.length ?? 0);
 
-export const wordLeft = overWord(left, WORD);
-export const wordRight = overWord(right, WORD);
+export const wordLeft = overWord(left, isWord);
+export const wordRight = overWord(right, isWord);
 /** Readline's other kind of word, which only blanks end: a whole path or flag. */
-export const blankLeft = overWord(left, NOT_BLANK);
+export const blankLeft = overWord(left, isNotBlank);
 
 /** Passes what separates words and then one word. A chip is a word by itself. */
-function overWord(step: Motion, word: RegExp): Motion {
+function overWord(step: Motion, belongs: (grapheme: string) => boolean): Motion {
   return (text, start) => {
     let offset = start;
     let inWord = false;
     for (let next = step(text, offset); next !== offset; next = step(text, offset)) {
       const passed = text.slice(Math.min(offset, next), Math.max(offset, next));
       if (passed.includes(CHIP_MARK)) return inWord ? offset : next;
-      if (inWord && !word.test(passed)) break;
-      inWord = word.test(passed);
+      if (inWord && !belongs(passed)) break;
+      inWord = belongs(passed);
       offset = next;
     }
     return offset;

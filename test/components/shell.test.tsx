@@ -1,9 +1,11 @@
 import { Box } from 'ink';
-import { test } from 'vitest';
+import { expect, test } from 'vitest';
 import { Corner } from '../../src/components/bottom-line.tsx';
 import { EmptyPane } from '../../src/components/empty-pane.tsx';
 import { PaneTitle } from '../../src/components/pane-title.tsx';
 import { BranchLine, FolderLine, SessionLine } from '../../src/components/sidebar.tsx';
+import { STATUS_MARKS } from '../../src/components/status.ts';
+import { Parts } from '../../src/screen/parts.ts';
 import { drawComponent, expectSnapshot } from '../support/component.tsx';
 
 const nothing = () => {};
@@ -52,4 +54,13 @@ test('an empty pane says what to press', async () => {
     </Box>
   );
   await expectSnapshot('shell/empty-pane', drawComponent(screen, 60));
+});
+
+test.each(['working', 'waiting', 'failed'])('the word %j is in a colour that can be read on white', (status) => {
+  const parts = new Parts();
+  const [{ spans }] = parts.draw('title', <PaneTitle name="main" status={status} width={40} isFocused />, 40);
+  parts.close();
+  const colorOf = (text) => spans.find((span) => span.text.includes(text)).style?.color;
+  expect(colorOf(STATUS_MARKS[status].text)).toBe(STATUS_MARKS[status].style.color);
+  expect([undefined, 'red', 'magenta']).toContain(colorOf(status));
 });

@@ -82,6 +82,6 @@ function choiceSpans({ head, tail, cue, holder, struck, recommended }: Choice, b
     ...optional(' — ', tail, { italic: true, strike: struck }),
     ...optional(' · ', cue, { color: 'magenta' }),
     ...optional(' · ', holder, DIM),
-    ...optional(' ', recommended ? '(recommended)' : undefined, { color: 'green' }),
+    ...optional(' ', recommended ? '(recommended)' : undefined, { bold: true }),
   ];
 }

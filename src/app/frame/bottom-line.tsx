@@ -1,8 +1,8 @@
 import { Corner, type CornerProps, cornerWidth } from '../../components/bottom-line.tsx';
 import { textWidth } from '../../screen/measure.ts';
-import { type Row, type Size, type Style, textRow } from '../../screen/rows.ts';
-import { DIM } from '../../screen/text/spans.ts';
-import { wrapText } from '../../screen/text/wrap.ts';
+import { type Row, type Size, type Span, textRow } from '../../screen/rows.ts';
+import { DIM, forWords } from '../../screen/text/spans.ts';
+import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { Tone } from '../../session/items.ts';
 import { runById } from '../commands/command.ts';
 import { keyLabel } from '../keymap.ts';
@@ -17,7 +17,11 @@ export interface Passing {
   readonly isPrefixArmed: boolean;
 }
 
-const TOAST_STYLES: Readonly<Record<Tone, Style>> = { info: {}, warning: { color: 'yellow' }, error: { color: 'red' } };
+const TOAST_MARKS: Readonly<Record<Tone, Span>> = {
+  info: { text: '' },
+  warning: { text: '! ', style: { color: 'yellow' } },
+  error: { text: '✕ ', style: { color: 'red' } },
+};
 const TOAST_ROWS = 5;
 /** Below this, the pills have the room that the help hint would take. */
 const ROOMY_FROM = 70;
@@ -57,10 +61,13 @@ export function drawBottomLine(ui: Ui, { width, height }: Size, passing: Passing
 
 function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Passing): Row[] | undefined {
   if (isPrefixArmed) return [prefixRow(ui)];
-  if (toast) return wrapText(`${toast.tone === 'error' ? '✕ ' : ''}${toast.text}`, width, TOAST_STYLES[toast.tone]);
+  if (toast) return toastRows(TOAST_MARKS[toast.tone], toast.text, width);
   const footer = ui.overlays.top?.footer;
   return footer ? [textRow(` ${fitHints(footer, width - 1)}`, DIM)] : undefined;
 }
+
+const toastRows = (mark: Span, text: string, width: number): Row[] =>
+  wrapSpans([mark, { text, style: forWords(mark.style) }], width);
 
 /** Hints go whole, from the end, but for the last one, which says how to leave. */
 function fitHints(footer: string, width: number): string {

@@ -1,4 +1,5 @@
 import type { ReactElement } from 'react';
+import { forWords } from '../../screen/text/spans.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Agent, Run } from '../../workflow/types.ts';
 import { cellsOf } from '../../workflow/words.ts';
@@ -16,7 +17,7 @@ export function AgentHead({ run, agent, now }: AgentHeadProps): ReactElement {
   const { label, model, tokens, tools, time, badges } = cellsOf(agent, run, now);
   const phase = oneLine(run.phases.find(({ index }) => index === agent.phase)?.title ?? '');
   const facts = [phase, model, tokens && `${tokens} tokens`, tools, time, badges, oneLine(agent.retryReason ?? '')];
-  const state = { text: agent.state, style: AGENT_STYLES[agent.state] };
+  const state = { text: agent.state, style: forWords(AGENT_STYLES[agent.state]) };
   const title = [agentMark(agent.state), { text: `${label}  `, style: BOLD }];
   return <Spans wrap="wrap" spans={[...title, ...dotted([state, ...facts.map(dim)])]} />;
 }

@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
+import { forWords } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
 import { finishedOf } from '../../workflow/agents.ts';
 import { elapsed } from '../../workflow/clock.ts';
@@ -32,7 +33,10 @@ export function Header({ run, now, width, mark }: HeaderProps): ReactElement {
   const name = oneLine(run.name);
   const progress = { text: progressText(run.counts) };
   const [tokens, clock] = [dim(tokensText(run.tokens)), dim(formatClock(elapsed(run, now)))];
-  const ending = [failureBadge(run.counts.failed), { text: STATUS_WORDS[run.status], style: RUN_STYLES[run.status] }];
+  const ending = [
+    failureBadge(run.counts.failed),
+    { text: STATUS_WORDS[run.status], style: forWords(RUN_STYLES[run.status]) },
+  ];
   const roomLeftBy = (facts: readonly Span[]): number => width - spansWidth([mark, ...facts]) - 2;
   const facts =
     [dotted([progress, tokens, clock, ...ending]), dotted([progress, clock, ...ending])].find(

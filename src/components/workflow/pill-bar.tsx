@@ -2,6 +2,7 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
+import { forWords } from '../../screen/text/spans.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import type { Pill } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
@@ -50,7 +51,7 @@ function fitPills(pills: readonly Pill[], width: number): readonly (readonly Spa
 
 export function pillSpans({ name, phase, finished, total, failed, paused }: Pill): readonly Span[] {
   const word = (text: string): string => truncate(oneLine(text), LONGEST_WORD);
-  const stage = paused ? { text: 'paused', style: RUN_STYLES.paused } : dim(word(phase ?? ''));
+  const stage = paused ? { text: 'paused', style: forWords(RUN_STYLES.paused) } : dim(word(phase ?? ''));
   const facts = dotted([{ text: word(name) }, stage, dim(`${finished}/${total}`), failureBadge(failed)]);
   return [runMark(paused ? 'paused' : 'running'), ...facts];
 }

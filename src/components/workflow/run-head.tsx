@@ -5,7 +5,7 @@ import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
 import { Steer, type SteerProps } from './card.tsx';
 import { Header, Rail } from './header.tsx';
-import { runMark } from './look.ts';
+import { BOLD, runMark } from './look.ts';
 import { Tabs } from './tabs.tsx';
 
 export const TABS = ['Agents', 'Timeline', 'Result', 'Script'] as const;
@@ -36,7 +36,7 @@ export function RunHead(props: RunHeadProps): ReactElement {
       <Rail run={run} width={width} />
       <Box overflow="hidden">
         <Tabs tabs={TABS} current={tab} width={width - (only ? filter.length : 0)} onTab={props.onTab} />
-        {only && <Spans spans={[{ text: filter, style: { color: 'yellow' } }]} />}
+        {only && <Spans spans={[{ text: filter, style: BOLD }]} />}
         {width >= WIDTH_FOR_BUTTONS && <Steer {...props} />}
       </Box>
       {waiting && (

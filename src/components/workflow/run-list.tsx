@@ -1,6 +1,7 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span } from '../../screen/rows.ts';
+import { forWords } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
 import type { Pill, RunStatus } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
@@ -43,7 +44,7 @@ export function RunList({ lines, selected, width, onOpen }: RunListProps): React
     runMark(line.status),
     { text: name(line), style: { inverse: line.key === selected } },
     dim(GAP + where(line) + GAP),
-    { text: isWide ? line.status.padEnd(STATUS_WIDTH) + GAP : '', style: RUN_STYLES[line.status] },
+    { text: isWide ? line.status.padEnd(STATUS_WIDTH) + GAP : '', style: forWords(RUN_STYLES[line.status]) },
     dim(progress(line) + GAP + (isWide ? time(line) + GAP : '')),
     failureBadge(line.failed),
   ];

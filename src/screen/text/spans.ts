@@ -14,6 +14,10 @@ export const DIM: Style = { dim: true };
 /** Of the terminal's colours, only magenta and red are easy to read on both white and black. */
 export const CODE: Style = { color: 'magenta' };
 
+/** The style for words that go with a coloured mark. Cyan, green and yellow are too pale to read on white. */
+export const forWords = (style: Style | undefined): Style | undefined =>
+  style?.color === 'red' || style?.color === 'magenta' ? style : { ...style, color: undefined };
+
 export const decoration = (text: string, style?: Style): Span => ({ text, style, decoration: true });
 
 export const label = (span: Span): SourcedSpan => ({ ...span, isLabel: true });

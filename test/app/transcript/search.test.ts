@@ -3,7 +3,11 @@ import { claudeSays } from '../../support/session.ts';
 import { openPane, toolEvents, turns } from './fake-pane.ts';
 
 const marked = (pane, color) =>
-  pane.draw().rows.flatMap(({ spans }) => spans.filter(({ style }) => style?.inverse && style.color === color));
+  pane
+    .draw()
+    .rows.flatMap(({ spans }) =>
+      spans.filter(({ style }) => style?.inverse && style.underline && style.color === color),
+    );
 const cursorLine = (pane) => pane.lines()[pane.draw().cursor.y];
 
 async function search(pane, query) {
@@ -28,7 +32,7 @@ test('steps through matches on any page, fetching only theirs', async () => {
   pane.press('N');
   await pane.settle();
   expect(cursorLine(pane)).toBe('Answer 350.');
-  expect(marked(pane, 'yellow').map(({ text }) => text)).toEqual(['swer 35']);
+  expect(marked(pane, undefined).map(({ text }) => text)).toEqual(['swer 35']);
 });
 
 test('opens the folded item that holds a match', async () => {

@@ -17,11 +17,12 @@ export interface Motion {
 /** How far a motion looks for somewhere to stop, so that one key never lays out a whole history. */
 const REACH_ROWS = 2000;
 
+/** The pattern is made when it is used, since one with Unicode classes would cost every launch its parsing. */
 const columnsOf =
-  (pattern: RegExp): Stops =>
+  (pattern: () => RegExp): Stops =>
   (row) => {
     const text = rowText(row);
-    return Array.from(text.matchAll(pattern), ({ index }) => textWidth(text.slice(0, index)));
+    return Array.from(text.matchAll(pattern()), ({ index }) => textWidth(text.slice(0, index)));
   };
 
 const characters: Stops = (row) => {
@@ -34,8 +35,8 @@ const characters: Stops = (row) => {
   return columns.length > 0 ? columns : [0];
 };
 
-const wordStarts = columnsOf(/[\p{L}\p{M}\p{N}_]+|[^\p{L}\p{M}\p{N}_\s]+/gu);
-const wordEnds = columnsOf(/[\p{L}\p{N}_](?![\p{L}\p{N}_])|[^\p{L}\p{M}\p{N}_\s](?![^\p{L}\p{N}_\s])/gu);
+const wordStarts = columnsOf(() => /[\p{L}\p{M}\p{N}_]+|[^\p{L}\p{M}\p{N}_\s]+/gu);
+const wordEnds = columnsOf(() => /[\p{L}\p{N}_](?![\p{L}\p{N}_])|[^\p{L}\p{M}\p{N}_\s](?![^\p{L}\p{N}_\s])/gu);
 const sameColumn: Stops = (_, column) => [column];
 const blankRows: Stops = (row) => (rowText(row).trim() ? [] : [0]);
 const targets: Stops = (row) => (row.targets ?? []).map(({ from }) => from).sort((a, b) => a - b);
@@ -46,7 +47,7 @@ export const MOTIONS = {
   'cursor-up': { direction: -1, stops: sameColumn, reach: 'other-rows' },
   'cursor-down': { direction: 1, stops: sameColumn, reach: 'other-rows' },
   'start-of-line': { direction: -1, stops: () => [0], reach: 'this-row' },
-  'back-to-indentation': { direction: -1, stops: columnsOf(/(?<=^\s*)\S/g), reach: 'this-row' },
+  'back-to-indentation': { direction: -1, stops: columnsOf(() => /(?<=^\s*)\S/g), reach: 'this-row' },
   'end-of-line': { direction: 1, stops: (row) => characters(row, 0).slice(-1), reach: 'this-row' },
   'next-word': { direction: 1, stops: wordStarts },
   'next-word-end': { direction: 1, stops: wordEnds },

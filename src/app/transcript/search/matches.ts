@@ -16,8 +16,8 @@ export interface Match {
   readonly pieces: readonly Piece[];
 }
 
-const MATCH: Style = { color: 'yellow', inverse: true, dim: false };
-const CURRENT_MATCH: Style = { color: 'magenta', inverse: true, dim: false, bold: true, underline: true };
+const MATCH: Style = { color: undefined, inverse: true, dim: false, underline: true };
+const CURRENT_MATCH: Style = { ...MATCH, color: 'magenta', bold: true };
 
 /** Finds a pattern in rows as they read, across wrap breaks and past indents. */
 export function matchesIn(rows: readonly Row[], pattern: RegExp): Match[] {
