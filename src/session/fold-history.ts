@@ -11,12 +11,13 @@ export interface Past extends Pick<SessionState, 'lastEntry' | 'page' | 'items' 
 /** What the session has cost stays, as do its settings and its place in a thread. */
 export function rewind(state: SessionState, { conversation, contextTokens, plan, ...transcript }: Past): SessionState {
   const { briefing } = state.info;
+  const reportedCost = conversation === state.info.conversation ? state.meters.reportedCost : undefined;
   return {
     ...state,
     ...transcript,
     plan,
     info: { ...state.info, conversation, briefing: briefing && { ...briefing, faded: true } },
-    meters: { ...state.meters, contextTokens },
+    meters: { ...state.meters, contextTokens, reportedCost },
     gate: NO_GATE,
     failure: undefined,
   };

@@ -49,8 +49,8 @@ export interface Meters {
   readonly contextWindow?: number;
   /** Dollars, over the whole session. */
   readonly cost: number;
-  /** Claude Code's own running total, which starts again at times. */
-  readonly reportedCost: number;
+  /** Claude Code's own total for the conversation, which starts again at times. In a copy it is unknown at first. */
+  readonly reportedCost?: number;
 }
 
 export interface ChecklistEntry {

@@ -1,6 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { conversationFile } from '../../src/session/claude/files.ts';
+import { readSavedCost } from '../../src/session/claude/history/cost.ts';
 import { call, prompt, reply, result, turns, writeConversation } from '../support/conversation.ts';
 import { createWorld, Hold, tool, workflow } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
@@ -83,6 +85,26 @@ test('a conversation begun in claude comes in whole, has one writer, and goes ou
   terminal.type('pwd > where; exit\r');
   await terminal.waitFor('Said five.');
   expect(readFileSync(join(world.project, 'where'), 'utf8')).toBe(`${world.project}\n`);
+});
+
+test('the cost in the title has the turns taken in claude, before an import and in a hand-over', async () => {
+  const { world } = await start();
+  const own = world.openProgram(world.env.MULLION_CLAUDE, [], SIZE);
+  await sayThere(own, 'Say one', 'Said one.');
+  await sayThere(own, '/exit');
+  await own.waitForExit();
+  const { conversation } = await world.json('new', '--continue', '--name', 'main');
+  const savedCost = async () => `$${(await readSavedCost(conversationFile(world.env, conversation))).toFixed(2)}`;
+  const imported = await savedCost();
+  const terminal = world.open(['attach', 'main'], SIZE);
+  await terminal.waitFor(imported);
+
+  await terminal.press('ctrl+b', 'e');
+  await sayThere(terminal, 'Say two', 'Said two.');
+  await sayThere(terminal, '/exit');
+  await terminal.waitFor('Back from Claude Code’s own UI');
+  expect(await savedCost()).not.toBe(imported);
+  await terminal.waitFor(await savedCost());
 });
 
 test('a rewind shows the files first and keeps what followed; a fork and an export leave the session as it is', async () => {

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { agents, bash, createWorld, Hold, tool, workflow } from '../support/index.ts';
@@ -123,8 +123,12 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   expect((await world.tryCli('runs', 'stop', 'nope')).stderr).toContain('No run is called nope');
 
   await terminal.hangUp();
+  const quietAt = Date.now();
+  const pulse = join(world.state, 'journals', (await world.session('main')).id, 'pulse');
+  await expect.poll(() => Number(readFileSync(pulse, 'utf8'))).toBeGreaterThan(quietAt);
   await world.killServer();
   const [, audit] = await world.json('runs');
+  expect(audit.endedAt).toBeGreaterThan(quietAt);
   expect([audit.status, ...audit.agents.map(({ state }) => state)]).toEqual(['stopped', 'done', 'stopped']);
 
   rmSync(join(dirname(audit.scriptPath), '../../subagents'), { recursive: true });

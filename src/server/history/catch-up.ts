@@ -3,14 +3,16 @@ import { type Entry, readEntries, readTail } from '../../session/claude/history/
 import { replay } from '../../session/claude/history/replay.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { countUnreportedCost } from './cost.ts';
 import { fileOf } from './file.ts';
 import { finishImport } from './importing.ts';
 
 const REWOUND = 'The conversation was rewound in Claude Code, so Claude no longer has the last messages above.';
 
-/** Adds to the transcript what was said in the conversation while the session had no process. */
+/** Adds to the transcript what was said in the conversation while the session had no process, and counts its cost. */
 export async function catchUp(sessions: Sessions, session: HostedSession): Promise<void> {
   await finishImport(sessions, session);
+  await countUnreportedCost(session);
   const path = fileOf(session);
   if (!path) return;
   const { lastEntry, recentMessages, items, finishedAt = 0 } = session.state;
@@ -32,5 +34,6 @@ export async function switchConversation(session: HostedSession, conversation: s
   if (!path) return;
   if (session.state.lastEntry) session.record({ type: 'cleared' });
   session.record({ type: 'configured', patch: { conversation } });
+  await countUnreportedCost(session, 0);
   await replay(await branchOf(await readEntries(path)), session);
 }

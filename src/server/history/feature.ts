@@ -3,6 +3,7 @@ import { Refusal } from '../../system/refusal.ts';
 import type { Feature } from '../feature.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { catchUp } from './catch-up.ts';
+import { countUnreportedCost } from './cost.ts';
 import { clearDrafts } from './drafting.ts';
 import { heldReason, outsiderWatch } from './give-way.ts';
 import { outsideHolder } from './holders.ts';
@@ -29,6 +30,7 @@ export function historyFeature(sessions: Sessions): Feature {
 
     onEvent(session, event) {
       if (event.type === 'process-started' || event.type === 'turn-started') watchOutsiders(session);
+      if (event.type === 'process-ended') countUnreportedCost(session).catch(console.error);
       if (event.type === 'said' && needsOwnUi(event.text))
         session.record({ type: 'noticed', tone: 'info', text: OWN_UI });
     },

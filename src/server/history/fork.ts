@@ -51,7 +51,7 @@ export async function storeCopy(
     awaitingReport: false,
     finishedAt: undefined,
     limitResetsAt: undefined,
-    meters: { ...state.meters, cost: 0, reportedCost: 0 },
+    meters: { ...state.meters, cost: 0, reportedCost: undefined },
   };
   await storeSession(sessions, copy, async (recorder, journal) => {
     recorder.record({ type: 'process-ended' });

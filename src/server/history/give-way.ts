@@ -9,6 +9,7 @@ import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { catchUp } from './catch-up.ts';
+import { countUnreportedCost, savedCostOf } from './cost.ts';
 import { heldOutside, outsideHolder, outsideHolders } from './holders.ts';
 import { reserve } from './withhold.ts';
 
@@ -45,10 +46,13 @@ async function giveWay(sessions: Sessions, session: HostedSession, pid: number):
   const warning = hasWorkToLose(session.state) ? STILL_WORKING : 'What is said there is added here afterwards.';
   session.record({ type: 'noticed', tone: 'warning', text: `${heldOutside(pid)} ${warning}` });
   try {
+    // The other began with this total, which leaves out all that the session's own process has spent.
+    const countedFrom = await savedCostOf(session);
     do {
       if (!hasWorkToLose(session.state)) await session.stop();
       await sleep(POLL_MS, undefined, { ref: false });
     } while (!session.info.closed && (await outsideHolder(session)) !== undefined);
+    await countUnreportedCost(session, countedFrom);
     if (!session.claude) await catchUp(sessions, session);
   } finally {
     release('The other Claude Code has left this conversation.');

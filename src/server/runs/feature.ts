@@ -5,10 +5,12 @@ import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { nameUnnamedCalls } from './activity.ts';
 import { keepReport } from './kept-report.ts';
+import { keepPulse } from './pulse.ts';
 
 export const runFeature: Feature = {
   onEvent(session, event, before) {
     if (event.type === 'cleared') stopRuns(session, before);
+    if (event.type === 'run-changed' || event.type === 'task-changed') void keepPulse(session);
     if (event.type !== 'run-changed') return;
     if (event.change.kind === 'updated') nameUnnamedCalls(session, event.id, event.change.agents ?? []);
     const ended = event.change.kind === 'ended' && findTool(session.state.items, event.id)?.run;

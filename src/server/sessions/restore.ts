@@ -7,6 +7,7 @@ import { NewerStore } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { errorText } from '../../text/format.ts';
+import { cutOffAt } from '../runs/pulse.ts';
 import type { HostedSession } from './hosted-session.ts';
 import { reconcile } from './reconcile.ts';
 import type { Sessions } from './sessions.ts';
@@ -73,7 +74,8 @@ export function settle(session: HostedSession, lastAt: number): void {
   findUnreportedConversation(session, lastAt);
   const { state } = session;
   const events = reconcile(state);
-  for (const event of [...events, { type: 'process-ended' } as const]) session.record(event, lastAt);
+  for (const event of events) session.record(event, lastAt);
+  session.record({ type: 'process-ended' }, cutOffAt(session, lastAt));
   if (wasWorking(state) || events.some(({ type }) => type === 'message-started'))
     session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
 }

@@ -41,7 +41,7 @@ function metersAfter(result: Result, meters: Meters): Partial<Meters> {
 }
 
 /** Claude Code's total starts again after `/clear` and in some resumes, so the session adds up what each turn cost. */
-function costOf({ model_usage_since_last_result: latest, total_cost_usd: total }: Result, before: number): number {
+function costOf({ model_usage_since_last_result: latest, total_cost_usd: total }: Result, before = 0): number {
   if (latest) return Object.values(latest).reduce((sum, { costUSD = 0 }) => sum + costUSD, 0);
   if (!total) return 0;
   return total >= before ? total - before : total;

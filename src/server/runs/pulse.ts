@@ -1,0 +1,36 @@
+// A quiet run records nothing, so its journal can't say how far its clocks had got when the server died.
+import { constants } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isWork } from '../../session/items.ts';
+import { PRIVATE_FILE, readText } from '../../store/files.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+
+const BEAT_MS = 1000;
+/** Clocks go on after the last beat, until a client notices that the server has gone. */
+const LEAD_MS = 3000;
+/** Written over in place, so that a crash never finds the file emptied. */
+const WRITING = { flag: constants.O_WRONLY | constants.O_CREAT, mode: PRIVATE_FILE };
+
+const beating = new WeakSet<HostedSession>();
+
+const pathOf = ({ journal }: HostedSession): string => join(journal.folder, 'pulse');
+
+/** Notes the time, for as long as the session has a workflow or a subagent at work. */
+export async function keepPulse(session: HostedSession): Promise<void> {
+  if (beating.has(session)) return;
+  beating.add(session);
+  while (session.state.items.some(isWork)) {
+    // The journal says so when the disk takes nothing.
+    await writeFile(pathOf(session), String(Date.now()), WRITING).catch(() => {});
+    await sleep(BEAT_MS, undefined, { ref: false });
+  }
+  beating.delete(session);
+}
+
+/** When the work that a dead server left in a session stopped. `lastAt` is the time of its last event. */
+export function cutOffAt(session: HostedSession, lastAt: number): number {
+  const lastBeat = session.state.items.some(isWork) && Number(readText(pathOf(session)));
+  return lastBeat ? Math.max(lastAt, Math.min(lastBeat + LEAD_MS, Date.now())) : lastAt;
+}
