@@ -97,10 +97,14 @@ export interface PickerEntry<Value> {
   readonly note?: string;
 }
 
+type Entries<Value> = readonly PickerEntry<Value>[];
+
 export interface Picker<Value> {
   readonly title: string;
-  /** A list to filter fuzzily, or a function that does its own searching. */
-  readonly entries: readonly PickerEntry<Value>[] | ((query: string) => Promise<readonly PickerEntry<Value>[]>);
+  /** A list to filter fuzzily, or a function that does its own searching, and may show the first rows early. */
+  readonly entries:
+    | Entries<Value>
+    | ((query: string, showSoFar: (found: Entries<Value>) => void) => Promise<Entries<Value>>);
   readonly query?: string;
   readonly placeholder?: string;
   readonly empty?: string;

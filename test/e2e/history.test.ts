@@ -227,12 +227,17 @@ test('on another machine, the history is that machine’s, and the shell and the
     env: { BROWSER: 'true' },
     sshConfig: 'SessionType none\nStdinNull yes',
   });
-  writeConversation(box.home, box.project, [prompt('Plan the move'), reply('Moving.')]);
+  writeConversation(box.home, box.project, [
+    prompt('Plan the move'),
+    reply('Hire a van.'),
+    ...turns(9),
+    reply('Moving.'),
+  ]);
   await box.cli('new', '--name', 'deploy');
   const terminal = local.open(['attach', 'deploy', '--host', 'box'], SIZE);
   await terminal.waitFor('deploy ━');
-  await terminal.submit('/resume move');
-  await terminal.waitFor(/History on box.*▸ Plan the move.*Moving\./s);
+  await terminal.submit('/resume van');
+  await terminal.waitFor(/History on box.*▸ Plan the move.*Hire a van\./s);
   await terminal.press('enter');
   await terminal.waitFor(/plan-the-move ━.*Moving\./s);
 

@@ -1,5 +1,5 @@
 import type { Link } from '../../link/link.ts';
-import type { Row } from '../../screen/rows.ts';
+import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';
@@ -8,8 +8,10 @@ import { addWindow } from '../layout/workspace.ts';
 import { folderLabel } from '../model/labels.ts';
 import type { PickerEntry, Ui } from '../ui.ts';
 import { formatAge } from './age.ts';
+import { Searcher } from './searcher.ts';
 
-type Recalled = Result<'history'>[number];
+type Recalled = Result<'history'>['rows'][number];
+type Remark = Result<'lastRemarks'>[number];
 
 const PREVIEW_ROWS_EACH = 2;
 
@@ -17,44 +19,41 @@ const PREVIEW_ROWS_EACH = 2;
 export async function openHistory(ui: Ui, query: string): Promise<void> {
   const { link, cwd } = placeInView(ui);
   const near = ui.focused && cwd;
-  const search = latestOnly((typed) => link.call('history', { query: typed, near }));
+  const searcher = new Searcher((typed) => link.call('history', { query: typed, near }));
+  const entriesOf = (rows: readonly Recalled[]): PickerEntry<Recalled>[] => rows.map((row) => entryOf(link, row));
   const chosen = await ui.pick<Recalled>({
     title: link.host ? `History on ${link.host}` : 'History',
     query,
-    entries: async (typed) => (await search(typed)).map((row) => entryOf(link, row)),
+    entries: (typed, showSoFar) => searcher.find(typed, (rows) => showSoFar(entriesOf(rows))).then(entriesOf),
     empty: 'No conversation or closed session matches. Esc goes back.',
     preview: (row, width) => previewRows(link, row, width),
   });
+  searcher.stop();
   if (chosen) await open(ui, link, chosen);
-}
-
-/** A search may go through thousands of files. One runs at a time, and those that were typed past are left out. */
-function latestOnly(search: (query: string) => Promise<Recalled[]>): typeof search {
-  let latest = '';
-  let running: Promise<Recalled[]> = Promise.resolve([]);
-  return (query) => {
-    latest = query;
-    const run = (): Promise<Recalled[]> | [] => (latest === query ? search(query) : []);
-    running = running.then(run, run);
-    return running;
-  };
 }
 
 function entryOf(link: Link, row: Recalled): PickerEntry<Recalled> {
   const state = row.open ? 'open' : row.isOpenOutside ? 'open elsewhere' : row.closed && 'closed';
-  const note = [formatAge(link.now() - row.at), state, folderLabel(link, row.cwd)].filter(Boolean).join(' · ');
+  const earlier = row.earlier && `+${row.earlier} earlier: type rewind`;
+  const note = [formatAge(link.now() - row.at), state, earlier, folderLabel(link, row.cwd)].filter(Boolean).join(' · ');
   return { value: row, label: row.title, note };
 }
 
-/** The latest words come first, since a short screen cuts the preview from below. */
-async function previewRows(link: Link, { conversation, closed }: Recalled, width: number): Promise<Row[]> {
-  const remarks = await link.call('lastRemarks', { conversation, closed });
+/** What the search found comes first and then the latest words, since a short screen cuts the preview from below. */
+async function previewRows(link: Link, { conversation, closed, said }: Recalled, width: number): Promise<Row[]> {
+  const [found, remarks] = await Promise.all([
+    conversation && said ? link.call('remarkWith', { conversation, word: said }) : undefined,
+    link.call('lastRemarks', { conversation, closed }),
+  ]);
   const starts = remarks.flatMap(({ isUsers }, index) => (isUsers || index === 0 ? [index] : []));
   const exchanges = starts.map((start, index) => remarks.slice(start, starts[index + 1])).toReversed();
-  return exchanges.flat().flatMap(({ isUsers, text }) => {
-    const prefixes = { first: [{ text: isUsers ? '❯ ' : '  ', style: DIM }], rest: [{ text: '  ' }] };
-    return wrapSpans([{ text, style: isUsers ? undefined : DIM }], width, prefixes).slice(0, PREVIEW_ROWS_EACH);
-  });
+  const latest = exchanges.flat().flatMap((remark) => remarkRows(remark, width));
+  return found ? [...remarkRows(found, width), BLANK_ROW, ...latest] : latest;
+}
+
+function remarkRows({ isUsers, text }: Remark, width: number): Row[] {
+  const prefixes = { first: [{ text: isUsers ? '❯ ' : '  ', style: DIM }], rest: [{ text: '  ' }] };
+  return wrapSpans([{ text, style: isUsers ? undefined : DIM }], width, prefixes).slice(0, PREVIEW_ROWS_EACH);
 }
 
 async function open(

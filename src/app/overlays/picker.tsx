@@ -21,6 +21,9 @@ export class PickerOverlay<Value> implements Overlay {
   private readonly field: TextField;
   private found: readonly PickerEntry<Value>[] = [];
   private search: Promise<void> | undefined;
+  /** The list is still that of an earlier query. */
+  private isStale = false;
+  private isChoosing = false;
   private selected = 0;
   private top = 0;
   private height = 1;
@@ -38,7 +41,8 @@ export class PickerOverlay<Value> implements Overlay {
 
   get footer(): string {
     const position = this.found.length > this.height ? ` · ${this.selected + 1} of ${this.found.length}` : '';
-    return `Type to narrow · ↑↓ move · ${this.picker.complete ? 'Tab completes · ' : ''}Enter chooses · Esc closes${position}`;
+    const progress = this.search && !this.isStale ? 'Still looking' : 'Type to narrow';
+    return `${progress} · ↑↓ move · ${this.picker.complete ? 'Tab completes · ' : ''}Enter chooses · Esc closes${position}`;
   }
 
   draw({ width, height }: Size): View {
@@ -79,8 +83,8 @@ export class PickerOverlay<Value> implements Overlay {
   /** An Enter that comes before the results is meant for them, not for the list of an earlier query. */
   private chooseSelected(): void {
     const entry = this.found[this.selected];
-    if (this.search) void this.search.then(() => this.chooseSelected());
-    else if (entry) this.finish(entry.value);
+    this.isChoosing = this.search !== undefined && (this.isStale || !entry);
+    if (entry && !this.isChoosing) this.finish(entry.value);
   }
 
   private refresh(): void {
@@ -93,16 +97,18 @@ export class PickerOverlay<Value> implements Overlay {
         : entries;
       return;
     }
-    const settle = (found: readonly PickerEntry<Value>[]): void => {
+    const show = (found: readonly PickerEntry<Value>[], isAll = true): void => {
       if (this.search !== search) return;
-      [this.found, this.search, this.selected] = [found, undefined, 0];
+      this.selected = this.isStale ? 0 : Math.max(0, Math.min(this.selected, found.length - 1));
+      [this.found, this.isStale, this.search] = [found, false, isAll ? undefined : search];
+      if (this.isChoosing) this.chooseSelected();
       this.ui.redraw();
     };
-    const search: Promise<void> = entries(query).then(settle, (error) => {
+    const search: Promise<void> = entries(query, (found) => show(found, false)).then(show, (error) => {
       this.ui.toast(errorText(error), 'error');
-      settle([]);
+      show([]);
     });
-    this.search = search;
+    [this.search, this.isStale] = [search, true];
   }
 
   private listRows(width: number): Row[] {

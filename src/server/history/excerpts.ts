@@ -29,7 +29,7 @@ export async function lastRemarksInFile(path: string): Promise<Remark[]> {
   return shorten((await branchOf(entries)).flatMap(remarksIn));
 }
 
-function remarksIn({ body }: Entry): Remark[] {
+export function remarksIn({ body }: Entry): Remark[] {
   const message = body.kind === 'prompt' && messageOf(body);
   if (message) return usersRemark(message);
   const blocks = body.kind === 'assistant' ? body.message.message.content : [];

@@ -9,6 +9,9 @@ import { storeCopy } from './fork.ts';
 import { type MessagePlace, messageAt, pastBefore } from './past.ts';
 import { withhold } from './withhold.ts';
 
+/** Ends the name of the closed session that a rewind keeps. */
+export const REWIND_SUFFIX = 'before-rewind';
+
 const QUOTED_LENGTH = 40;
 
 /** What restoring the files would change, or why it can't be done. */
@@ -47,7 +50,7 @@ export async function rewindConversation(
   let news = 'The conversation was not rewound.';
   try {
     const past = await pastBefore(session, item);
-    const kept = await storeCopy(sessions, session, session.state, 'before-rewind');
+    const kept = await storeCopy(sessions, session, session.state, REWIND_SUFFIX);
     session.commit({ type: 'rewound', to: past });
     news = `Rewound. What followed is in /resume, as ${sessions.store.state.sessions[kept]?.name}.`;
   } finally {

@@ -9,6 +9,7 @@ import { awaitReturn, lend } from '../history/loan.ts';
 import { messageAt } from '../history/past.ts';
 import { findConversation, reopenSession } from '../history/resume.ts';
 import { previewFiles, rewindConversation, rewindFiles } from '../history/rewind.ts';
+import { remarkWith } from '../history/spoken.ts';
 import { method, sessionMethod } from './define.ts';
 
 const before = z.object({ id: z.string(), page: z.int().nonnegative() });
@@ -28,6 +29,12 @@ export const historyMethods = {
       closed && sessions.store.state.sessions[closed]?.closed
         ? lastRemarksInJournal(sessions.store, closed)
         : lastRemarksInFile((await findConversation(conversation ?? '', caller.env)).path),
+  ),
+
+  remarkWith: method(
+    'read',
+    z.object({ conversation: z.string(), word: z.string() }),
+    async ({ conversation, word }, { caller }) => remarkWith(await findConversation(conversation, caller.env), word),
   ),
 
   reopen: method('write', z.object({ id: z.string() }), async ({ id }, { sessions, caller }) => {

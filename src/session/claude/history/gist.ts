@@ -11,17 +11,15 @@ export interface Gist {
   readonly cwd: string;
   /** The user's name for it, else Claude's, else its first message. */
   readonly title: string;
-  /** Its first message and its latest ones, to search. */
-  readonly words: string;
 }
 
 /** Claude Code writes a title again after each turn, so the end of the file has it. */
 const TITLE_TAIL_BYTES = 64 * 1024;
 /** A conversation may open with `/clear` or `/model`. This many lines are read in the hope of a message that says more. */
 const OPENING_LINES = 200;
-const LABEL_LINE = /^\{"type":"(custom-title|ai-title|last-prompt)"/;
+const LABEL_LINE = /^\{"type":"(custom-title|ai-title)"/;
 
-const label = z.object({ customTitle: z.string(), aiTitle: z.string(), lastPrompt: z.string() }).partial();
+const label = z.object({ customTitle: z.string(), aiTitle: z.string() }).partial();
 
 export async function readGist(path: string, size: number): Promise<Gist | undefined> {
   const opening = await readOpening(path);
@@ -32,8 +30,7 @@ export async function readGist(path: string, size: number): Promise<Gist | undef
       ...lines.filter((line) => LABEL_LINE.test(line)).flatMap((line) => label.safeParse(parseJson(line)).data ?? []),
     );
   const { customTitle, aiTitle }: z.infer<typeof label> = Object.assign({}, ...labels);
-  const words = [opening.text, ...new Set(labels.map(({ lastPrompt }) => lastPrompt))].join(' ');
-  return { cwd: opening.cwd, title: oneLine(customTitle || aiTitle || opening.text), words };
+  return { cwd: opening.cwd, title: oneLine(customTitle || aiTitle || opening.text) };
 }
 
 async function readOpening(path: string): Promise<{ cwd: string; text: string } | undefined> {
@@ -45,7 +42,7 @@ async function readOpening(path: string): Promise<{ cwd: string; text: string } 
       const [{ body, cwd } = {}] = parseEntry(line);
       const message = body?.kind === 'prompt' ? messageOf(body) : undefined;
       if (!message || !cwd) continue;
-      const text = oneLine(wordsOf(message) || 'An image', 1000);
+      const text = oneLine(wordsOf(message) || 'An image');
       if (!/^[/!]/.test(text)) return { cwd, text };
       command = { cwd, text };
     }
