@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { readOnce, requireBuiltins, standIn } from './bundle/plugins.js';
+import { readOnce, requireBuiltins, setApart, standIn } from './bundle/plugins.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 rmSync(`${root}dist`, { recursive: true, force: true });
@@ -23,6 +23,14 @@ const common = {
   logLevel: 'warning',
 };
 
+// A bundle that is one function, which src/launch.ts compiles and calls.
+const asFunction = {
+  ...common,
+  plugins: [readOnce, requireBuiltins, standIn('string-width', 'lazy-width.js')],
+  inject: ['scripts/bundle/lazy-segmenter.js'],
+  define: { ...common.define, 'import.meta': 'bundleMeta' },
+};
+
 await Promise.all([
   build({
     ...common,
@@ -41,15 +49,33 @@ await Promise.all([
     define: { 'import.meta.url': 'bundleUrl' },
     banner: { js: "const bundleUrl = require('node:url').pathToFileURL(__filename);" },
   }),
-  // The command line and the UI: one function, which src/launch.ts compiles and calls.
-  build({
-    ...common,
+  buildClient(),
+]);
+
+/** The command line and the UI, then the libraries that they load only on use. */
+async function buildClient() {
+  const libraries = {};
+  await build({
+    ...asFunction,
     entryPoints: { client: 'src/cli/main.ts' },
-    plugins: [readOnce, requireBuiltins, standIn('string-width', 'lazy-width.js'), standIn('marked', 'lazy-marked.js')],
-    inject: ['scripts/bundle/lazy-segmenter.js'],
+    plugins: [
+      ...asFunction.plugins,
+      standIn('marked', 'lazy-marked.js'),
+      standIn('signal-exit', 'no-signal-exit.js'),
+      setApart(/^(execa|marked|yargs|highlight\.js\/.*)$/, libraries),
+    ],
     // Given `fetch`, Yoga loads Node's whole HTTP client to read its own data URL. The client fetches nothing.
-    define: { ...common.define, 'import.meta': 'bundleMeta', fetch: 'undefined' },
+    define: { ...asFunction.define, fetch: 'undefined' },
     banner: { js: "(async (require, bundleMeta) => { 'use strict';" },
     footer: { js: '})' },
-  }),
-]);
+  });
+  await build({
+    ...asFunction,
+    entryPoints: libraries,
+    outdir: 'dist/libraries',
+    format: 'iife',
+    globalName: 'library',
+    banner: { js: "((require, bundleMeta) => { 'use strict';" },
+    footer: { js: 'return library; })' },
+  });
+}

@@ -31,13 +31,19 @@ export const readOnce = {
     bundler.onResolve({ filter: /^(react|react\/jsx-runtime|node:(process|fs|path|util))$/ }, ({ path, kind }) =>
       kind === 'import-statement' ? { path, namespace: 'read-once' } : undefined,
     );
-    bundler.onLoad({ filter: /./, namespace: 'read-once' }, ({ path }) => {
-      const named = exportsOf(path).map((name) => `export const ${name} = /* @__PURE__ */ (() => all.${name})();`);
-      const contents = [`const all = require('${path}');`, 'export default all;', ...named].join('\n');
-      return { contents, resolveDir: bundler.initialOptions.absWorkingDir };
-    });
+    bundler.onLoad({ filter: /./, namespace: 'read-once' }, ({ path }) => ({
+      contents: reExport(path, exportsOf(path), 'all'),
+      resolveDir: bundler.initialOptions.absWorkingDir,
+    }));
   },
 };
+
+const reExport = (path, names, byDefault) =>
+  [
+    `const all = require('${path}');`,
+    `export default ${byDefault};`,
+    ...names.map((name) => `export const ${name} = /* @__PURE__ */ (() => all.${name})();`),
+  ].join('\n');
 
 /** Puts a file of this folder in a package's place, for all but that file itself. */
 export const standIn = (name, file) => ({
@@ -46,5 +52,23 @@ export const standIn = (name, file) => ({
     const path = fileURLToPath(new URL(file, import.meta.url));
     const filter = new RegExp(`^${name}$`);
     bundler.onResolve({ filter }, ({ importer }) => (importer === path ? undefined : { path }));
+  },
+});
+
+/**
+ * Leaves the packages that match out of a bundle, which asks src/launch.ts for each when it is first used. Code that is
+ * never run still takes time to load. `entries` gathers them, to be bundled each by itself.
+ */
+export const setApart = (filter, entries) => ({
+  name: 'set-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: 'apart' }));
+    bundler.onResolve({ filter: /^library:/ }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'apart' }, async ({ path }) => {
+      const name = path.replaceAll('/', '-');
+      entries[name] = path;
+      const exported = Object.keys(await import(path)).filter((each) => /^(?!default$)\w+$/.test(each));
+      return { contents: reExport(`library:${name}`, exported, 'all.default') };
+    });
   },
 });

@@ -12,24 +12,16 @@ import { type Opening, openAsAsked } from './opening.ts';
 export interface AppOptions {
   readonly config: Config;
   readonly env: Environment;
+  readonly local: Link;
   /** The machine that `open` speaks of. */
   readonly host: string;
   readonly open: Opening;
 }
 
-/** Runs the UI until the user leaves. */
-export async function runApp({ config, env, host, open }: AppOptions): Promise<void> {
-  const local = openLink(LOCAL_HOST, { config, env, persistent: true });
-  try {
-    const farewell = await attach(new App(config, env, local), host, open);
-    if (farewell) console.log(farewell);
-  } finally {
-    local.close();
-  }
-}
-
-async function attach(app: App, host: string, open: Opening): Promise<string> {
-  const { config, env, hosts, windows } = app;
+/** Runs the UI until the user leaves, and returns the last line to print. */
+export async function runApp({ config, env, local, host, open }: AppOptions): Promise<string> {
+  const app = new App(config, env, local);
+  const { hosts, windows } = app;
   await whenUp(hosts.local);
   await Promise.all([hosts.add(hosts.local), windows.restore()]);
   // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.

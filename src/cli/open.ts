@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import type { Arguments } from 'yargs';
 import { loadConfig } from '../config/config.ts';
 import { LOCAL_HOST } from '../link/link.ts';
+import { openLink } from '../link/open.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, type GlobalArguments, refuseInsideSession } from './client.ts';
 
@@ -42,6 +43,15 @@ export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Openi
   refuseInsideSession('open the UI');
   if (!process.stdin.isTTY || !process.stdout.isTTY)
     throw new Refusal('The UI needs a terminal; over SSH, use ssh -t. For commands that do not, see mullion --help.');
-  const [config, { runApp }] = await Promise.all([loadConfig(process.env), import('../app/main.ts')]);
-  await runApp({ config, env: process.env, host, open });
+  const { env } = process;
+  const config = await loadConfig(env);
+  // The server is reached, or started, while the UI loads.
+  const local = openLink(LOCAL_HOST, { config, env, persistent: true });
+  try {
+    const { runApp } = await import('../app/main.ts');
+    const farewell = await runApp({ config, env, local, host, open });
+    if (farewell) console.log(farewell);
+  } finally {
+    local.close();
+  }
 }

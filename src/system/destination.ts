@@ -1,8 +1,8 @@
-const DESTINATION = /^[\p{L}\p{N}_.@:%+[\]/-]+$/u;
 const READS_AS_OPTION = /(^|[@/])-/;
 
 /**
  * Whether this is an alias, `user@host` or `ssh://user@host:port` and nothing more. OpenSSH pastes the user and the
  * host into a ProxyCommand, so neither may mean anything to a shell or to the command that it runs.
  */
-export const isDestination = (text: string): boolean => DESTINATION.test(text) && !READS_AS_OPTION.test(text);
+export const isDestination = (text: string): boolean =>
+  /^[\p{L}\p{N}_.@:%+[\]/-]+$/u.test(text) && !READS_AS_OPTION.test(text);

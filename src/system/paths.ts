@@ -8,6 +8,8 @@ export interface Paths {
   /** The store, with the server's socket, lock and log. */
   readonly state: string;
   readonly configFile: string;
+  /** For what can be made again. */
+  readonly cache: string;
 }
 
 /** Relative to the state folder: bound and dialled from there, it fits a socket address however long the path is. */
@@ -17,11 +19,12 @@ export const LOG_NAME = 'server.log';
 export function pathsFor(env: Environment): Paths {
   if (env.MULLION_HOME) {
     const home = resolve(env.MULLION_HOME);
-    return { state: home, configFile: join(home, 'config.json') };
+    return { state: home, configFile: join(home, 'config.json'), cache: join(home, 'cache') };
   }
   return {
     state: join(env.XDG_STATE_HOME || join(homeOf(env), '.local', 'state'), 'mullion', machineName()),
     configFile: join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'mullion', 'config.json'),
+    cache: join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'mullion', machineName()),
   };
 }
 

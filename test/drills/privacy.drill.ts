@@ -1,11 +1,10 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bash, createWorld } from '../support/index.ts';
+import { bash, createWorld, NOBODY } from '../support/index.ts';
 import { filesIn } from './support/files.ts';
 import { connect } from './support/server.ts';
 
-const NOBODY = { uid: 65534, gid: 65534 };
 const SECRETS = {
   ANTHROPIC_API_KEY: 'sk-ant-api03-drill-0123456789',
   GITHUB_TOKEN: 'ghp_drill0123456789',

@@ -31,3 +31,6 @@ export function kill(pid, signal = 'SIGKILL') {
     if (error.code !== 'ESRCH') throw error;
   }
 }
+
+/** Options that let root run a program as another user. */
+export const NOBODY = { uid: 65534, gid: 65534 };

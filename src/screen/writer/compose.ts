@@ -30,7 +30,8 @@ export function composeLine(frame: Frame, y: number, typesetter: Typesetter): Li
     const cells = row ? typesetter.cells(row, right - block.x) : [];
     eraseCharacterAcross(line, left);
     eraseCharacterAcross(line, right);
-    for (let x = left; x < right; x++) line[x] = cells[x - block.x] ?? BLANK;
+    line.fill(BLANK, left, right);
+    for (let x = left; x < block.x + cells.length; x++) line[x] = cells[x - block.x] ?? BLANK;
     eraseCharacterAcross(line, left);
   }
   return line;
