@@ -29,6 +29,8 @@ export interface Config {
     readonly command?: string;
   };
   readonly mouse: boolean;
+  /** The composer's keys. Without it, Claude Code's setting of that name decides. */
+  readonly editorMode?: 'normal' | 'vim';
   /** For new sessions. What is missing is left to Claude Code. */
   readonly defaults: { readonly model?: string; readonly permissionMode?: PermissionMode; readonly effort?: Effort };
   /** How long an idle session keeps its process. */

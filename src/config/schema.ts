@@ -58,6 +58,7 @@ export const configSchema: z.ZodType<Config> = section({
     command: text('a shell command').optional(),
   }).prefault({}),
   mouse: flag.default(DEFAULT_CONFIG.mouse),
+  editorMode: oneOf(['normal', 'vim']).optional(),
   defaults: section({
     model: text('a model such as "opus"').optional(),
     permissionMode: oneOf(PERMISSION_MODES).optional(),

@@ -45,6 +45,8 @@ const lone = (chip: Chip): Content => ({ text: CHIP_MARK, chips: [chip] });
 /** Without the rest of an editor's state. */
 export const contentOf = ({ text, chips }: Content): Content => ({ text, chips });
 
+export const isSame = (a: Content, b: Content): boolean => a.text === b.text && a.chips === b.chips;
+
 export function slice({ text, chips }: Content, from: number, to = text.length): Content {
   const part = text.slice(from, to);
   const first = chips.length > 0 ? count(text.slice(0, from), CHIP_MARK) : 0;

@@ -1,5 +1,6 @@
 import type { Point, Size, Span, Style } from '../screen/rows.ts';
 import type { Draft } from './editor.ts';
+import type { Range } from './vim/ranges.ts';
 import { columnOf, type EditorRow, rowAbove, rowAt, rowBelow } from './wrap.ts';
 
 export interface Layout {
@@ -9,6 +10,7 @@ export interface Layout {
 }
 
 const CHIP_STYLE: Style = { color: 'magenta' };
+const SELECTED_STYLE: Style = { inverse: true };
 
 /**
  * The rows in view, found by walking out from the caret, so that the rest of the text costs nothing. They start at
@@ -32,10 +34,11 @@ export function layOut(draft: Draft, { width, height }: Size, top: number): Layo
   return { rows, caret, hasMoreBelow: below !== undefined };
 }
 
-export function spansOf(row: EditorRow): Span[] {
+export function spansOf(row: EditorRow, selection?: Range): Span[] {
   const spans: { text: string; style?: Style }[] = [];
-  for (const { shown, isChip } of row.cells) {
-    const style = isChip ? CHIP_STYLE : undefined;
+  for (const { shown, isChip, offset } of row.cells) {
+    const isSelected = selection && offset >= selection.from && offset < selection.to;
+    const style = isSelected ? SELECTED_STYLE : isChip ? CHIP_STYLE : undefined;
     const open = spans.at(-1);
     if (open && open.style === style) open.text += shown;
     else spans.push({ text: shown, style });

@@ -66,7 +66,7 @@ export class Band implements PanePart {
   private handleInComposer(key: string | undefined): boolean {
     if (!this.view || this.pane.composer.isCompleting) return false;
     if (key === 'enter') return this.pick?.send() ?? false;
-    if (key === 'escape') this.pick?.adoptHeld();
+    if (key === 'escape' && !this.pane.composer.vim?.takesEscape) this.pick?.adoptHeld();
     if (key === 'tab') this.takeKeyboard();
     return key === 'tab';
   }

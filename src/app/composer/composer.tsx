@@ -1,9 +1,11 @@
+import { editorSettings } from '../../config/editor.ts';
 import {
   type Content,
   contentOf,
   fromImage,
   fromText,
   imagesOf,
+  isSame,
   NO_CONTENT,
   toText,
   withImages,
@@ -27,9 +29,11 @@ import { attachDropped } from './images.ts';
 import { isBlank, Sender } from './sender.ts';
 import { Suggestions } from './suggestions.ts';
 import { ComposerView } from './view.tsx';
+import { VimKeys } from './vim.ts';
 
 /** Where the user writes to a session. */
 export class Composer implements PanePart {
+  readonly vim: VimKeys | undefined;
   private readonly field = new TextField('', { multiline: true });
   private readonly drafts = new Drafts(this.field);
   private readonly history: History;
@@ -43,13 +47,21 @@ export class Composer implements PanePart {
     const { ui, session } = pane;
     const { field, drafts } = this;
     const store = new DraftStore(ui.hosts.local, session.key);
+    const { isVim, escapes } = editorSettings(ui.config, ui.env);
+    this.vim = isVim ? new VimKeys(field, ui.keymap, escapes) : undefined;
     this.history = new History(pane, drafts);
     this.completion = new Completion(ui, field, new Suggestions(pane), () => this.typed());
     this.sender = new Sender(pane, {
       onChange: () => this.autosave.now(),
       putBack: (content) => this.putBack(content),
     });
-    this.view = new ComposerView(pane, { field, drafts, completion: this.completion, sender: this.sender });
+    this.view = new ComposerView(pane, {
+      field,
+      drafts,
+      completion: this.completion,
+      sender: this.sender,
+      vim: this.vim,
+    });
     const loaded = store.load().then((stored) => {
       drafts.restore(stored.drafts);
       if (stored.drafts.length > 0) this.completion.close();
@@ -106,7 +118,8 @@ export class Composer implements PanePart {
     this.isAfterCtrlX = input.type === 'key' && input.name === 'ctrl+x';
     if (input.type === 'paste') return this.start(this.paste(input));
     if (isAfterCtrlX && input.name === 'ctrl+e') return this.start(this.openEditor());
-    return this.isAfterCtrlX || this.completion.handle(input) || this.edit(input) || this.press(input);
+    const key = this.vim ? this.throughVim(this.vim, input) : input;
+    return !key || this.isAfterCtrlX || this.completion.handle(key) || this.edit(key) || this.press(key);
   }
 
   mouse(input: MouseInput): boolean {
@@ -144,11 +157,18 @@ export class Composer implements PanePart {
     return this.history.search();
   }
 
+  private throughVim(vim: VimKeys, key: KeyInput): KeyInput | undefined {
+    const before = this.field.editor;
+    const passed = vim.handle(key);
+    if (!isSame(this.field.editor, before)) this.edited();
+    if (!passed) this.moved();
+    return passed;
+  }
+
   private edit(key: KeyInput): boolean {
     const before = this.field.editor;
     if (!this.field.handle(key)) return false;
-    const { text, chips } = this.field.editor;
-    if (text === before.text && chips === before.chips) this.moved();
+    if (isSame(this.field.editor, before)) this.moved();
     else this.typed();
     return true;
   }
@@ -180,6 +200,7 @@ export class Composer implements PanePart {
     const content = contentOf(this.field.editor);
     if (isBlank(content)) return;
     this.drafts.finish();
+    this.vim?.reset();
     this.sender.submit(content);
     this.start(this.history.add(content));
   }

@@ -2,6 +2,7 @@ import { fromText, toText } from '../../editor/content.ts';
 import { type Editor, EMPTY_EDITOR, insert, moveTo, replaceAll } from '../../editor/editor.ts';
 import { breakLine, edit } from '../../editor/keys.ts';
 import { type Layout, layOut, spansOf } from '../../editor/layout.ts';
+import type { Range } from '../../editor/vim/ranges.ts';
 import { offsetAt } from '../../editor/wrap.ts';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { textWidth, truncate } from '../../screen/measure.ts';
@@ -12,6 +13,7 @@ export interface FieldLook {
   readonly promptStyle?: Style;
   /** Shown while the field is empty. */
   readonly placeholder?: string;
+  readonly selection?: Range;
 }
 
 interface Drawn {
@@ -43,13 +45,18 @@ export class TextField {
     return toText(this.editor);
   }
 
+  /** The room that the text was last wrapped to. */
+  get width(): number {
+    return this.drawn?.width ?? Number.POSITIVE_INFINITY;
+  }
+
   set(text: string): void {
     this.editor = replaceAll(this.editor, fromText(text));
   }
 
   handle(input: TypedInput): boolean {
     const broken = this.options.multiline ? breakLine(this.editor, input) : undefined;
-    const edited = broken ?? edit(this.editor, input, this.drawn?.width ?? Number.POSITIVE_INFINITY);
+    const edited = broken ?? edit(this.editor, input, this.width);
     if (edited) this.editor = edited;
     return edited !== undefined;
   }
@@ -71,7 +78,9 @@ export class TextField {
     const layout = layOut(editor, { width, height: size.height }, this.drawn?.layout.rows[0]?.start ?? 0);
     const placeholder: Span[] = [{ text: truncate(look.placeholder ?? '', width), style: DIM }];
     const rows = layout.rows.map(
-      (row, y): Row => ({ spans: [gutter(layout, y, look), ...(editor.text ? spansOf(row) : placeholder)] }),
+      (row, y): Row => ({
+        spans: [gutter(layout, y, look), ...(editor.text ? spansOf(row, look.selection) : placeholder)],
+      }),
     );
     const view = { rows, cursor: { x: indent + layout.caret.x, y: layout.caret.y } };
     this.drawn = { editor, key, indent, width, layout, view };

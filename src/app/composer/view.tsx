@@ -8,12 +8,14 @@ import type { Drafts } from './drafts.ts';
 import type { TextField } from './field.ts';
 import type { Sender } from './sender.ts';
 import { hintText, sendingText } from './status.ts';
+import type { VimKeys } from './vim.ts';
 
 export interface Shown {
   readonly field: TextField;
   readonly drafts: Drafts;
   readonly completion: Completion;
   readonly sender: Sender;
+  readonly vim: VimKeys | undefined;
 }
 
 const LIST_ROWS = 8;
@@ -41,6 +43,7 @@ export class ComposerView {
         prompt: '❯ ',
         promptStyle: isActive ? { bold: true } : { dim: true },
         placeholder: isActive && this.shown.sender.outbox.queued ? '↑ takes back the queued message' : undefined,
+        selection: this.shown.vim?.selection,
       },
     );
     return {

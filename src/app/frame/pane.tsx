@@ -60,7 +60,7 @@ function drawPane(pane: Pane, rect: Rect, { isFocused, hasKeyboard, dragTitle }:
   if (rect.height >= STATUS_LINE_FROM_HEIGHT) stack('status-line', { rows: statusLineRows(session.state?.statusLine) });
   const drawComposer = (): View => composer.draw({ width, height: composerHeight }, isActive && !strip.hasKeyboard);
   stack('composer', drawComposer(), composer, isActive && !transcript.hasKeyboard ? { echo: drawComposer } : {});
-  if (room > 2) stack('rule', { rows: ruleRows(width) });
+  if (room > 2) stack('rule', { rows: ruleRows(width, isActive ? composer.vim?.label : undefined) });
   const glimpse = rect.height > TRANSCRIPT_GLIMPSE.fromHeight ? TRANSCRIPT_GLIMPSE.rows : 0;
   stack('band', band.draw(free(glimpse), isActive), band);
   stack('strip', strip.draw(free(glimpse), isActive), strip);

@@ -1,6 +1,7 @@
 import type { MouseInput } from '../../screen/input/events.ts';
 import type { Block, Point, Rect, Row, View } from '../../screen/rows.ts';
 import { Recent } from '../../screen/text/recent.ts';
+import { DIM } from '../../screen/text/spans.ts';
 
 /** A block of the frame, with what the mouse does there. */
 export interface Region extends Block {
@@ -40,9 +41,16 @@ export function withEcho({ regions }: Drawing): Drawing | undefined {
 
 const lines = new Recent<string, readonly Row[]>(32);
 
-export const ruleRows = (width: number): readonly Row[] => dimRows('─'.repeat(width), 1);
+export function ruleRows(width: number, label?: string): readonly Row[] {
+  const rule = '─'.repeat(width);
+  if (!label) return dimRows(rule, 1);
+  return lines.get(`${label} ${width}`, () => {
+    const words = { text: ` ${label} `, style: { bold: true } };
+    return [{ spans: [{ text: '─', style: DIM }, words, { text: rule.slice(words.text.length + 1), style: DIM }] }];
+  });
+}
 
 export const barRows = (height: number): readonly Row[] => dimRows(' │ ', height);
 
 const dimRows = (text: string, count: number): readonly Row[] =>
-  lines.get(`${count}${text}`, () => Array<Row>(count).fill({ spans: [{ text, style: { dim: true } }] }));
+  lines.get(`${count}${text}`, () => Array<Row>(count).fill({ spans: [{ text, style: DIM }] }));

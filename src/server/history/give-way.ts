@@ -1,7 +1,7 @@
 // Nothing keeps `claude --resume` from opening a session's conversation, so the session lets go of it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { configFolder } from '../../session/claude/files.ts';
 import { watchClaudes } from '../../session/claude/history/running.ts';
+import { configFolder } from '../../session/claude/user-settings.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import type { Environment } from '../../system/paths.ts';
 import { coalesce } from '../coalesce.ts';

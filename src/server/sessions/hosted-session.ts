@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
-import { configFolder } from '../../session/claude/files.ts';
 import { ClaudeProcess } from '../../session/claude/process.ts';
 import { canResume } from '../../session/claude/saved-messages.ts';
+import { configFolder } from '../../session/claude/user-settings.ts';
 import type { Delta, SessionEvent } from '../../session/events.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';

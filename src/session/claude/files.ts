@@ -3,8 +3,7 @@ import { basename, join } from 'node:path';
 import * as z from 'zod';
 import { type Environment, homeOf } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
-
-export const configFolder = (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');
+import { configFolder } from './user-settings.ts';
 
 /** Where Claude Code keeps a conversation, whichever folder it was begun in. */
 export function conversationFile(env: Environment, conversation: string): string | undefined {

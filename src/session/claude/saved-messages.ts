@@ -5,8 +5,9 @@ import type { Environment } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import type { Message } from '../message.ts';
 import type { SessionInfo } from '../state.ts';
-import { configFolder, conversationFile } from './files.ts';
+import { conversationFile } from './files.ts';
 import { readLines } from './history/lines.ts';
+import { configFolder } from './user-settings.ts';
 
 /** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
 const messageEntry = z.union([

@@ -20,7 +20,8 @@ export class BandScreen {
     this.size = size;
     const local = { call: async () => null, status: { state: 'up' }, onStatus: () => () => {} };
     const attempt = (work) => work.catch((error) => this.errors.push(error.message));
-    const ui = { parts: new Parts(), hosts: { local }, commands: [], redraw() {}, attempt };
+    const [config, env] = [{}, { HOME: '/nowhere' }];
+    const ui = { config, env, parts: new Parts(), hosts: { local }, commands: [], redraw() {}, attempt };
     const call = async (method, params) => {
       if (!['answer', 'releaseGate', 'send'].includes(method)) return new Promise(() => {});
       if (this.refusal) throw new Error(this.refusal);

@@ -19,7 +19,15 @@ const ANSWERS = {
 let desks = 0;
 
 /** A composer between two stand-in servers. Desks that share a `store` follow one another, unless open `beside`. */
-export function openDesk({ store = new Map(), answers = {}, commands = [], loading, beside = [] } = {}) {
+export function openDesk({
+  store = new Map(),
+  answers = {},
+  commands = [],
+  loading,
+  beside = [],
+  config = {},
+  env = { HOME: '/nowhere' },
+} = {}) {
   const [calls, kept, errors, statusListeners] = [[], [], [], []];
   const disk = {
     kept: (key) => JSON.parse(store.get(key) ?? 'null'),
@@ -58,7 +66,8 @@ export function openDesk({ store = new Map(), answers = {}, commands = [], loadi
   const parts = new Parts();
   onTestFinished(() => parts.close());
   const attempt = (work) => work.catch((error) => errors.push(error.message));
-  const ui = { hosts: { local }, parts, commands, attempt, redraw() {} };
+  const keymap = { direct: (name) => name === 'alt+1' };
+  const ui = { config, env, keymap, hosts: { local }, parts, commands, attempt, redraw() {} };
   const composer = new Composer({ ui, session, band: { release() {} }, transcript: { toBottom() {} } });
   const draw = (width = 60, height = 10) => composer.draw({ width, height }, true);
   return {

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { copyAction } from '../../../src/app/transcript/copy/keys.ts';
 import { copyCodeBlock, copyReply } from '../../../src/app/transcript/copy/replies.ts';
+import { toolCallOf } from '../../../src/session/claude/tools.ts';
 import { claudeSays, userSays } from '../../support/session.ts';
 import { numbered, openPane, toolEvents, turns } from './fake-pane.ts';
 
@@ -123,13 +124,13 @@ test.each([
 
 test.each(['cd app &&\n  npm test -- --reporter verbose --run', `echo ${'🙂'.repeat(300)}`])(
   "a call's line is copied with its line ends and all that its ellipsis stands for: %#",
-  async (subject) => {
-    const pane = openPane(toolEvents('t', { name: 'Bash', subject }));
-    pane.mouse('press', pane.find(subject.slice(0, 4)));
+  async (command) => {
+    const pane = openPane(toolEvents('t', toolCallOf('Bash', { command })));
+    pane.mouse('press', pane.find(command.slice(0, 4)));
     pane.mouse('drag', { x: 39, y: pane.find('…').y });
     pane.mouse('release');
     await pane.settle();
-    expect(pane.copied).toEqual([subject]);
+    expect(pane.copied).toEqual([command]);
   },
 );
 

@@ -3,7 +3,7 @@ import { CHUNK_LENGTH, type Chunk } from '../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../screen/text/detail.ts';
 import { type Look, plainChunks } from '../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../screen/text/spans.ts';
-import type { ToolItem, ToolResult } from '../../../session/items.ts';
+import type { ToolCall, ToolItem, ToolResult } from '../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../text/format.ts';
 import { type Fold, flatSpans, foldChunk, indented, previewChunk } from './pieces.ts';
 import { PREVIEW_ROWS, workOf } from './tool-work.ts';
@@ -22,12 +22,21 @@ export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: reado
   const hunks = gist?.kind === 'patch' ? gist.hunks : undefined;
   const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
   const work = !result || result.outcome === 'done' ? workOf(call, gist) : undefined;
-  const title = [{ text: call.name, style: { bold: true } }, { text: call.subject && ' ' }, ...flatSpans(call.subject)];
+  const title = [
+    { text: call.name, style: { bold: true } },
+    { text: call.subject && ' ' },
+    ...flatSpans(wholeSubject(call)),
+  ];
   const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, work?.hint ?? resultHint(result));
   if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...(whole ?? resultChunks(result))];
   // Until there is a result the band may be showing the same, and it needs the room.
   if (!work || !result) return [head];
   return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
+}
+
+/** The subject is only the start of a long command, on one line. */
+function wholeSubject({ subject, details: [first] }: ToolCall): string {
+  return first && first.kind !== 'diff' && oneLine(first.text) === subject ? first.text : subject;
 }
 
 export const resultLook = ({ outcome }: ToolResult): Look => ({

@@ -1,7 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import type { Environment } from '../../../system/paths.ts';
-import { configFolder, conversationIn } from '../files.ts';
+import { conversationIn } from '../files.ts';
+import { configFolder } from '../user-settings.ts';
 import { type Gist, readGist } from './gist.ts';
 
 interface File {

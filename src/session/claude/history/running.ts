@@ -5,8 +5,8 @@ import * as z from 'zod';
 import type { Environment } from '../../../system/paths.ts';
 import { identify } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';
-import { configFolder } from '../files.ts';
 import { maybe } from '../messages.ts';
+import { configFolder } from '../user-settings.ts';
 import { pathsIn } from './list.ts';
 
 export interface RunningClaude {
