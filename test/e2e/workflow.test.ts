@@ -213,6 +213,7 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
   hold.release();
   await terminal.waitFor(/Result\s+The file is made\./);
   await terminal.press('escape', 'ctrl+b', 'R');
+  await terminal.waitFor('[Agents]');
   await terminal.click('Result');
   await terminal.waitFor('"The file is made."');
   await terminal.press('g');

@@ -44,7 +44,7 @@ test('it takes the terminal, keeps early keys, follows its size and gives it bac
   await terminal.waitFor('seen a b');
   expect(terminal.modes).toMatchObject({ alternateScreen: true, mouse: true, bracketedPaste: true, wrap: false });
   expect(terminal.title).toBe('A ␛ title');
-  await terminal.press('escape');
+  terminal.type('\x1b');
   await terminal.waitFor('seen a b escape');
   terminal.resize(60, 10);
   await terminal.waitFor('at 60x10');

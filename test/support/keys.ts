@@ -1,9 +1,10 @@
 const CSI = '\x1b[';
 
-const PLAIN = { enter: '\r', tab: '\t', escape: '\x1b', esc: '\x1b', backspace: '\x7f', space: ' ' };
+const PLAIN = { enter: '\r', tab: '\t', backspace: '\x7f', space: ' ' };
 const CSI_LETTERS = { up: 'A', down: 'B', right: 'C', left: 'D', end: 'F', home: 'H' };
 const CSI_NUMBERS = { insert: 2, delete: 3, pageup: 5, pagedown: 6 };
-const SPECIAL = { 'shift+tab': `${CSI}Z`, 'shift+enter': `${CSI}13;2u`, 'ctrl+space': '\0' };
+// Only silence tells a bare Esc from the start of a sequence, and a busy machine can close any gap.
+const SPECIAL = { escape: `${CSI}27u`, 'shift+tab': `${CSI}Z`, 'shift+enter': `${CSI}13;2u`, 'ctrl+space': '\0' };
 const MODIFIER_BITS = { shift: 1, alt: 2, ctrl: 4 };
 const BUTTONS = { left: 0, middle: 1, right: 2, drag: 32, up: 64, down: 65 };
 

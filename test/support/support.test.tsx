@@ -15,7 +15,7 @@ test('a terminal carries keys and clicks in, and cells out', async () => {
   expect(terminal.cell('ready')).toMatchObject({ text: 'r', color: 'red', bold: true });
   await terminal.press('ctrl+b', '%', 'alt+left', 'escape', '+');
   await terminal.click('ready');
-  await terminal.waitFor('^B%^[[1;3D^[+^[[<0;6;1M^[[<0;6;1m');
+  await terminal.waitFor('^B%^[[1;3D^[[27u+^[[<0;6;1M^[[<0;6;1m');
   await expect(terminal.waitFor('absent', { timeout: 0 })).rejects.toThrow(/absent.*\n.*ready/);
   await terminal.hangUp();
 });

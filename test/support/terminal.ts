@@ -1,12 +1,8 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import { includes } from '../../src/demo/model/pattern.ts';
 import { Emulator, isPoint } from './emulator.ts';
 import { keyBytes, mouseBytes, pasteBytes } from './keys.ts';
 import { until } from './until.ts';
-
-/** Only the silence after it tells Esc from the start of a sequence. */
-const ESCAPE_PAUSE_MS = 150;
 
 /** A program under a real pty, with a keyboard and a mouse. */
 export class TestTerminal extends Emulator {
@@ -31,10 +27,7 @@ export class TestTerminal extends Emulator {
   }
 
   async press(...keys) {
-    for (const bytes of keys.map(keyBytes)) {
-      this.type(bytes);
-      if (bytes === '\x1b') await sleep(ESCAPE_PAUSE_MS);
-    }
+    for (const key of keys) this.type(keyBytes(key));
   }
 
   paste(text) {
