@@ -51,8 +51,11 @@ export async function rewindConversation(
   try {
     const past = await pastBefore(session, item);
     const kept = await storeCopy(sessions, session, session.state, REWIND_SUFFIX);
-    session.commit({ type: 'rewound', to: past });
-    news = `Rewound. What followed is in /resume, as ${sessions.store.state.sessions[kept]?.name}.`;
+    const rewound = `Rewound. What followed is in /resume, as ${sessions.store.state.sessions[kept]?.name}.`;
+    // Trying one message again and again would pile these up above it.
+    const items = past.items.filter((each) => each.kind !== 'notice' || each.text !== rewound);
+    session.commit({ type: 'rewound', to: { ...past, items } });
+    news = rewound;
   } finally {
     release(news);
   }

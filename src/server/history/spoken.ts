@@ -11,7 +11,7 @@ type File = Pick<Conversation, 'path' | 'size'>;
 interface Part {
   readonly start: number;
   /** Each word once, in lower case. A word of a query has no space in it, so this finds all that the text would. */
-  readonly words: string;
+  readonly words: Buffer;
 }
 
 interface Index {
@@ -52,7 +52,7 @@ export async function readOn(file: File): Promise<number> {
     readTo = next;
     break;
   }
-  indexes.set(file.path, { parts: [...parts, { start, words: [...words].join(' ') }], next, readTo });
+  indexes.set(file.path, { parts: [...parts, { start, words: Buffer.from([...words].join(' ')) }], next, readTo });
   return end - start;
 }
 
