@@ -43,6 +43,8 @@ function checkStep(step: Step, answer: StepAnswer): void {
   const chosen = chosenRows(step, answer);
   if (chosen.length === 0 || chosen.length !== answer.keys.length) throw noSuchRow(step, answer.keys.join(','));
   if (chosen.length > 1 && !step.multiple) throw new Refusal(`"${oneLine(step.title)}" takes one row only.`);
+  if (answer.amended !== undefined && !(step.isAmendable && answer.amended.trim()))
+    throw new Refusal(`"${oneLine(step.title)}" can't be edited to that.`);
   const withText = chosen.find(({ input }) => input);
   if (answer.text && !withText) throw new Refusal(`"${chosen[0]?.head}" takes no text.`);
   if (withText?.input?.required && !answer.text?.trim()) throw new Refusal(`"${withText.head}" needs a text.`);

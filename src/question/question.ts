@@ -51,6 +51,8 @@ export interface Step {
   readonly choices: readonly Choice[];
   readonly typed?: readonly TypedRow[];
   readonly multiple?: boolean;
+  /** The user may change the text of the first detail before answering. */
+  readonly isAmendable?: boolean;
 }
 
 /** Everything that a user is ever asked has this one shape, and the band draws it. */
@@ -73,6 +75,8 @@ export type QuestionDraft = Omit<Question, 'id' | 'askedAt'>;
 export interface StepAnswer {
   readonly keys: readonly string[];
   readonly text?: string;
+  /** The first detail, if the user changed it. */
+  readonly amended?: string;
 }
 
 /** One entry for each step. */

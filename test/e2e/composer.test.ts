@@ -179,3 +179,27 @@ test("two UIs keep their own drafts, and a closed session's draft goes at the ne
   await open('other');
   await until(() => !stored().includes('draft'));
 });
+
+test('in Vim only a second Esc interrupts, and a side question leaves the turn and the conversation alone', async () => {
+  const { world, terminal } = await start({ settings: { editorMode: 'vim' } });
+  world.model.on('Build it', [{ text: ['Building', new Hold()] }]);
+  world.model.on('Which port', ['Port **8080**.']);
+  await terminal.submit('Build it');
+  await terminal.waitFor('Building');
+
+  terminal.type('/btw Which door');
+  await terminal.press('escape');
+  await terminal.waitFor('NORMAL');
+  await terminal.submit('ciwport');
+  await terminal.waitFor('Port 8080.');
+  await terminal.press('escape');
+  await terminal.waitFor('INSERT');
+  await terminal.press('escape');
+  await terminal.waitFor('NORMAL');
+  expect((await world.session('main')).status).toBe('working');
+
+  await terminal.press('escape');
+  await world.waitForStatus('main', 'idle');
+  await terminal.submit('iCarry on');
+  expect((await world.waitForRequest('Carry on')).text).not.toContain('8080');
+});

@@ -8,7 +8,7 @@ import { bash, createWorld, Hold, tool } from '../support/index.ts';
 const options = (...labels) => labels.map((label) => ({ label, description: `Use ${label}` }));
 
 async function attach(size, mode = 'default') {
-  const world = await createWorld();
+  const world = await createWorld({ env: { EDITOR: 'sed -i.old s/Steps/Stages/' } });
   await world.cli('new', '--name', 'main', '--permission-mode', mode);
   const terminal = world.open(['attach', 'main'], size);
   await terminal.waitFor('❯');
@@ -58,9 +58,7 @@ test("Claude's questions are answered step by step, and go from every screen", a
   await other.waitForGone('Tab to answer');
 });
 
-test('a long plan is read with the wheel and accepted with a click', async () => {
-  const { world, terminal } = await attach({ cols: 80, rows: 24 }, 'plan');
-  const content = `# Steps\n\n${Array.from({ length: 30 }, (_, index) => `- Step **${index + 1}** of the plan`).join('\n')}`;
+async function proposePlan(world, terminal, content) {
   world.model.on('Plan it', ({ text }) => [
     { tools: [tool('Write', { file_path: /\/\S+\/plans\/\S+\.md/.exec(text)[0], content })] },
     { tools: [tool('ToolSearch', { query: 'select:ExitPlanMode' })] },
@@ -69,9 +67,28 @@ test('a long plan is read with the wheel and accepted with a click', async () =>
   ]);
   await terminal.submit('Plan it');
   await terminal.waitFor('Go ahead with this plan?');
+}
+
+test('a long plan is read with the wheel and accepted with a click', async () => {
+  const { world, terminal } = await attach({ cols: 80, rows: 24 }, 'plan');
+  const content = `# Steps\n\n${Array.from({ length: 30 }, (_, index) => `- Step **${index + 1}** of the plan`).join('\n')}`;
+  await proposePlan(world, terminal, content);
   await terminal.wheel('down', 10, 'Go ahead with this plan?');
   await terminal.waitFor(/Step 30 of the plan.*↓ end/s);
   await sleep(CLICK_GUARD_MS);
   await terminal.click('accept its edits');
   await terminal.waitFor('Going ahead.');
+  const { latest } = await world.waitForRequest('approved your plan');
+  expect(latest).toContain(`## Approved Plan:\n${content}`);
+});
+
+test('a plan is changed in the editor, and Claude gets that version', async () => {
+  const { world, terminal } = await attach({ cols: 80, rows: 30 }, 'plan');
+  await proposePlan(world, terminal, '# Steps\n\n- Add the table\n');
+  await terminal.press('tab', 'ctrl+g');
+  await terminal.waitFor(/\(edited by you\)\s+Stages/);
+  await terminal.press('y');
+  const { latest } = await world.waitForRequest('approved your plan');
+  expect(latest).toContain('(edited by user):\n# Stages\n\n- Add the table');
+  await terminal.waitFor('You edited the plan.');
 });

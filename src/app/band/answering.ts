@@ -9,6 +9,7 @@ import {
   reopenStep,
 } from '../../question/progress.ts';
 import type { Answer, Choice, Question, Step } from '../../question/question.ts';
+import { printable } from '../../text/printable.ts';
 import { TextField } from '../composer/field.ts';
 import type { GatePick } from './gate-pick.ts';
 
@@ -17,6 +18,7 @@ export class Answering {
   step: Step;
   progress: Progress;
   private readonly fields = new Map<Choice, TextField>();
+  private amended: string | undefined;
 
   constructor(
     private readonly question: Question,
@@ -33,6 +35,19 @@ export class Answering {
     if (writing && !this.fields.has(writing))
       this.fields.set(writing, new TextField(writing.input?.initial, { multiline: true }));
     return writing && this.fields.get(writing);
+  }
+
+  /** What the user may change before answering. */
+  get amendable(): string | undefined {
+    const [first] = this.step.details ?? [];
+    return this.step.isAmendable && first?.kind !== 'diff' ? (this.amended ?? first?.text) : undefined;
+  }
+
+  amend(text: string): void {
+    const [, ...others] = this.step.details ?? [];
+    const title = `${this.question.steps[this.progress.answers.length]?.title} (edited by you)`;
+    this.amended = text;
+    this.step = { ...this.step, title, details: [{ kind: 'markdown', text: printable(text) }, ...others] };
   }
 
   moveTo(row: number): void {
@@ -70,9 +85,9 @@ export class Answering {
       this.progress = outcome.progress;
       return;
     }
-    const answers = [...this.progress.answers, outcome.answer];
+    const answers = [...this.progress.answers, { ...outcome.answer, amended: this.amended }];
     const next = this.question.steps[answers.length];
-    if (next) [this.step, this.progress] = [next, beginStep(next, answers)];
+    if (next) [this.step, this.progress, this.amended] = [next, beginStep(next, answers), undefined];
     else this.onAnswer(answers);
   }
 }

@@ -7,10 +7,21 @@ const NOTICE = { bold: true } as const;
 const footer = (...wordings: string[]): Footer => ({ wordings });
 const notice = (...wordings: string[]): Footer => ({ wordings, style: NOTICE });
 
-export function questionFooter(step: Step, { writing, answers }: Progress, hasKeyboard: boolean): Footer {
+export function questionFooter(
+  step: Step,
+  { writing, answers }: Progress,
+  hasKeyboard: boolean,
+  amendKey: string,
+): Footer {
   if (!hasKeyboard && writing) return footer('Press Tab to go on writing', 'Tab to write');
   if (!hasKeyboard) return footer('Press Tab to answer, or click a row', 'Tab to answer');
   if (writing) return footer('Enter answers · Esc returns to the rows', 'Enter answers · Esc back');
+  if (amendKey)
+    return footer(
+      `↑↓ move · Enter or a row's key answers · ${amendKey} edits it first · Esc leaves`,
+      `Enter answers · ${amendKey} edits`,
+      'Enter answers',
+    );
   const back = answers.length > 0 ? ' · ← goes back' : '';
   if (step.multiple)
     return footer(`Space or a row's key ticks · Enter answers${back} · Esc leaves`, 'Space ticks · Enter answers');

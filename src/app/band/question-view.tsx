@@ -4,6 +4,7 @@ import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import type { Ui } from '../ui.ts';
+import { AMEND_COMMAND, amend } from './amend.ts';
 import { Answering } from './answering.ts';
 import { gateFooter, questionFooter } from './footer.ts';
 import { GatePick } from './gate-pick.ts';
@@ -25,11 +26,11 @@ export class QuestionView {
   private spelling: Spelling | undefined;
   private shownAt: number | undefined;
   private frame: { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number } | undefined;
-  private cached: { readonly signature: string; readonly layout: BandLayout } | undefined;
+  private cached: { readonly signature: string; readonly step: Step; readonly layout: BandLayout } | undefined;
   private drawn: { readonly layout: BandLayout; readonly rows: readonly Row[] } | undefined;
 
   constructor(
-    private readonly ui: Pick<Ui, 'parts'>,
+    private readonly ui: Pick<Ui, 'parts' | 'keymap' | 'hint' | 'handOver' | 'attempt'>,
     readonly question: Question,
     onAnswer: (answer: Answer) => void,
     private readonly gate = question.kind === 'gate' ? new GatePick(question, onAnswer) : undefined,
@@ -59,9 +60,11 @@ export class QuestionView {
   handle(input: TypedInput): boolean {
     const isHidden = this.frame !== undefined && !this.layout()?.pages;
     if (isHidden) return false;
-    const { field } = this.answering;
+    const { field, amendable } = this.answering;
     if (input.type === 'paste') return field?.handle(input) ?? false;
     if (input.name === 'pageup' || input.name === 'pagedown') this.advance(input.name === 'pageup' ? -1 : 1);
+    else if (amendable !== undefined && this.ui.keymap.direct(input.name)?.id === AMEND_COMMAND)
+      this.ui.attempt(amend(this.ui, this.answering, amendable));
     else if (field?.handle(input)) return true;
     else if (input.name === 'enter') this.answering.enter();
     else if (!field) return this.handleMenuKey(input);
@@ -138,9 +141,10 @@ export class QuestionView {
     if (!this.frame) return undefined;
     const { size, hasKeyboard, waiting } = this.frame;
     const state = this.state(hasKeyboard, waiting);
-    const { step: _, progress, field, ...rest } = state;
+    const { step, progress, field, ...rest } = state;
     const signature = JSON.stringify([size, rest, { ...progress, writing: progress.writing?.key }, field?.(size)]);
-    if (this.cached?.signature !== signature) this.cached = { signature, layout: layoutBand(state, size) };
+    if (this.cached?.signature !== signature || this.cached.step !== step)
+      this.cached = { signature, step, layout: layoutBand(state, size) };
     return this.cached.layout;
   }
 
@@ -163,7 +167,7 @@ export class QuestionView {
       position: position.filter(Boolean).join(' · '),
       footer: this.gate
         ? gateFooter(this.gate.standing, hasKeyboard, isOnPick)
-        : questionFooter(step, progress, hasKeyboard),
+        : questionFooter(step, progress, hasKeyboard, step.isAmendable ? this.ui.hint(AMEND_COMMAND) : ''),
       field: field && ((size) => field.draw(size, { prompt: '› ', placeholder: progress.writing?.input?.prompt })),
     };
   }

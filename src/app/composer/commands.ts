@@ -10,7 +10,7 @@ export const composerCommands: readonly Command[] = [
   },
   {
     id: 'edit-draft',
-    title: 'Write the message in $EDITOR',
+    title: 'Write the message, or edit a plan, in $EDITOR',
     group: 'Conversation',
     direct: ['ctrl+g'],
     run: inPane(({ composer }) => composer.openEditor()),

@@ -14,7 +14,7 @@ export async function editExternally(text: string, env: Environment): Promise<st
     await writeFile(file, `${text}\n`);
     // As for git, the variable is a shell command, which may hold flags. The path is an argument and never part of it.
     const { failed } = await execa('sh', ['-c', `${editor} "$1"`, 'sh', file], { stdio: 'inherit', reject: false });
-    if (failed) throw new Refusal(`${editor} failed, so the draft is as it was. $VISUAL or $EDITOR names the editor.`);
+    if (failed) throw new Refusal(`${editor} failed, so the text is as it was. $VISUAL or $EDITOR names the editor.`);
     return new TextDecoder()
       .decode(await readFile(file))
       .replaceAll('\r\n', '\n')

@@ -4,6 +4,7 @@ import { type Command, inPane } from '../commands/command.ts';
 import { MODE_NAMES } from '../frame/title.ts';
 import type { Pane } from '../ui.ts';
 import { manageMcp } from './mcp.ts';
+import { askSideQuestion } from './side-question.ts';
 import { showTasks } from './tasks.ts';
 
 const group = 'Conversation';
@@ -13,6 +14,13 @@ export const controlCommands: readonly Command[] = [
   { id: 'cycle-mode', title: 'Go to the next permission mode', group, direct: ['shift+tab'], run: inPane(cycleMode) },
   { id: 'model', title: 'Change the model', group, direct: ['alt+p'], slash: ['model'], run: inPane(changeModel) },
   { id: 'effort', title: 'Change the effort', group, slash: ['effort'], run: inPane(changeEffort) },
+  {
+    id: 'side-question',
+    title: 'Ask a side question, which stays out of the conversation',
+    group,
+    slash: ['btw'],
+    run: inPane(askSideQuestion),
+  },
   { id: 'mcp', title: 'See the MCP servers', group, slash: ['mcp'], run: inPane(manageMcp) },
   {
     id: 'checklist',

@@ -29,7 +29,14 @@ export const transcriptCommands: readonly Command[] = [
   },
   { id: 'find', title: 'Find in this session', group, keys: ['/'], run: inPane((pane) => attend(pane).search()) },
   { id: 'find-all', title: 'Find in all sessions', group, keys: ['f'], run: findInAll },
-  { id: 'copy-reply', title: 'Copy the last reply', group, keys: ['y'], slash: ['copy'], run: inPane(copyReply) },
+  {
+    id: 'copy-reply',
+    title: 'Copy the last reply, or with /copy 2 the one before',
+    group,
+    keys: ['y'],
+    slash: ['copy'],
+    run: inPane(copyReply),
+  },
   { id: 'copy-code', title: 'Copy a code block', group, keys: ['Y'], run: inPane(copyCodeBlock) },
   {
     id: 'take-back',

@@ -1,8 +1,8 @@
 // Nothing keeps `claude --resume` from opening a session's conversation, so the session lets go of it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { watchClaudes } from '../../session/claude/history/running.ts';
-import { configFolder } from '../../session/claude/user-settings.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
+import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import { coalesce } from '../coalesce.ts';
 import { environmentOf } from '../sessions/environment.ts';

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { modesAfter } from '../../session/modes.ts';
 import { EFFORTS, type PermissionMode } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { addFolder } from '../sessions/add-folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { sessionMethod } from './define.ts';
@@ -30,6 +31,18 @@ export const controlMethods = {
 
   addFolder: sessionMethod('write', { folder: z.string() }, (session, { folder }, { caller }) =>
     addFolder(session, folder, caller.env),
+  ),
+
+  askSideQuestion: sessionMethod(
+    'write',
+    { question: z.string().min(1), history: z.array(z.object({ question: z.string(), response: z.string() })) },
+    async (session, { question, history }, { caller }) => {
+      // It makes no event of its own, and the countdown to the session's sleep must start again.
+      session.record({ type: 'pending', patch: {} });
+      const response = await (await session.wake(caller.env)).askSideQuestion(question, history);
+      if (!response) throw new Refusal('Claude gave no answer to that.');
+      return response;
+    },
   ),
 
   mcpServers: sessionMethod('write', {}, async (session, _, { caller }) =>

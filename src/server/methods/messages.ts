@@ -23,7 +23,15 @@ const outgoing = {
   images: z.array(image).readonly().default([]),
 };
 
-const answer = z.array(z.object({ keys: z.array(z.string()).readonly(), text: z.string().optional() })).readonly();
+const answer = z
+  .array(
+    z.object({
+      keys: z.array(z.string()).readonly(),
+      text: z.string().optional(),
+      amended: z.string().max(MESSAGE_LIMIT).optional(),
+    }),
+  )
+  .readonly();
 
 export const messageMethods = {
   /** Answers once the message is on disk. Sent again with the same id, it is still delivered once. */

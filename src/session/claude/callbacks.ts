@@ -12,7 +12,7 @@ import { askUserPrompt } from './ask-user.ts';
 import { elicit } from './elicitation.ts';
 import type { Host } from './host.ts';
 import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './permission.ts';
-import { planPrompt } from './plan.ts';
+import { amendedPlanEvents, planPrompt } from './plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { askerOf } from './tasks/asker.ts';
 import type { ToolInput } from './tools.ts';
@@ -29,6 +29,7 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks' |
     const asker = request.agentID && (await nameAsker(host, request.agentID));
     const answer = await host.ask({ ...question, asker }, request.signal);
     if (!answer) return { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
+    if (question.kind === 'plan') for (const event of amendedPlanEvents(answer)) host.record(event);
     const result = decide(answer);
     const flags = sessionGrantFlags(result);
     if (flags.length > 0) host.record({ type: 'configured', patch: { args: [...host.state.info.args, ...flags] } });

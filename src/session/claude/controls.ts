@@ -33,8 +33,17 @@ export interface FileRewind {
   readonly skipped?: number;
 }
 
-/** It is on the query, but not in the SDK's types. */
-type Cancelling = Query & { cancelAsyncMessage(uuid: string): Promise<boolean> };
+/** A question beside the conversation, and what Claude said to it. */
+export interface Exchange {
+  readonly question: string;
+  readonly response: string;
+}
+
+/** These are on the query, but not in the SDK's types. */
+type FullQuery = Query & {
+  cancelAsyncMessage(uuid: string): Promise<boolean>;
+  askSideQuestion(question: string, options: { history: readonly Exchange[] }): Promise<{ response: string } | null>;
+};
 
 const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES) });
 
@@ -61,7 +70,12 @@ export abstract class Controls {
 
   /** Returns whether the message had not started, and now never will. */
   takeBack(messageId: string): Promise<boolean> {
-    return (this.query as Cancelling).cancelAsyncMessage(messageId);
+    return (this.query as FullQuery).cancelAsyncMessage(messageId);
+  }
+
+  /** Claude answers from the conversation, with no tools, and neither question nor answer joins it. */
+  async askSideQuestion(question: string, history: readonly Exchange[]): Promise<string | undefined> {
+    return (await (this.query as FullQuery).askSideQuestion(question, { history }))?.response;
   }
 
   async setModel(model: string | null): Promise<void> {

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { configFolder } from '../../system/claude-folder.ts';
 import { type Environment, homeOf } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
-import { configFolder } from './user-settings.ts';
 
 /** Where Claude Code keeps a conversation, whichever folder it was begun in. */
 export function conversationFile(env: Environment, conversation: string): string | undefined {

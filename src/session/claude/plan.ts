@@ -1,4 +1,5 @@
 import type { Answer, Choice, QuestionDraft } from '../../question/question.ts';
+import type { SessionEvent } from '../events.ts';
 import { type Prompt, refusal, refusalChoice } from './permission.ts';
 import { type ToolInput, toolCallOf } from './tools.ts';
 
@@ -16,20 +17,33 @@ export function planPrompt(input: ToolInput): Prompt {
     question: {
       kind: 'plan',
       summary: 'has a plan to approve',
-      steps: [{ title: 'Go ahead with this plan?', details, choices: CHOICES }],
+      steps: [
+        { title: 'Go ahead with this plan?', details, choices: CHOICES, isAmendable: typeof input.plan === 'string' },
+      ],
     },
     decide: ([answer]) => {
       const key = answer?.keys[0];
+      const plan = answer?.amended;
+      const edit = plan ? ` They edited the plan, so write their version to its file first:\n\n${plan}\n` : '';
       if (key !== 'y' && key !== 'a' && key !== 'u')
-        return refusal('The user wants you to keep planning.', answer?.text);
+        return refusal(`The user wants you to keep planning.${edit}`, answer?.text);
       const mode = key === 'a' ? 'acceptEdits' : 'default';
       return {
         behavior: 'allow',
-        updatedInput: input,
+        updatedInput: plan ? { ...input, plan } : input,
         updatedPermissions: [{ type: 'setMode', mode, destination: 'session' }],
       };
     },
   };
+}
+
+/** The call in the transcript keeps the plan as Claude wrote it. */
+export function amendedPlanEvents([answer]: Answer): SessionEvent[] {
+  if (!answer?.amended) return [];
+  return [
+    { type: 'planned', plan: answer.amended },
+    { type: 'noticed', tone: 'info', text: 'You edited the plan. /todos shows your version.' },
+  ];
 }
 
 /** That row approves the plan in the mode that asks first, and leaves the switch to the session. */

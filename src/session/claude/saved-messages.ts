@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import * as z from 'zod';
+import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import type { Message } from '../message.ts';
 import type { SessionInfo } from '../state.ts';
 import { conversationFile } from './files.ts';
 import { readLines } from './history/lines.ts';
-import { configFolder } from './user-settings.ts';
 
 /** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
 const messageEntry = z.union([

@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import * as z from 'zod';
+import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import { shortModel } from '../../text/format.ts';
 import { parseJson } from '../../text/json.ts';
 import type { SessionState, StatusRun } from '../state.ts';
 import { conversationFile } from './files.ts';
 import { maybe } from './messages.ts';
-import { configFolder } from './user-settings.ts';
 
 const MOST_LINES = 3;
 const LIMITS = { timeout: 5000, maxBuffer: 8192 };

@@ -18,6 +18,12 @@ describe('only the user gives the band the keyboard', () => {
     expect([screen.composer.text, screen.answers]).toEqual(['hi', [[{ keys: ['y'] }]]]);
   });
 
+  test("keys in Vim's normal mode do not answer", () => {
+    const screen = new BandScreen([asked(permission())], undefined, { editorMode: 'vim' });
+    screen.press('h', 'escape', 'y', 'y', 'n', 'a', 'y');
+    expect([screen.composer.text, screen.answers]).toEqual(['hy', []]);
+  });
+
   test('Esc hands it back', () => {
     expect(show(permission()).press('tab', 'escape', 'y').composer.text).toBe('y');
   });

@@ -15,13 +15,13 @@ export class BandScreen {
   refusal = undefined;
   focused = true;
 
-  constructor(events, size = { width: 60, height: 20 }) {
+  constructor(events, size = { width: 60, height: 20 }, config = {}) {
     vi.useFakeTimers();
     this.size = size;
     const local = { call: async () => null, status: { state: 'up' }, onStatus: () => () => {} };
     const attempt = (work) => work.catch((error) => this.errors.push(error.message));
-    const [config, env] = [{}, { HOME: '/nowhere' }];
-    const ui = { config, env, parts: new Parts(), hosts: { local }, commands: [], redraw() {}, attempt };
+    const [env, keymap] = [{ HOME: '/nowhere' }, { direct() {} }];
+    const ui = { config, env, keymap, parts: new Parts(), hosts: { local }, commands: [], redraw() {}, attempt };
     const call = async (method, params) => {
       if (!['answer', 'releaseGate', 'send'].includes(method)) return new Promise(() => {});
       if (this.refusal) throw new Error(this.refusal);

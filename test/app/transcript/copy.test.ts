@@ -217,3 +217,11 @@ test('copies the last reply and its code as Markdown', async () => {
   await copyCodeBlock(pane);
   expect(pane.copied).toEqual([reply, 'npm test']);
 });
+
+test('/copy counts back through replies on any page, and says how far it can', async () => {
+  const pane = openPane([...turns(25), { type: 'page-turned' }, ...claudeSays('And more.')]);
+  for (const which of ['', '2', '25', '26']) await copyReply(pane, which);
+  expect(pane.copied).toEqual(['Answer 25.\n\nAnd more.', 'Answer 24.', 'Answer 1.']);
+  expect(pane.toasts).toEqual(['The replies go back only to /copy 25.']);
+  await expect(copyReply(pane, '0')).rejects.toThrow('takes a number');
+});

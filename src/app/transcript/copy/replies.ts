@@ -1,24 +1,24 @@
 import { detailRows } from '../../../screen/text/detail.ts';
 import { codeBlocks } from '../../../screen/text/markdown/code-blocks.ts';
-import type { Item } from '../../../session/items.ts';
+import { Refusal } from '../../../system/refusal.ts';
 import { oneLine, plural } from '../../../text/format.ts';
 import type { Session } from '../../model/session.ts';
 import type { Pane } from '../../ui.ts';
 import { loadPage } from '../sheet.ts';
 
-/** How many pages back a command looks for something to copy. */
-const REACH_PAGES = 4;
+/** How many replies back a command looks for code. */
+const CODE_REACH = 40;
 
-export async function copyReply({ ui, session }: Pane): Promise<void> {
-  const [reply] = await recentReplies(session);
-  if (reply) ui.copy(reply);
-  else ui.toast('There is no reply to copy yet.');
+/** `which` counts back from the last reply, which is 1. */
+export async function copyReply({ ui, session }: Pane, which = ''): Promise<void> {
+  if (!/^([1-9]\d*)?$/.test(which)) throw new Refusal('/copy takes a number: 1 is the last reply, 2 the one before.');
+  let count = 0;
+  for await (const reply of repliesOf(session)) if (++count === Number(which || 1)) return ui.copy(reply);
+  ui.toast(count === 0 ? 'There is no reply to copy yet.' : `The replies go back only to /copy ${count}.`);
 }
 
-/** From the last reply that has any code. */
 export async function copyCodeBlock({ ui, session }: Pane): Promise<void> {
-  const reply = (await recentReplies(session)).find((text) => codeBlocks(text).length > 0);
-  const blocks = codeBlocks(reply ?? '');
+  const blocks = await latestCode(session);
   if (blocks.length === 0) return ui.toast('The latest replies have no code block.');
   const entries = blocks.map((block) => ({
     value: block,
@@ -32,19 +32,23 @@ export async function copyCodeBlock({ ui, session }: Pane): Promise<void> {
   if (block) ui.copy(block.text);
 }
 
-/** Newest first. A reply is all that Claude wrote between one message and the next. */
-async function recentReplies(session: Session): Promise<string[]> {
-  const last = session.state?.page ?? 0;
-  const count = Math.min(REACH_PAGES, last + 1);
-  const pages = await Promise.all(Array.from({ length: count }, (_, back) => loadPage(session, last - back)));
-  return repliesIn(pages.reverse().flat()).reverse();
+/** From the last reply that has any. */
+async function latestCode(session: Session): Promise<ReturnType<typeof codeBlocks>> {
+  let count = 0;
+  for await (const reply of repliesOf(session)) {
+    const blocks = codeBlocks(reply);
+    if (blocks.length > 0 || ++count === CODE_REACH) return blocks;
+  }
+  return [];
 }
 
-function repliesIn(items: readonly Item[]): string[] {
-  const replies: string[][] = [[]];
-  for (const item of items) {
-    if (item.kind === 'message') replies.push([]);
-    if (item.kind === 'text') replies.at(-1)?.push(item.text);
-  }
-  return replies.filter((texts) => texts.length > 0).map((texts) => texts.join('\n\n'));
+/** Newest first. A reply is all that Claude wrote between one message and the next. */
+async function* repliesOf(session: Session): AsyncGenerator<string> {
+  const texts: string[] = [];
+  for (let page = session.state?.page ?? 0; page >= 0; page--)
+    for (const item of (await loadPage(session, page)).toReversed()) {
+      if (item.kind === 'text') texts.unshift(item.text);
+      if (item.kind === 'message' && texts.length > 0) yield texts.splice(0).join('\n\n');
+    }
+  if (texts.length > 0) yield texts.join('\n\n');
 }

@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { cp, mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import { configFolder } from '../../../system/claude-folder.ts';
 import type { Environment } from '../../../system/paths.ts';
 import { conversationIn } from '../files.ts';
-import { configFolder } from '../user-settings.ts';
 
 /** The folders in which Claude Code keeps a conversation's file checkpoints and its checklist, under its id. */
 const KEPT_BY_ID = ['file-history', 'tasks'];

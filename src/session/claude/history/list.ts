@@ -1,8 +1,8 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { configFolder } from '../../../system/claude-folder.ts';
 import type { Environment } from '../../../system/paths.ts';
 import { conversationIn } from '../files.ts';
-import { configFolder } from '../user-settings.ts';
 import { type Gist, readGist } from './gist.ts';
 
 interface File {

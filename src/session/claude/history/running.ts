@@ -2,11 +2,11 @@ import { watch } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { configFolder } from '../../../system/claude-folder.ts';
 import type { Environment } from '../../../system/paths.ts';
 import { identify } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';
 import { maybe } from '../messages.ts';
-import { configFolder } from '../user-settings.ts';
 import { pathsIn } from './list.ts';
 
 export interface RunningClaude {
