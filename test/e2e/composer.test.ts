@@ -202,4 +202,8 @@ test('in Vim only a second Esc interrupts, and a side question leaves the turn a
   await world.waitForStatus('main', 'idle');
   await terminal.submit('iCarry on');
   expect((await world.waitForRequest('Carry on')).text).not.toContain('8080');
+
+  world.model.on('Which host', [{ error: { status: 400, message: 'Out of order' } }]);
+  await terminal.submit('/btw Which host');
+  await terminal.waitFor(/✕ Claude gave no answer.*Out of order.*❯ \/btw Which host/s);
 });

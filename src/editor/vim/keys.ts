@@ -52,7 +52,9 @@ function pressNormal({ vim, editor }: Modal, key: KeyInput, width: number): Pres
 /** By rows as they are drawn, since a message is mostly one long line, and past the edge through the history. */
 function climb({ vim, editor }: Modal, { keys, count }: Command, width: number): Pressed {
   const key = { type: 'key', name: keys === 'k' ? 'up' : 'down' } as const;
-  const moved = Array.from({ length: count ?? 1 }).reduce<Editor>((from) => edit(from, key, width) ?? from, editor);
+  let [moved, before] = [editor, -1];
+  for (let rows = count ?? 1; rows > 0 && moved.caret !== before; rows--)
+    [moved, before] = [edit(moved, key, width) ?? moved, moved.caret];
   return { vim, editor: moved, passed: moved === editor && !count && !vim.visual ? key : undefined };
 }
 

@@ -2,7 +2,6 @@ import * as z from 'zod';
 import { modesAfter } from '../../session/modes.ts';
 import { EFFORTS, type PermissionMode } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
-import { Refusal } from '../../system/refusal.ts';
 import { addFolder } from '../sessions/add-folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { sessionMethod } from './define.ts';
@@ -39,9 +38,7 @@ export const controlMethods = {
     async (session, { question, history }, { caller }) => {
       // It makes no event of its own, and the countdown to the session's sleep must start again.
       session.record({ type: 'pending', patch: {} });
-      const response = await (await session.wake(caller.env)).askSideQuestion(question, history);
-      if (!response) throw new Refusal('Claude gave no answer to that.');
-      return response;
+      return (await session.wake(caller.env)).askSideQuestion(question, history);
     },
   ),
 

@@ -1,5 +1,6 @@
 import type { Query } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
+import { Refusal } from '../../system/refusal.ts';
 import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
 import type { Host } from './host.ts';
 import { modeEvents } from './translate-system.ts';
@@ -42,7 +43,10 @@ export interface Exchange {
 /** These are on the query, but not in the SDK's types. */
 type FullQuery = Query & {
   cancelAsyncMessage(uuid: string): Promise<boolean>;
-  askSideQuestion(question: string, options: { history: readonly Exchange[] }): Promise<{ response: string } | null>;
+  askSideQuestion(
+    question: string,
+    options: { history: readonly Exchange[] },
+  ): Promise<{ response: string; synthetic: boolean } | null>;
 };
 
 const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES) });
@@ -74,8 +78,12 @@ export abstract class Controls {
   }
 
   /** Claude answers from the conversation, with no tools, and neither question nor answer joins it. */
-  async askSideQuestion(question: string, history: readonly Exchange[]): Promise<string | undefined> {
-    return (await (this.query as FullQuery).askSideQuestion(question, { history }))?.response;
+  async askSideQuestion(question: string, history: readonly Exchange[]): Promise<string> {
+    const answer = await (this.query as FullQuery).askSideQuestion(question, { history });
+    // A synthetic answer is Claude Code's own word on what went wrong.
+    if (!answer?.response || answer.synthetic)
+      throw new Refusal(`Claude gave no answer. ${answer?.response ?? ''}`.trim());
+    return answer.response;
   }
 
   async setModel(model: string | null): Promise<void> {
