@@ -8,7 +8,7 @@ test('$VISUAL comes before $EDITOR, and may hold arguments', async () => {
 });
 
 test('an editor that fails changes nothing', async () => {
-  await expect(editExternally('one', { EDITOR: 'false' })).rejects.toThrow('the draft is as it was');
+  await expect(editExternally('one', { EDITOR: 'false' })).rejects.toThrow('the text is as it was');
 });
 
 test('a file saved as on Windows reads the same', async () => {
