@@ -1,9 +1,8 @@
 import { diffArrays } from 'diff';
 import type { Hunk } from '../../question/question.ts';
-import type { Span } from '../rows.ts';
 import type { Chunk } from './chunk.ts';
 import { type Look, plainChunks } from './plain.ts';
-import { DIM, decoration, forWords } from './spans.ts';
+import { DIM, decoration } from './spans.ts';
 
 /** Lines in a row that share one fate. */
 export interface Change {
@@ -21,16 +20,9 @@ const compared = new WeakMap<Edit, readonly Change[]>();
 /** Past this the changed stretch is shown as removed and added whole, which is as true though longer. */
 const DIFF_MILLISECONDS = 40;
 
-/** A changed line has a solid bar of its colour, since added text would be too pale in green on a light theme. */
 const look = (mark: string, style: Look['style'], number = ''): Look => {
-  const bar = style?.color ? { ...style, inverse: true } : style;
-  const gutter = (label: string, sign: string): Span[] => [
-    decoration(label, DIM),
-    decoration(sign, bar),
-    decoration(' '),
-  ];
-  const prefix = gutter(number, mark);
-  return { style: forWords(style), first: prefix, rest: prefix, wrapped: gutter(' '.repeat(number.length), ' ') };
+  const prefix = [decoration(number, DIM), decoration(`${mark} `, style)];
+  return { style, first: prefix, rest: prefix, wrapped: [decoration(' '.repeat(number.length + 2))] };
 };
 
 const STYLES: Readonly<Record<string, Look['style']>> = { ' ': DIM, '-': { color: 'red' }, '+': { color: 'green' } };

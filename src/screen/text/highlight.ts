@@ -3,13 +3,10 @@ import type { Span, Style } from '../rows.ts';
 import { type Language, languageNamed } from './languages.ts';
 
 // No blue, yellow or cyan: in many themes the first is lost on black, and the others on white.
-// Green is pale there too, so it is for single words that are known by their shape.
 const SCOPES: readonly (readonly [Style, readonly string[]])[] = [
   [{ color: 'magenta' }, ['keyword', 'doctag', 'template-tag', 'attr', 'attribute', 'variable', 'meta']],
-  [{ color: 'green' }, ['number', 'literal', 'bullet']],
-  [{ italic: true }, ['string', 'regexp', 'symbol']],
+  [{ color: 'green' }, ['string', 'regexp', 'addition', 'number', 'literal', 'symbol', 'bullet']],
   [{ bold: true }, ['title', 'section', 'name', 'selector-tag', 'selector-class', 'selector-id', 'type', 'built_in']],
-  [{ bold: true }, ['addition']],
   [{ color: 'red' }, ['deletion']],
   [{ dim: true }, ['comment', 'quote']],
   [{}, ['subst']],

@@ -9,9 +9,7 @@ const shown = (detail, width = 200) => detailRows(detail, width).map(rowText);
 test('a diff has marks as well as colours', () => {
   const diff = { kind: 'diff', path: 'a.ts', before: 'one\ntwo\nthree\n', after: 'one\n2\nthree\n' };
   expect(shown(diff)).toEqual(['a.ts', '  one', '- two', '+ 2', '  three']);
-  expect(detailRows(diff, 200)[3].spans.filter(({ style }) => style?.color)).toMatchObject([
-    { text: '+', style: { color: 'green' } },
-  ]);
+  expect(detailRows(diff, 200)[3].spans.at(-1).style).toEqual({ color: 'green' });
   expect(detailRows(diff, 200)).toBe(detailRows(diff, 200));
 });
 

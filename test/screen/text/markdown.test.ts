@@ -59,7 +59,7 @@ test('a copy of a list or of code is its source', () => {
 test('code takes colours once its language has loaded', async () => {
   const spans = () => markdownRows('```py\nreturn "<a>"\n```', 40)[1].spans;
   await vi.waitFor(() => expect(spans()).toContainEqual({ text: 'return', style: { color: 'magenta' } }), 20_000);
-  expect(spans()).toContainEqual({ text: '"<a>"', style: { italic: true } });
+  expect(spans()).toContainEqual({ text: '"<a>"', style: { color: 'green' } });
 });
 
 test('code is drawn only in colours that can be read on white and on black', async () => {
