@@ -201,7 +201,7 @@ test('in Vim only a second Esc interrupts, and a side question leaves the turn a
   await terminal.press('escape');
   await world.waitForStatus('main', 'idle');
   await terminal.submit('iCarry on');
-  expect((await world.waitForRequest('Carry on')).text).not.toContain('8080');
+  expect((await world.waitForRequest('Carry on')).text).not.toContain('Which port');
 
   world.model.on('Which host', [{ error: { status: 400, message: 'Out of order' } }]);
   await terminal.submit('/btw Which host');

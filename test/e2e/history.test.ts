@@ -229,15 +229,15 @@ test('on another machine, the history is that machine’s, and the shell and the
   });
   writeConversation(box.home, box.project, [
     prompt('Plan the move'),
-    reply('Hire a van.'),
+    reply('Hire a wheelbarrow.'),
     ...turns(9),
     reply('Moving.'),
   ]);
   await box.cli('new', '--name', 'deploy');
   const terminal = local.open(['attach', 'deploy', '--host', 'box'], SIZE);
   await terminal.waitFor('deploy ━');
-  await terminal.submit('/resume van');
-  await terminal.waitFor(/History on box.*▸ Plan the move.*Hire a van\./s);
+  await terminal.submit('/resume wheelbarrow');
+  await terminal.waitFor(/History on box.*▸ Plan the move.*Hire a wheelbarrow\./s);
   await terminal.press('enter');
   await terminal.waitFor(/plan-the-move ━.*Moving\./s);
 

@@ -87,6 +87,7 @@ test('a plan is changed in the editor, and Claude gets that version', async () =
   await proposePlan(world, terminal, '# Steps\n\n- Add the table\n');
   await terminal.press('tab', 'ctrl+g');
   await terminal.waitFor(/\(edited by you\)\s+Stages/);
+  await sleep(CLICK_GUARD_MS);
   await terminal.press('y');
   const { latest } = await world.waitForRequest('approved your plan');
   expect(latest).toContain('(edited by user):\n# Stages\n\n- Add the table');

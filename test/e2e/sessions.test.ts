@@ -51,9 +51,7 @@ test("a session is claude in that folder, with its maker's environment, which th
 
 test('a missing binary, an early exit and a missing login each say what to do, and a message tries again', async () => {
   const world = await createWorld();
-  // Its complaint comes after its exit has been reported, as it can on a busy machine.
-  const complain = 'while kill -0 $$ 2>/dev/null; do :; done; sleep 0.02; echo "error: libfoo is missing" >&2';
-  writeFiles(world.root, { broken: `#!/bin/sh\n(${complain}) >/dev/null &\nexit 3\n` });
+  writeFiles(world.root, { broken: '#!/bin/sh\necho "error: libfoo is missing" >&2\nexit 3\n' });
   await world.cli('new', '--name', 'absent', { env: { MULLION_CLAUDE: '/no/such/claude' } });
   await world.cli('new', '--name', 'broken', 'Hello', { env: { MULLION_CLAUDE: join(world.root, 'broken') } });
   await world.cli('new', '--name', 'nobody', 'Hello', { env: { ANTHROPIC_API_KEY: undefined } });

@@ -43,7 +43,8 @@ export class Answering {
     return this.step.isAmendable && first?.kind !== 'diff' ? (this.amended ?? first?.text) : undefined;
   }
 
-  amend(text: string): void {
+  amend(text: string | undefined): void {
+    if (text === undefined || text === this.amended || !this.step.isAmendable) return;
     const [, ...others] = this.step.details ?? [];
     const title = `${this.question.steps[this.progress.answers.length]?.title} (edited by you)`;
     this.amended = text;

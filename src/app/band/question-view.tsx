@@ -4,7 +4,7 @@ import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import type { Ui } from '../ui.ts';
-import { AMEND_COMMAND, amend } from './amend.ts';
+import { AMEND_COMMAND, amend, amendmentOf } from './amend.ts';
 import { Answering } from './answering.ts';
 import { gateFooter, questionFooter } from './footer.ts';
 import { GatePick } from './gate-pick.ts';
@@ -25,6 +25,8 @@ export class QuestionView {
   private spill = 0;
   private spelling: Spelling | undefined;
   private shownAt: number | undefined;
+  /** Keys before this time were meant for the editor, such as one Enter too many after `:wq`. */
+  private deafUntil = 0;
   private frame: { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number } | undefined;
   private cached: { readonly signature: string; readonly step: Step; readonly layout: BandLayout } | undefined;
   private drawn: { readonly layout: BandLayout; readonly rows: readonly Row[] } | undefined;
@@ -60,11 +62,12 @@ export class QuestionView {
   handle(input: TypedInput): boolean {
     const isHidden = this.frame !== undefined && !this.layout()?.pages;
     if (isHidden) return false;
+    if (Date.now() < this.deafUntil) return input.type === 'paste' || !['escape', 'tab'].includes(input.name);
     const { field, amendable } = this.answering;
     if (input.type === 'paste') return field?.handle(input) ?? false;
     if (input.name === 'pageup' || input.name === 'pagedown') this.advance(input.name === 'pageup' ? -1 : 1);
     else if (amendable !== undefined && this.ui.keymap.direct(input.name)?.id === AMEND_COMMAND)
-      this.ui.attempt(amend(this.ui, this.answering, amendable));
+      this.ui.attempt(this.openEditor(amendable));
     else if (field?.handle(input)) return true;
     else if (input.name === 'enter') this.answering.enter();
     else if (!field) return this.handleMenuKey(input);
@@ -75,6 +78,13 @@ export class QuestionView {
 
   wheel(by: 1 | -1): void {
     this.advance(by, WHEEL_LINES);
+  }
+
+  private openEditor(text: string): Promise<void> {
+    this.deafUntil = Infinity;
+    return amend(this.ui, this.question, text).finally(() => {
+      this.deafUntil = Date.now() + CLICK_GUARD_MS;
+    });
   }
 
   private handleMenuKey({ name, text }: KeyInput): boolean {
@@ -140,6 +150,7 @@ export class QuestionView {
   private layout(): BandLayout | undefined {
     if (!this.frame) return undefined;
     const { size, hasKeyboard, waiting } = this.frame;
+    this.answering.amend(amendmentOf(this.question));
     const state = this.state(hasKeyboard, waiting);
     const { step, progress, field, ...rest } = state;
     const signature = JSON.stringify([size, rest, { ...progress, writing: progress.writing?.key }, field?.(size)]);

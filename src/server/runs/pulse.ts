@@ -3,7 +3,7 @@ import { constants } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isWork } from '../../session/items.ts';
+import { type Item, isWork } from '../../session/items.ts';
 import { PRIVATE_FILE, readText } from '../../store/files.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
@@ -17,11 +17,13 @@ const beating = new WeakSet<HostedSession>();
 
 const pathOf = ({ journal }: HostedSession): string => join(journal.folder, 'pulse');
 
-/** Notes the time, for as long as the session has a workflow or a subagent at work. */
+const hasClock = (item: Item): boolean => isWork(item) || (item.kind === 'tool' && item.task?.status === 'running');
+
+/** Notes the time, for as long as the session has a workflow, a subagent or a background command running. */
 export async function keepPulse(session: HostedSession): Promise<void> {
   if (beating.has(session)) return;
   beating.add(session);
-  while (session.state.items.some(isWork)) {
+  while (session.state.items.some(hasClock)) {
     // The journal says so when the disk takes nothing.
     await writeFile(pathOf(session), String(Date.now()), WRITING).catch(() => {});
     await sleep(BEAT_MS, undefined, { ref: false });
@@ -31,6 +33,6 @@ export async function keepPulse(session: HostedSession): Promise<void> {
 
 /** When the work that a dead server left in a session stopped. `lastAt` is the time of its last event. */
 export function cutOffAt(session: HostedSession, lastAt: number): number {
-  const lastBeat = session.state.items.some(isWork) && Number(readText(pathOf(session)));
+  const lastBeat = session.state.items.some(hasClock) && Number(readText(pathOf(session)));
   return lastBeat ? Math.max(lastAt, Math.min(lastBeat + LEAD_MS, Date.now())) : lastAt;
 }

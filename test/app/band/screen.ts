@@ -1,4 +1,5 @@
 import { onTestFinished, vi } from 'vitest';
+import { AMEND_COMMAND } from '../../../src/app/band/amend.ts';
 import { Band } from '../../../src/app/band/band.tsx';
 import { CLICK_GUARD_MS } from '../../../src/app/band/question-view.tsx';
 import { Composer } from '../../../src/app/composer/composer.tsx';
@@ -14,14 +15,30 @@ export class BandScreen {
   errors = [];
   refusal = undefined;
   focused = true;
+  /** Stands for the user's editor, and resolves to what it saved. */
+  editor = undefined;
+  /** The work that a key last started. */
+  settled = undefined;
 
   constructor(events, size = { width: 60, height: 20 }, config = {}) {
     vi.useFakeTimers();
     this.size = size;
     const local = { call: async () => null, status: { state: 'up' }, onStatus: () => () => {} };
-    const attempt = (work) => work.catch((error) => this.errors.push(error.message));
-    const [env, keymap] = [{ HOME: '/nowhere' }, { direct() {} }];
-    const ui = { config, env, keymap, parts: new Parts(), hosts: { local }, commands: [], redraw() {}, attempt };
+    const attempt = (work) => {
+      this.settled = work.catch((error) => this.errors.push(error.message));
+    };
+    const keymap = { direct: (name) => (name === 'ctrl+g' ? { id: AMEND_COMMAND } : undefined) };
+    const editing = { keymap, hint: () => '^G', handOver: () => this.editor() };
+    const ui = {
+      ...editing,
+      config,
+      env: { HOME: '/nowhere' },
+      parts: new Parts(),
+      hosts: { local },
+      commands: [],
+      redraw() {},
+      attempt,
+    };
     const call = async (method, params) => {
       if (!['answer', 'releaseGate', 'send'].includes(method)) return new Promise(() => {});
       if (this.refusal) throw new Error(this.refusal);
