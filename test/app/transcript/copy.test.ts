@@ -115,6 +115,8 @@ const rowsOfTable = numbered(400, '| **Row** | number').join(' |\n');
 
 test.each([
   [`| A | B |\n|---|---|\n${rowsOfTable} |`, 'number 399', '400', 'number 399 |\n| **Row** | number 400 |'],
+  ['| A | B |\n|---|---|\n| one **bold** word | other |', 'one', 'word', 'one **bold** word'],
+  ['|A|B|\n|---|---|\n|other|`code` and **more**|', 'code', 'more', '`code` and **more**'],
   ['- [X] Ship **it** now\n- [ ] Fix', 'Ship', 'now', 'Ship **it** now'],
   ["See [it](a.md 'The page') **first** of all", 'See', 'of', "See [it](a.md 'The page') **first** of"],
   [`Two:\n${TABLE}\n\n> ${TABLE.replaceAll('\n', '\n> ')}`, 'twice', 'retried', 'twice when retried'],

@@ -13,6 +13,7 @@ interface Followed {
   readonly start: Gap;
   readonly end: Gap;
   readonly count: number;
+  readonly isOneCell: boolean;
 }
 
 /** A cut in the source: just after the last character drawn before it, and at the first one drawn after it. */
@@ -33,19 +34,22 @@ const NEAR = 512;
 export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | undefined {
   const { source } = drawn;
   const isOneChunk = first.chunk === last.chunk;
-  const { start, end: firstEnd, count } = followChunk(drawn, first.chunk, first, isOneChunk ? last : undefined);
-  const end = isOneChunk ? firstEnd : followChunk(drawn, last.chunk, undefined, last).end;
+  const followed = followChunk(drawn, first.chunk, first, isOneChunk ? last : undefined);
+  const { start, count } = followed;
+  const end = isOneChunk ? followed.end : followChunk(drawn, last.chunk, undefined, last).end;
   if (start.to >= end.from) return undefined;
 
   const before = source.slice(start.from, start.to);
   const after = source.slice(end.from, end.to);
   const startsLine = before.includes('\n') || isLineStart(source, start.from);
   const endsLine = after.includes('\n') || isLineEnd(source, end.to);
-  const lead = startsLine ? before.slice(before.lastIndexOf('\n') + 1) : before.split(/\s/).at(-1);
-  const trail = after.split(endsLine ? '\n' : /\s/, 1)[0];
+  const isPart = isOneChunk && !(startsLine && endsLine);
+  const cellEdge = isPart && followed.isOneCell ? /[\s|]/ : undefined;
+  const lead = before.split(cellEdge ?? (startsLine ? '\n' : /\s/)).at(-1);
+  const trail = after.split(cellEdge ?? (endsLine ? '\n' : /\s/), 1)[0];
   const inside = source.slice(start.to, end.from);
   // A word picked out of its marks, such as a command from its backticks, is wanted without them.
-  const isBare = isOneChunk && !(startsLine && endsLine) && ink(inside).length === count;
+  const isBare = isPart && ink(inside).length === count;
   const [from, to] = isBare ? [start.to, end.from] : [start.to - (lead?.length ?? 0), end.from + (trail?.length ?? 0)];
   return dedent(withBothFences(source, from, to), listIndent(source, start));
 }
@@ -66,7 +70,9 @@ function followChunk(drawn: Drawn, index: number, first: RowCut | undefined, las
     };
   };
   const [head, tail] = [letters.findIndex(isSelected), letters.findLastIndex(isSelected) + 1];
-  return { start: gapBefore(head === -1 ? letters.length : head), end: gapBefore(tail), count: tail - head };
+  const cell = letters[head]?.cell;
+  const isOneCell = cell !== undefined && cell === letters[tail - 1]?.cell;
+  return { start: gapBefore(head === -1 ? letters.length : head), end: gapBefore(tail), count: tail - head, isOneCell };
 }
 
 /** Where each letter stands in the source, given a piece of it and where that starts. */
