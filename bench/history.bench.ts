@@ -45,7 +45,8 @@ describe.each(RUNS)('run %i', () => {
     const shows = (text: string) => (screen: string) => screen.includes(text);
     await time('Open', () => terminal.press('ctrl+b', 'h'), shows('Question 1.'));
     await time('First search through all', () => terminal.paste(last), shows('/elsewhere'));
-    await time('A later search', () => terminal.type('z'), shows('No conversation'));
+    await time('First search of all that was said', () => terminal.type('z'), shows('No conversation'));
+    await time('A later search', () => terminal.press('backspace'), shows('/elsewhere'));
   });
 });
 

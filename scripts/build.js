@@ -14,7 +14,7 @@ const common = {
   format: 'esm',
   platform: 'node',
   target: 'node20',
-  // Names stay, so that a log's stack traces and a profile can be read.
+  // Names stay, so that the server log's stack traces and a profile can be read.
   minifyWhitespace: true,
   minifySyntax: true,
   lineLimit: 200,
@@ -44,6 +44,7 @@ await Promise.all([
   build({
     ...common,
     entryPoints: ['src/launch.ts'],
+    plugins: [requireBuiltins],
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': 'bundleUrl' },
@@ -64,6 +65,10 @@ async function buildClient() {
       standIn('signal-exit', 'no-signal-exit.js'),
       setApart(/^(execa|marked|yargs|highlight\.js\/.*)$/, libraries),
     ],
+    // Short names load a twentieth faster. The map leads from a stack trace back to the source.
+    minifyIdentifiers: true,
+    sourcemap: 'external',
+    sourcesContent: false,
     // Given `fetch`, Yoga loads Node's whole HTTP client to read its own data URL. The client fetches nothing.
     define: { ...asFunction.define, fetch: 'undefined' },
     banner: { js: "(async (require, bundleMeta) => { 'use strict';" },
