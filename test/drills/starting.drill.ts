@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createWorld, isAlive, survivorsOf, until } from '../support/index.ts';
+import { kill } from '../support/processes.ts';
 import { PNG } from '../support/scratch.ts';
 import { connect, endServer } from './support/server.ts';
 
@@ -50,7 +51,10 @@ test('a server whose socket was deleted is reached again, and one whose store wa
   expect(world.serverPid()).toBe(pid);
 
   const family = world.adopt(pid);
-  rmSync(world.state, { recursive: true, maxRetries: 5 });
+  // Held still, or it could add a file while the folder is being emptied.
+  kill(pid, 'SIGSTOP');
+  rmSync(world.state, { recursive: true });
+  kill(pid, 'SIGCONT');
   await until(() => survivorsOf(family).length === 0);
 });
 

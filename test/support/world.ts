@@ -7,6 +7,7 @@ import { inject, onTestFinished } from 'vitest';
 import { ScriptedModel } from '../../src/demo/model/model.ts';
 import { includes } from '../../src/demo/model/pattern.ts';
 import { createRepository, createSandbox, writeFiles } from '../../src/demo/sandbox.ts';
+import { markedProcesses } from '../../src/system/processes.ts';
 import { familyOf, isAlive, kill, survivorsOf } from './processes.ts';
 import { TestTerminal } from './terminal.ts';
 import { until } from './until.ts';
@@ -135,7 +136,9 @@ class World {
     // A client that is still up may start a server as the last one dies, so go round until nothing is left.
     await until(() => {
       const adopted = survivorsOf(this.#adopted).map(({ pid }) => pid);
-      const family = familyOf([...this.#children, ...adopted, ...this.#serverPids()]);
+      // A child that was started just before its parent was killed is known only by its scratch home.
+      const strays = markedProcesses([`HOME=${this.home}`]).map(({ pid }) => pid);
+      const family = familyOf([...this.#children, ...adopted, ...strays, ...this.#serverPids()]);
       for (const { pid } of family) kill(pid);
       return family.length === 0;
     });
