@@ -224,13 +224,15 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
 
 test('a subagent and a background command show live under their calls, and can be stopped', async () => {
   const world = await createWorld({ settings: { permissions: { allow: ['Bash'] } } });
-  world.model.on('Look around', [{ tools: [bash('cat a.txt')] }, { hold: new Hold(), text: 'Never said.' }]);
+  const hold = new Hold();
+  world.model.on('Look around', [{ tools: [bash('cat a.txt')] }, { hold, text: 'Never said.' }]);
   const terminal = await launch(world, [
     tool('Bash', { command: 'echo Listening on $((4000 + 80)); sleep 600', run_in_background: true }),
     tool('Agent', { description: 'Scout', prompt: 'Look around' }),
   ]);
   await terminal.waitFor('Listening on 4080');
   await terminal.waitFor('Bash cat a.txt');
+  await hold.reached;
 
   await terminal.click('Stop');
   await terminal.waitFor('Stop Scout?');
