@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { NEWEST_TESTED } from '../../src/cli/doctor/claude.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
-import { bash, createWorld, Hold } from '../support/index.ts';
-import { familyOf, survivorsOf } from '../support/processes.ts';
+import { bash, createWorld, Hold, until } from '../support/index.ts';
+import { familyOf, isAlive, survivorsOf } from '../support/processes.ts';
 
 const refusal = (text) => ({ exitCode: 1, stdout: '', stderr: expect.stringContaining(text) });
 
@@ -126,7 +126,9 @@ test('twenty commands racing over a stale socket, in a very long home, get one p
   const state = join(world.root, 'long'.repeat(50), 'state');
   const env = { MULLION_HOME: state, API_TOKEN: 'hunter2' };
   await world.run('sh', ['-c', 'umask 0 && mullion ls'], { env });
-  process.kill(world.serverPid(state), 'SIGKILL');
+  const first = world.serverPid(state);
+  process.kill(first, 'SIGKILL');
+  await until(() => !isAlive(first));
 
   const racers = Array.from({ length: 20 }, (_, index) => world.cli('new', '--name', `s${index}`, { env }));
   await Promise.all(racers);

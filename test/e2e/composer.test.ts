@@ -60,7 +60,7 @@ test('files and commands complete, a queued message comes back, and the history 
   await terminal.waitFor('▸ /ship');
   await terminal.click('▸ /ship');
   await terminal.press('enter');
-  await hold.reached;
+  await terminal.waitFor('Shipping');
   await terminal.submit('A second thought');
   await terminal.waitFor('takes back');
   await terminal.press('up');
@@ -112,7 +112,8 @@ test('a shell command waits for trust, and a refused message comes back', async 
   const terminal = world.open([folder]);
   await terminal.waitFor('❯');
   await terminal.submit('!touch ran');
-  await terminal.waitFor('Trust this folder?');
+  // The question is up from the start, so it does not show that the command has been sent.
+  await terminal.waitFor(/Trust this folder\?.*Running, Esc stops it: touch ran/s);
   await world.cli('answer', (await world.json('ls'))[0].id, 'deny');
   await terminal.waitFor('❯ !touch ran');
   expect(existsSync(join(folder, 'ran'))).toBe(false);
@@ -177,7 +178,8 @@ test("two UIs keep their own drafts, and a closed session's draft goes at the ne
   expect(stored()).toMatch(/first draft.*second draft|second draft.*first draft/);
   await world.cli('close', 'main');
   await open('other');
-  await until(() => !stored().includes('draft'));
+  // Unlike `until`, a poll outlasts a file that goes between the listing and the read.
+  await expect.poll(stored).not.toContain('draft');
 });
 
 test('in Vim only a second Esc interrupts, and a side question leaves the turn and the conversation alone', async () => {

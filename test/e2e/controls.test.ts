@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished, test } from 'vitest';
 import { reply } from '../support/hosted.ts';
-import { bash, createWorld, tool } from '../support/index.ts';
+import { bash, createWorld, Hold, tool } from '../support/index.ts';
 
 const MCP_SERVER = fileURLToPath(new URL('../fixtures/programs/mcp-server.js', import.meta.url));
 
@@ -16,6 +16,7 @@ async function attach(world) {
 const titleOf = (terminal) => terminal.lines()[0];
 const costIn = (terminal) => Number(/\$([\d.]+)/.exec(titleOf(terminal))?.[1]);
 const contextIn = (terminal) => Number(/(\d+)%/.exec(titleOf(terminal))?.[1]);
+const isWorking = (terminal) => titleOf(terminal).includes('◐');
 
 test('the title follows the model, effort, mode, context and cost through compaction, a restart and /clear', async () => {
   const world = await createWorld();
@@ -43,12 +44,11 @@ test('the title follows the model, effort, mode, context and cost through compac
   await reply(world, 'main', 'Hello');
   await reply(world, 'main', '-', { input: 'Many words. '.repeat(20_000) });
   expect(world.model.requests.at(-1).body).toMatchObject(chosen);
-  await terminal.until(() => contextIn(terminal) > 5 && !titleOf(terminal).includes('◐'));
+  await terminal.until(() => contextIn(terminal) > 5 && !isWorking(terminal));
   const [full, spent] = [contextIn(terminal), costIn(terminal)];
   await terminal.submit('/compact');
   await terminal.waitFor('Conversation compacted');
-  await terminal.until(() => contextIn(terminal) < full && costIn(terminal) > spent);
-  await world.waitForStatus('main', 'idle');
+  await terminal.until(() => contextIn(terminal) < full && costIn(terminal) > spent && !isWorking(terminal));
   const title = titleOf(terminal);
 
   await world.cli('kill-server');
@@ -61,7 +61,7 @@ test('the title follows the model, effort, mode, context and cost through compac
   expect(titleOf(terminal)).toContain('sonnet low · accepts edits');
   await terminal.submit('/context');
   await terminal.waitFor('Free space');
-  await world.waitForStatus('main', 'idle');
+  await terminal.until(() => !isWorking(terminal));
   const beforeClear = costIn(terminal);
   await terminal.submit('/clear');
   await terminal.waitFor('Conversation cleared');
@@ -122,18 +122,21 @@ test("hooks that block, retries, the checklist and the user's status line are sh
   const hooks = {
     UserPromptSubmit: block('grep -q password', 'No passwords here'),
     PreToolUse: block('grep -q "rm -rf"', 'Too dangerous'),
-    PostToolUse: hook('echo "lint: not found" >&2; exit 1', 'Bash'),
+    // A hook that ends before its input is written is reported as a broken pipe.
+    PostToolUse: hook('cat > /dev/null; echo "lint: not found" >&2; exit 1', 'Bash'),
     Stop: hook(`grep '"stop_hook_active":false' | grep -q Finished && echo '${JSON.stringify(verdict)}'; true`),
   };
   const command = `node -p 'const { model, cwd } = JSON.parse(fs.readFileSync(0)); "\\x1b[32m" + model.display_name + " in " + path.basename(cwd)'`;
   const world = await createWorld({ settings: { hooks, statusLine: { type: 'command', command } } });
-  let isOverloaded = true;
+  const retry = new Hold();
+  const attempts = [{ error: { status: 529, message: 'Overloaded' } }];
   world.model
     .on('Tidy', [{ tools: [bash('rm -rf build')] }, { tools: [bash('ls'), bash('pwd')] }, 'Finished.', 'Tests pass.'])
-    .on('Retry', () => [isOverloaded ? { error: { status: 529, message: 'Overloaded' } } : 'Through.'])
+    .on('Retry', () => [attempts.shift() ?? { hold: retry, text: 'Through.' }])
     .on('Track', [
       { tools: [tool('ToolSearch', { query: 'select:TaskCreate,TaskUpdate' })] },
-      { tools: ['Write it', 'Test it'].map((subject) => tool('TaskCreate', { subject, description: subject })) },
+      // Calls in one reply run side by side, and either could get the first id.
+      ...['Write it', 'Test it'].map((subject) => ({ tools: [tool('TaskCreate', { subject, description: subject })] })),
       { tools: [tool('TaskUpdate', { taskId: '1', status: 'completed' })] },
       'Tracked.',
     ]);
@@ -156,7 +159,7 @@ test("hooks that block, retries, the checklist and the user's status line are sh
 
   await terminal.submit('Retry');
   await terminal.waitFor(/Retrying, \d+ of \d+ \(529/);
-  isOverloaded = false;
+  retry.release();
   await terminal.waitFor('Through.');
   await terminal.waitForGone('Retrying');
 

@@ -46,7 +46,8 @@ test('a workflow outlives its terminal, and looks the same after the server has 
 
   const second = world.open(['demo', 'attach'], WIDE);
   await second.waitFor('mullion demo end');
-  const finished = await second.waitFor('Type fix and press Enter.');
+  // A frame this large arrives in pieces, and the help hint ends it.
+  const finished = await second.waitFor(/Type fix and press Enter\..*\? help$/s);
   expect(finished).toMatch(/review .*1 failed/);
   expect(finished).not.toMatch(PILL);
   await second.press('ctrl+b', 'd');

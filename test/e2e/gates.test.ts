@@ -228,7 +228,7 @@ test('a copy of a conversation keeps its mark, and a duplicate its gate', async 
   const terminal = world.open(['attach', 'main'], { cols: 100, rows: 40 });
   await terminal.waitFor('Tag and publish');
   await terminal.submit('/duplicate');
-  await terminal.waitFor('main-copy');
+  await terminal.waitFor('main-copy ━');
   expect(await isMarked('main-copy')).toBe(true);
   await world.tryCli('send', 'main-copy', '/cost', '--wait');
   expect((await world.session('main-copy')).status).toBe('waiting');

@@ -5,6 +5,7 @@ import { conversationFile } from '../../src/session/claude/files.ts';
 import { readSavedCost } from '../../src/session/claude/history/cost.ts';
 import { call, prompt, reply, result, turns, writeConversation } from '../support/conversation.ts';
 import { createWorld, Hold, tool, workflow } from '../support/index.ts';
+import { keyBytes } from '../support/keys.ts';
 import { createHost } from '../support/ssh.ts';
 
 const SIZE = { cols: 110, rows: 40 };
@@ -55,6 +56,7 @@ test('a conversation begun in claude comes in whole, has one writer, and goes ou
   expect(await world.json('runs')).toMatchObject([{ name: 'review', status: 'completed' }]);
   expect(await refusal('new', '--resume', conversation)).toContain('The session main has this conversation open.');
   await say('main', 'Say two');
+  await world.waitForStatus('main', 'idle');
 
   const outside = world.openProgram(world.env.MULLION_CLAUDE, ['--resume', conversation], SIZE);
   await expect.poll(() => shown('main')).toContain('What is said there is added here afterwards.');
@@ -123,7 +125,8 @@ test('a rewind shows the files first and keeps what followed; a fork and an expo
   await terminal.submit('/export notes.md');
   await terminal.waitFor('is there already');
 
-  await terminal.press('escape', 'escape');
+  // In one write, so that no pause can come between the two.
+  terminal.type(keyBytes('escape').repeat(2));
   await terminal.waitFor('▸ Say three');
   await terminal.press('down', 'enter');
   await terminal.waitFor(/Restoring changes 1 file, \+0 −1.*made\.txt/s);
@@ -164,11 +167,12 @@ test('a duplicate of a thread is an ordinary session, with its runs stopped; an 
   await world.cli('send', 'main', 'Review it');
   const terminal = world.open(['attach', 'main'], SIZE);
   await terminal.waitFor(/● quick.*slow.*Launched\./s);
+  const states = ({ status, agents }) => [status, ...agents.map(({ state }) => state)].join();
+  await expect.poll(async () => (await world.json('runs')).map(states)).toEqual(['running,done,running']);
   await terminal.submit('/duplicate');
   await terminal.waitFor('main-copy ━');
 
   expect(await world.session('main-copy')).toMatchObject({ thread: null, status: 'idle' });
-  const states = ({ status, agents }) => [status, ...agents.map(({ state }) => state)].join();
   expect((await world.json('runs')).map(states).sort()).toEqual(['running,done,running', 'stopped,done,stopped']);
   expect((await say('main-copy', 'Say one')).stdout).toBe('Said one.');
 

@@ -28,6 +28,7 @@ test('/add-dir opens a folder to Claude, and a key moves its running command to 
   const build = bash('touch begun; until [ -e done ]; do sleep 0.1; done');
   world.model.on('Build', [{ tools: [build] }, 'Moving on.', 'It is built.']);
   await terminal.submit('Build');
+  await terminal.waitFor('◐ Bash touch begun');
   await until(() => existsSync(join(world.project, 'begun')));
   await terminal.press('ctrl+b', 'B');
   await terminal.waitFor('Moving on.');
