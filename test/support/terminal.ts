@@ -4,19 +4,22 @@ import { Emulator, isPoint } from './emulator.ts';
 import { keyBytes, mouseBytes, pasteBytes } from './keys.ts';
 import { until } from './until.ts';
 
+const [FRAME_START, FRAME_END] = ['\x1b[?2026h', '\x1b[?2026l'];
+
 /** A program under a real pty, with a keyboard and a mouse. */
 export class TestTerminal extends Emulator {
   /** `{ exitCode, signal }`, once the program has ended. */
   exit;
+  #held = '';
 
   constructor(file, args, { cwd, env, ...size }) {
     super(size);
     const { cols, rows } = this.xterm;
     this.pty = spawn(file, args, { name: env.TERM, cols, rows, cwd, env });
     this.pid = this.pty.pid;
-    this.pty.onData((data) => this.write(data));
+    this.pty.onData((data) => this.#receive(data));
     this.pty.onExit(async (exit) => {
-      await this.write('');
+      await this.write(this.#held);
       this.exit = exit;
     });
     this.xterm.onData((report) => this.type(report));
@@ -85,6 +88,14 @@ export class TestTerminal extends Emulator {
   hangUp() {
     this.pty.destroy();
     return this.waitForExit();
+  }
+
+  /** Honours synchronised output, so that no wait sees half a frame. */
+  #receive(data) {
+    this.#held += data;
+    if (this.#held.lastIndexOf(FRAME_START) > this.#held.lastIndexOf(FRAME_END)) return;
+    this.write(this.#held);
+    this.#held = '';
   }
 
   #locate(where) {

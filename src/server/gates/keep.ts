@@ -7,8 +7,8 @@ import { changeGate } from './change.ts';
 import { readKept, writeKept } from './folder.ts';
 
 const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
-/** A turn that does not end in a reply may have no entry of its own to wait for. */
-const SILENT_TURN_WAIT_MS = 250;
+/** A turn that does not end in a reply may have no entry of its own to wait for. A stamp taken too soon loses the gate. */
+const SILENT_TURN_WAIT_MS = 1000;
 
 /** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
 export async function keepAfterTurn(session: HostedSession): Promise<void> {
