@@ -68,13 +68,13 @@ test('a frozen UI holds up no other, and catches up when it thaws', async () => 
 test('a Claude Code that goes silent is shown as silent, and Esc then replaces it', async () => {
   const world = await createWorld();
   const hold = new Hold();
-  world.model.on('Start', [{ text: ['Starting', hold] }]);
+  world.model.on('Start', [{ text: ['Under way', hold] }]);
   world.model.on('Again', ['Back again.']);
   await world.cli('new', '--name', 'main');
   const terminal = world.open(['attach', 'main'], { cols: 100, rows: 24 });
   await terminal.waitFor('main');
   await terminal.submit('Start');
-  await terminal.waitFor('Starting');
+  await terminal.waitFor('Under way');
   const { pid } = (await (await connect(world)).request('state', { session: 'main' })).process;
   kill(pid, 'SIGSTOP');
   await terminal.waitFor(/silent/i);

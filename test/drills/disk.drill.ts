@@ -36,25 +36,26 @@ test('a read-only store refuses a message and keeps the draft', async () => {
   const world = await createWorld();
   // Root may write anywhere, unless it gives that up.
   const mullion = through(world, process.getuid() === 0 ? ['setpriv', '--bounding-set=-dac_override'] : ['env']);
-  const chmod = (mode) => world.run('chmod', ['-R', mode, world.state]);
   await mullion.cli('new', '--name', 'main');
   const terminal = mullion.open('attach', 'main');
   await terminal.waitFor('main');
   // Not the socket, which has to be writable to be reached. Other files are replaced by way of their folders.
   const names = readdirSync(world.state, { recursive: true }).filter((name) => /^[^.]+(\.jsonl)?$/.test(name));
-  await world.run('chmod', ['u-w', '.', ...names], { cwd: world.state });
+  const chmod = (...args) => world.run('chmod', args, { cwd: world.state });
+  await chmod('u-w', '.', ...names);
   await expectRefusals(mullion, terminal, 'permission denied');
-  await chmod('u+w');
+  // By name: a walk would trip over a temporary file that the server renames.
+  await chmod('u+w', '.', ...names);
   await expectDelivery(world, mullion, terminal);
 
   await mullion.cli('kill-server');
   await until(() => !world.serverPid());
-  await chmod('u-w');
+  await chmod('-R', 'u-w', '.');
   expect(await mullion.tryCli('ls')).toMatchObject({
     exitCode: 1,
     stderr: expect.stringMatching(/keep state in.*denied/),
   });
-  await chmod('u+w');
+  await chmod('-R', 'u+w', '.');
 });
 
 async function expectRefusals(mullion, terminal, reason) {

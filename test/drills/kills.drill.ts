@@ -107,6 +107,8 @@ class Drill {
       const { pid } = (await this.stateOf(worker)).process;
       const family = this.world.adopt(pid);
       kill(pid);
+      // An idle session looks settled before the server has seen its process go.
+      await until(async () => (await this.stateOf(worker)).process?.pid !== pid);
       return family;
     }
     if (victim === 'client') {

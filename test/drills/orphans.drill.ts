@@ -16,6 +16,8 @@ test('a first message that Claude Code takes after the server has died is not of
   const { pid } = (await client.request('state', { session: 'main' })).process;
   kill(pid, 'SIGSTOP');
   await world.cli('send', 'main', 'First');
+  // The server may acknowledge a message before it passes that on, but does both before its next request.
+  await client.request('ping', {});
   await world.killServer();
   kill(pid, 'SIGCONT');
   await until(() => !isAlive(pid));

@@ -24,6 +24,8 @@ test('panes split, focus, swap, resize, zoom and close by tmux’s keys, and the
   terminal.type('\x02%Fix the build\r');
   await terminal.waitFor(focusOn('fix-the-build'));
   await terminal.waitFor('Noted.');
+  await terminal.waitForGone('◐');
+  await terminal.waitFor('left ─ opus');
   await terminal.press('ctrl+b', ',', 'ctrl+u');
   await terminal.submit('right');
   await terminal.waitFor(focusOn('right'));
@@ -31,7 +33,7 @@ test('panes split, focus, swap, resize, zoom and close by tmux’s keys, and the
   await terminal.press('ctrl+b', 'left');
   await terminal.waitFor(focusOn('left'));
   await terminal.press('ctrl+b', '}');
-  await terminal.until(() => terminal.find(titleOf('left')).x > terminal.find(titleOf('right')).x);
+  await terminal.until(() => terminal.find(titleOf('left'))?.x > terminal.find(titleOf('right'))?.x);
   const edge = terminal.find(titleOf('left')).x;
   await terminal.press('ctrl+b', 'ctrl+left');
   await terminal.until(() => terminal.find(titleOf('left')).x === edge - 4);
@@ -40,6 +42,7 @@ test('panes split, focus, swap, resize, zoom and close by tmux’s keys, and the
 
   await terminal.press('ctrl+b', 'z');
   await terminal.waitForGone(titleOf('right'));
+  await terminal.waitForGone('Noted.');
   await terminal.press('ctrl+b', 'z');
   await terminal.click('Noted.');
   await terminal.waitFor(focusOn('right'));
@@ -50,14 +53,14 @@ test('panes split, focus, swap, resize, zoom and close by tmux’s keys, and the
   await terminal.press('ctrl+b', 'x', 's');
   await terminal.waitForGone('3 shop');
   await terminal.waitFor(focusOn('right'));
+  await terminal.waitForGone('window 2/2');
   const before = terminal.screen();
   await terminal.press('ctrl+b', 'd');
   await terminal.waitForExit();
 
   await world.cli('kill-server');
   const again = world.open(['attach'], WIDE);
-  await again.waitFor('Noted.');
-  expect(again.screen()).toBe(before);
+  await expect.poll(() => again.screen()).toBe(before);
   await again.press('ctrl+b', 'x', 'p');
   await again.waitForGone(titleOf('right'));
   expect((await world.json('ls')).map(({ name }) => name)).toEqual(['left', 'right']);
@@ -72,7 +75,7 @@ test('two clients of different sizes share a prompt, and an idle screen writes n
   await Promise.all([wide.waitFor('Run this command?'), small.waitFor('Run this command?')]);
   await small.press('tab', 'y');
   await Promise.all([wide.waitFor('All built.'), small.waitFor('All built.')]);
-  expect(wide.screen()).not.toContain('Run this command?');
+  await wide.waitForGone('Run this command?');
 
   await wide.waitForGone('◐');
   const written = wide.raw.length;
@@ -96,7 +99,7 @@ test('a session starts in any folder, once that is trusted, and any pane shows a
   await terminal.press('ctrl+b', 's');
   await terminal.submit('main');
   await terminal.waitFor(focusOn('main'));
-  expect(terminal.screen()).toContain('window 2/2');
+  await terminal.waitFor('window 2/2');
   await terminal.press('alt+2');
   await terminal.waitFor(focusOn('elsewhere'));
 

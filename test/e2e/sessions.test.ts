@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { writeFiles } from '../../src/demo/sandbox.ts';
+import { conversationFile } from '../../src/session/claude/files.ts';
 import { claudesOf, reply } from '../support/hosted.ts';
 import { bash, createWorld, familyOf, Hold, survivorsOf, tool, until, workflow } from '../support/index.ts';
 import { kill } from '../support/processes.ts';
@@ -58,7 +59,8 @@ test('a missing binary, an early exit and a missing login each say what to do, a
   const terminal = world.open(['attach', 'absent', 'broken', 'nobody'], { cols: 240, rows: 40 });
   for (const text of ['MULLION_CLAUDE is /no/such/claude', 'exited with code 3', 'libfoo is missing', 'Not logged in'])
     await terminal.waitFor(text);
-  expect((await world.json('ls')).map(({ status }) => status)).toEqual(['failed', 'failed', 'failed']);
+  const statuses = async () => (await world.json('ls')).map(({ status }) => status);
+  await expect.poll(statuses).toEqual(['failed', 'failed', 'failed']);
 
   for (const name of ['absent', 'broken']) expect(await reply(world, name, 'Again')).toBe('Noted.');
 });
@@ -72,9 +74,12 @@ test('the next message resumes a session whose process died: in a workflow, and 
     for (const { pid } of claudesOf(world)) kill(pid);
     await world.waitForStatus('main', 'failed');
   };
+  // Claude Code writes its file a little after it speaks.
+  const saved = async () =>
+    readFileSync(conversationFile(world.env, (await world.session('main')).conversation), 'utf8');
   await world.cli('new', '--name', 'main', 'Remember apples');
   await hold.reached;
-  await expect.poll(async () => (await world.cli('show', 'main')).stdout).toContain('Launched.');
+  await expect.poll(saved).toContain('Launched.');
   await killClaude();
   expect(await reply(world, 'main', 'What now')).toBe('Carrying on.');
   expect(world.model.requests.at(-1).text).toContain('Remember apples');
@@ -82,6 +87,7 @@ test('the next message resumes a session whose process died: in a workflow, and 
   await reply(world, 'main', '/clear');
   await killClaude();
   await reply(world, 'main', 'Remember pears');
+  await expect.poll(saved).toMatch(/Remember pears.*Noted\./s);
   await killClaude();
   await reply(world, 'main', 'What now');
   expect(world.model.requests.at(-1).text).toContain('Remember pears');
@@ -139,6 +145,7 @@ test("nothing of a folder's runs until it is trusted, and then its hooks do", as
   await terminal.waitFor('Trust this folder?');
   await terminal.press('tab', 'n');
   await terminal.waitFor('is not trusted');
+  await terminal.waitForGone('Trust this folder?');
   world.model.on('Touch it', [{ tools: [bash('touch allowed')] }, 'Touched.']);
   await terminal.submit('Touch it');
   await terminal.waitFor('Trust this folder?');

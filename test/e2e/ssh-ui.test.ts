@@ -53,7 +53,7 @@ test("ssh's questions are dialogs, and a secret is never drawn", async () => {
   await terminal.submit('yes');
   await terminal.waitFor('passphrase');
   terminal.type('sesame\r');
-  await terminal.waitFor('far');
+  await terminal.waitFor('far ━');
   expect(terminal.raw).not.toMatch(/sesame|Authorised use|Welcome/);
 });
 

@@ -70,9 +70,8 @@ test('a thread sends to two sub-threads, the user answers everything from its pa
   });
 
   await terminal.waitFor('Carrying on.');
-  expect(terminal.screen()).toMatch(
-    /Told Claude about its sub-threads.*api +finished.*The endpoint is in.*docs +finished/s,
-  );
+  await terminal.waitForGone('◐');
+  await terminal.waitFor(/Told Claude about its sub-threads.*api +finished.*The endpoint is in.*docs +finished/s);
   expect(await repliesIn(world)).toEqual({
     api: { outcome: 'finished', text: 'The endpoint is in.' },
     docs: { outcome: 'finished', text: 'The guide is written.' },
@@ -246,6 +245,8 @@ test('the reply is the one to this message, after its workflow, whatever server 
   await world.cli('send', 'lead', 'Split it', '--wait');
   earlier.release();
   await agent.reached;
+  // A run that ends sooner joins the turn that launched it.
+  await expect.poll(async () => (await world.cli('show', 'runs')).stdout).toContain('Launched.');
   await world.cli('wait', 'busy', 'serves');
   expect(timesRead(world, REPORT)).toBe(0);
   agent.release();

@@ -29,7 +29,7 @@ test('a reply streams under a view that stays put, and what it holds can be open
   await terminal.press('pageup', 'pageup', 'pageup');
   await terminal.waitFor('+ chargeOnce();');
   hold.release();
-  await world.waitForStatus('main', 'idle');
+  await terminal.waitForGone('◐');
   expect(terminal.screen()).toContain('+ chargeOnce();');
   await terminal.click('Read pay.ts');
   await terminal.waitFor(/│.*charge\(\);/);
@@ -80,6 +80,8 @@ test('a match in another session, far back in its history, is found and shown', 
   await terminal.waitFor('Question 77. Why');
   await terminal.press('enter');
   await terminal.waitFor(/❯ Question 77\..*Answer 77\./s);
+  // A search that is still running would move the view back.
+  await terminal.waitFor(/Find: question 77\. +q leaves/);
   await terminal.press('g');
   await terminal.waitFor('❯ Question 1.');
   await terminal.press('G', 'q');

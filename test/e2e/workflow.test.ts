@@ -51,6 +51,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
 
   await terminal.press('tab', 'tab');
   await terminal.waitFor('Migrating @src');
+  await world.waitForStatus('main', 'idle');
   const [first] = await world.json('runs');
   expect(first.agents.at(-1)).toMatchObject({ index: 300, label: 'judge', state: 'stopped' });
 
@@ -77,7 +78,9 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   await again.press('ctrl+b', 'r');
   await again.waitFor(/❯ ● migrate +main +completed.*\n +■ migrate +main +stopped/);
   expect(await again.waitFor(/The \d+ slowest/)).not.toContain('s stop');
-  await again.press('down', 'enter', 'tab', 'tab');
+  await again.press('down', 'enter');
+  await again.waitFor('[Agents]');
+  await again.press('tab', 'tab');
   await again.waitFor('Migrating @src');
 }, 360_000);
 
@@ -106,7 +109,7 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   expect(await statuses(world)).toEqual(['running', 'running']);
 
   await terminal.press('ctrl+b', 'g');
-  await terminal.waitFor(/▾ lint {2}1\/2 .* 0:0[3-9]|▾ lint {2}1\/2 .* 0:[1-5]\d/);
+  await terminal.waitFor(/▾ lint {2}1\/2 .* (?!0:0[0-2])\d:\d\d/);
   await terminal.click('◐ audit · Fix');
   await terminal.waitForGone('▾ lint');
   await terminal.click('▾ audit');
@@ -208,6 +211,7 @@ test("an agent's prompt names it, its conversation is live, and its run ends wit
   await terminal.press('a');
   await terminal.waitForGone('[Agents]');
   await allow(world);
+  await terminal.waitForGone('edit › writer');
 
   await terminal.click('◐ writer');
   await terminal.waitFor(/Making the file\.\s+● Bash touch b\.txt/);
@@ -234,10 +238,13 @@ test('a subagent and a background command show live under their calls, and can b
   await terminal.waitFor('Bash cat a.txt');
   await hold.reached;
 
+  // The buttons follow the counts, and move when those change.
+  await terminal.waitFor(/1 tool +Open +Stop/);
   await terminal.click('Stop');
   await terminal.waitFor('Stop Scout?');
   await terminal.press('y');
   await terminal.waitFor('■ stopped');
+  await terminal.waitForGone(/^main ━.*◐/);
   await terminal.click(/Open(?!\s+Stop)/);
   await terminal.waitFor(/● Bash cat a\.txt\s+│ hello/);
   await terminal.press('escape');

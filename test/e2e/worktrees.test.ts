@@ -24,6 +24,8 @@ test('a session works in its own worktree, which is sized, reviewed, and kept wh
   await terminal.click('mullion/fix');
   await terminal.waitFor(/a\.txt +\+1 −1.*fresh\.txt +\+3 −0 · new.*- ?hello.*\+ ?goodbye/s);
   await terminal.press('down', 'enter');
+  // The list's preview shows the same lines.
+  await terminal.waitForGone('The change in mullion/fix');
   await terminal.waitFor(/\+ ?1.*\+ ?2.*\+ ?3/s);
   await terminal.press('escape');
   await terminal.waitFor('The change in mullion/fix');
@@ -33,6 +35,7 @@ test('a session works in its own worktree, which is sized, reviewed, and kept wh
   writeFileSync(join(cwd, 'mine.txt'), 'From an editor\n');
   await terminal.press('ctrl+b', 'v');
   await terminal.waitFor('+5 −1');
+  await terminal.waitFor('mine.txt');
   await terminal.press('escape', 'ctrl+b', 'd');
   await terminal.waitForExit();
   const again = world.open([], { cols: 120, rows: 30 });

@@ -3,7 +3,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
 import manifest from '../../package.json' with { type: 'json' };
-import { agents, createWorld, workflow } from '../support/index.ts';
+import { agents, createWorld, Hold, workflow } from '../support/index.ts';
 
 const CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
@@ -33,7 +33,8 @@ async function expectToWork(world, mullion) {
   await world.run('ln', ['-s', process.execPath, join(world.root, 'bin/node')]);
   const env = { MULLION_CLAUDE: undefined, PATH: `${join(world.root, 'bin')}:/usr/bin:/bin` };
   const run = (...args) => world.run(mullion, args, { env });
-  const launch = workflow(world.model, { name: 'audit', phases: { Scan: agents(2) } });
+  const hold = new Hold();
+  const launch = workflow(world.model, { name: 'audit', phases: { Scan: agents(2, [{ hold, text: 'Done.' }]) } });
   world.model.on('Audit it', [{ tools: [launch] }, 'Launched.', '```js\nconst audited = true;\n```']);
 
   expect((await run('--version')).stdout).toBe(manifest.version);
@@ -41,7 +42,10 @@ async function expectToWork(world, mullion) {
   await world.waitForStatus('main', 'waiting');
   await run('answer', 'main', 'allow');
   const terminal = world.openProgram(mullion, ['attach', 'main'], { env });
-  expect(await terminal.waitFor('const audited = true;')).toContain('agent-2');
+  // A run that ends sooner joins the turn that launched it, and gets no turn of its own.
+  await terminal.waitFor('Launched.');
+  hold.release();
+  await terminal.waitFor(/agent-2.*const audited = true;/s);
   await terminal.hangUp();
   await run('kill-server');
 

@@ -5,8 +5,10 @@ import { build } from 'esbuild';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { notificationSequence } from '../../src/screen/terminal/sequences.ts';
+import { markedProcesses } from '../../src/system/processes.ts';
 import { Emulator } from '../support/emulator.ts';
 import { TestTerminal } from '../support/terminal.ts';
+import { until } from '../support/until.ts';
 
 const folder = mkdtempSync(join(tmpdir(), 'mullion-terminal-'));
 const env = { PATH: process.env.PATH, HOME: folder, TERM: 'xterm-256color', LANG: 'C.UTF-8', PS1: 'shell> ' };
@@ -19,7 +21,11 @@ beforeAll(async () => {
   const entryPoints = [join(import.meta.dirname, 'terminal/program.ts')];
   await build({ entryPoints, outfile: join(folder, 'program.mjs'), bundle: true, format: 'esm', platform: 'node' });
 });
-afterAll(() => rmSync(folder, { recursive: true }));
+afterAll(async () => {
+  // A program under a shell or tmux outlives its terminal, and writes its last note here.
+  await until(() => markedProcesses([`HOME=${folder}`]).length === 0);
+  rmSync(folder, { recursive: true });
+});
 
 const notesOf = (pid) => readFileSync(join(folder, `${pid}.txt`), { encoding: 'utf8', flag: 'a+' });
 
@@ -52,7 +58,7 @@ test('it takes the terminal, keeps early keys, follows its size and gives it bac
   await terminal.until(() =>
     terminal.raw.includes(`\x1b]52;c;${Buffer.from('copied 漢\ntext').toString('base64')}\x07`),
   );
-  expect(terminal.modes.mouse).toBe(false);
+  await terminal.until(() => !terminal.modes.mouse);
   terminal.type('Q');
   await expectRestored(terminal);
   expect(terminal.screen()).toContain('exit 0');
