@@ -5,8 +5,8 @@ import { agentAt, newsOf } from '../../workflow/agents.ts';
 import type { Agent, AgentChange, Run } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
-/** Long enough for the call to be in the agent's file. One that is over sooner is not worth a read. */
-const SETTLING_MS = 1000;
+/** A call that is over within the first wait is not worth a read. On a busy machine it reaches the agent's file late. */
+const WAITS_MS = [1000, 1000, 3000];
 
 /**
  * Between its trees Claude Code only counts an agent's tool calls, and a quiet run sends no tree. A long call would go
@@ -20,12 +20,15 @@ export function nameUnnamedCalls(session: HostedSession, id: string, changes: re
 type Call = Pick<Agent, 'index' | 'toolCalls'>;
 
 async function nameCall(session: HostedSession, id: string, call: Call): Promise<void> {
-  await sleep(SETTLING_MS, undefined, { ref: false });
-  const before = stillAt(session, id, call);
-  const last = before && (await readLastCall(agentFile(before.run, before.agent), session.info.cwd));
-  const after = stillAt(session, id, call);
-  const agents = last && after ? newsOf(after.run.agents, [{ index: call.index, ...last }]) : [];
-  if (agents.length > 0) session.record({ type: 'run-changed', id, change: { kind: 'updated', agents } });
+  for (const wait of WAITS_MS) {
+    await sleep(wait, undefined, { ref: false });
+    const before = stillAt(session, id, call);
+    if (!before) return;
+    const last = await readLastCall(agentFile(before.run, before.agent), session.info.cwd);
+    const after = stillAt(session, id, call);
+    const agents = last && after ? newsOf(after.run.agents, [{ index: call.index, ...last }]) : [];
+    if (agents.length > 0) return void session.record({ type: 'run-changed', id, change: { kind: 'updated', agents } });
+  }
 }
 
 /** Nothing, once the agent has made another call or has ended. */

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { errorText } from '../../text/format.ts';
 import { coalesce } from '../coalesce.ts';
 import type { Feature } from '../feature.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
@@ -9,6 +10,9 @@ import { type ChangedFile, type Checkout, changedFiles, checkoutOf } from './cha
 import { restoreWorktree, tidyWorktree } from './worktree.ts';
 
 const MEASURE_AFTER_MS = 500;
+
+/** Otherwise an older size could be recorded after a newer one. */
+const inSession = oneAtATime();
 
 export function worktreeFeature(sessions: Sessions): Feature {
   const measure = coalesce(MEASURE_AFTER_MS, async (session: HostedSession) => {
@@ -32,7 +36,7 @@ export function worktreeFeature(sessions: Sessions): Feature {
 
 /** Lists the change, and brings a worktree's size in the sidebar into line with it. */
 export async function measureChange(session: HostedSession, checkout: Checkout): Promise<ChangedFile[]> {
-  const files = await changedFiles(checkout);
+  const files = await inSession(session.info.id, () => changedFiles(checkout));
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
   const change = { added: total('added'), removed: total('removed') };
   if (session.info.worktree && !isDeepStrictEqual(change, session.state.change))

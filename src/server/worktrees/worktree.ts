@@ -6,8 +6,12 @@ import { makeFolder } from '../../store/files.ts';
 import { type GitPlace, git, gitSucceeds, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
+import { oneAtATime } from '../one-at-a-time.ts';
 
 const BRANCH_PREFIX = 'mullion/';
+
+/** git fails when it comes upon a worktree that another git is adding or removing. */
+const inRepository = oneAtATime();
 
 /** Moves a session that is being made into a new worktree and branch, from the commit that its folder is at. */
 export async function inNewWorktree(info: SessionInfo, stateFolder: string, env: Environment): Promise<SessionInfo> {
@@ -17,14 +21,15 @@ export async function inNewWorktree(info: SessionInfo, stateFolder: string, env:
   if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD')))
     throw new Refusal(`A worktree needs a commit to start from, and ${repository.root} has none.`);
   const base = await git(here, 'rev-parse', 'HEAD');
-  const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
-  const name = freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
-  const branch = BRANCH_PREFIX + name;
-
   const parent = join(stateFolder, 'worktrees', info.id);
   makeFolder(parent);
   const root = join(realpathSync(parent), basename(repository.main));
-  await git(here, 'worktree', 'add', '--quiet', '-b', branch, root, base);
+  const branch = await inRepository(info.group, async () => {
+    const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
+    const free = BRANCH_PREFIX + freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
+    await git(here, 'worktree', 'add', '--quiet', '-b', free, root, base);
+    return free;
+  });
   const sameFolder = join(root, relative(repository.root, info.cwd));
   return { ...info, cwd: existsSync(sameFolder) ? sameFolder : root, worktree: { root, branch, base } };
 }
@@ -41,9 +46,11 @@ export async function tidyWorktree({ worktree, group }: SessionInfo, env: Enviro
   const mainHead = await git(main, 'rev-parse', 'HEAD');
   const unmerged = await git(inside, 'rev-list', '--max-count=1', 'HEAD', '--not', base, mainHead);
   if (unmerged) return `Its worktree has commits that are not merged, so it stays in ${root}, on ${branch}`;
-  await git(main, 'worktree', 'remove', root);
-  // With `-d`, git itself keeps a branch that is not merged.
-  await gitSucceeds(main, 'branch', '-d', branch);
+  await inRepository(group, async () => {
+    await git(main, 'worktree', 'remove', root);
+    // With `-d`, git itself keeps a branch that is not merged.
+    await gitSucceeds(main, 'branch', '-d', branch);
+  });
   return undefined;
 }
 
@@ -59,12 +66,6 @@ export async function restoreWorktree({ worktree, group }: SessionInfo, env: Env
   if (!worktree || existsSync(worktree.root) || !existsSync(group)) return;
   const main = { cwd: group, env };
   const hasBranch = await gitSucceeds(main, 'rev-parse', '--verify', `refs/heads/${worktree.branch}`);
-  await git(
-    main,
-    'worktree',
-    'add',
-    '--quiet',
-    '--force',
-    ...(hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root]),
-  );
+  const what = hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root];
+  await inRepository(group, () => git(main, 'worktree', 'add', '--quiet', '--force', ...what));
 }

@@ -85,3 +85,9 @@ test('before its first commit, all of a repository is new', async () => {
     { path: 'x.txt', kind: 'new' },
   ]);
 });
+
+test('worktrees that are made at once under one name each get a branch', async () => {
+  const { make } = await worktreeAfter('true');
+  const made = await Promise.all(['sa', 'sb', 'sc'].map((id) => make({ id, name: 'same' })));
+  expect(new Set(made.map(({ worktree }) => worktree.branch)).size).toBe(3);
+});
