@@ -3,9 +3,7 @@ import type { CommandModule } from 'yargs';
 import { type Config, loadConfig } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
-import { SESSION_VARIABLE } from '../server/contract.ts';
 import type { Summary } from '../session/summary.ts';
-import { Refusal } from '../system/refusal.ts';
 import { tell } from './print.ts';
 
 export interface GlobalArguments {
@@ -44,9 +42,3 @@ export const withSession = <T>(
   args: GlobalArguments & { readonly session: string },
   use: (link: Link, summary: Summary) => Promise<T>,
 ): Promise<T> => withLink(args, async (link) => use(link, await link.call('find', { name: args.session })));
-
-/** For what the server's own refusal of writes does not cover. */
-export function refuseInsideSession(action: string): void {
-  if (process.env[SESSION_VARIABLE])
-    throw new Refusal(`Can't ${action} from inside a Mullion session. Only the commands that read work here.`);
-}

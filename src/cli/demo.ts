@@ -1,5 +1,6 @@
 import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, refuseInsideSession } from './client.ts';
+import type { CliCommand } from './client.ts';
+import { refuseInsideSession } from './inside-session.ts';
 
 export const demoCommand: CliCommand = {
   command: 'demo [command..]',

@@ -6,8 +6,9 @@ import { SESSION_VARIABLE } from '../server/contract.ts';
 import { ERRANDS, type Errand } from '../session/errands.ts';
 import { Refusal } from '../system/refusal.ts';
 import { printable } from '../text/printable.ts';
-import { type CliCommand, refuseInsideSession, SESSION, withSession } from './client.ts';
+import { type CliCommand, SESSION, withSession } from './client.ts';
 import { EXIT_CODES } from './exit-codes.ts';
+import { refuseInsideSession } from './inside-session.ts';
 import { tell } from './print.ts';
 
 /** How a program exits after Ctrl+C. */

@@ -2,7 +2,8 @@ import { DEFAULT_CONFIG, loadConfig } from '../config/config.ts';
 import { NoServer } from '../link/channel.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
-import { type CliCommand, refuseInsideSession } from './client.ts';
+import type { CliCommand } from './client.ts';
+import { refuseInsideSession } from './inside-session.ts';
 import { printResult } from './print.ts';
 
 export const killServerCommand: CliCommand = {

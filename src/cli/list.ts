@@ -19,14 +19,14 @@ export const listCommand: CliCommand = {
 };
 
 /** A session as scripts see it. These names are promised to them, unlike those of `Summary`. */
-export function sessionJson({ info, status, failure, questions }: Summary): object {
+export function sessionJson({ info, status, failure, questions, credential }: Summary): object {
   const { id, name, cwd, thread, model, effort, permissionMode, conversation, createdAt } = info;
   return {
     ...{ id, name, cwd, status },
     thread: thread?.role === 'sub' ? thread.thread : null,
     isThread: thread?.role === 'thread',
     branch: info.worktree?.branch ?? null,
-    ...{ model, effort, permissionMode, conversation, createdAt, failure, questions },
+    ...{ model, effort, permissionMode, conversation, createdAt, failure, questions, credential },
   };
 }
 

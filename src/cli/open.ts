@@ -4,7 +4,8 @@ import { loadConfig } from '../config/config.ts';
 import { LOCAL_HOST } from '../link/link.ts';
 import { openLink } from '../link/open.ts';
 import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, type GlobalArguments, refuseInsideSession } from './client.ts';
+import type { CliCommand, GlobalArguments } from './client.ts';
+import { refuseInsideSession } from './inside-session.ts';
 
 type Opening = { readonly folder: string } | { readonly sessions: string[] };
 

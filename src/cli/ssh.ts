@@ -2,8 +2,9 @@
 import { NoServer } from '../link/channel.ts';
 import { askThroughUi } from '../link/ssh/askpass.ts';
 import { NO_SERVER_EXIT_CODE, runBridge } from '../link/ssh/bridge.ts';
-import { type CliCommand, refuseInsideSession } from './client.ts';
+import type { CliCommand } from './client.ts';
 import { EXIT_CODES } from './exit-codes.ts';
+import { refuseInsideSession } from './inside-session.ts';
 
 export const bridgeCommand: CliCommand<{ start: boolean }> = {
   command: 'bridge',

@@ -21,7 +21,7 @@ export async function openSocket(env: Environment, start: boolean): Promise<Sock
   const socket = (await dial(state)) ?? (start ? await startAndDial(state, env) : undefined);
   if (!socket) throw new NoServer();
   // If the server is already gone, the first request finds that out.
-  announce(socket, { env, cwd: process.cwd(), pid: process.pid }).catch(() => {});
+  announce(socket, { env, cwd: process.cwd(), pid: process.pid, umask: process.umask() }).catch(() => {});
   return socket;
 }
 

@@ -58,7 +58,7 @@ export interface Step {
 /** Everything that a user is ever asked has this one shape, and the band draws it. */
 export interface Question {
   readonly id: string;
-  readonly kind: 'permission' | 'question' | 'plan' | 'trust' | 'send' | 'gate' | 'input' | 'limit';
+  readonly kind: 'permission' | 'question' | 'plan' | 'trust' | 'send' | 'gate' | 'input' | 'limit' | 'consent';
   readonly askedAt: number;
   /** One line that follows the session's name: "wants to run npm test". */
   readonly summary: string;

@@ -9,7 +9,12 @@ import { methods } from './methods/index.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import { Peer } from './wire/peer.ts';
 
-const callerSchema = z.object({ env: z.record(z.string(), z.string().optional()), cwd: z.string(), pid: z.int() });
+const callerSchema = z.object({
+  env: z.record(z.string(), z.string().optional()),
+  cwd: z.string(),
+  pid: z.int(),
+  umask: z.int().optional(),
+});
 const envelopeSchema = z.object({ commandId: z.string().max(64), params: z.unknown() });
 
 export interface ServerSide {
@@ -31,17 +36,18 @@ export function serve(socket: Socket, server: ServerSide): Feed {
     if (name !== 'caller' || caller) return;
     caller = callerSchema.parse(params);
     isHosted = caller.env[SESSION_VARIABLE] !== undefined || descendsFrom(caller.pid, process.pid);
+    if (!isHosted) server.sessions.noteLogin(caller.env);
   }
 
   async function onRequest(name: string, envelope: unknown): Promise<unknown> {
     if (!caller || !Object.hasOwn(methods, name)) throw new Refusal(`The server does not take the request ${name}.`);
     const method: Method<z.ZodType, unknown> = methods[name as MethodName];
-    if (method.access === 'write' && isHosted)
+    if (method.access !== 'read' && isHosted)
       throw new Refusal('From inside a session that Mullion hosts, only the commands that read work.');
     const { commandId, params } = envelopeSchema.parse(envelope);
     const call: Call = { sessions: server.sessions, caller, feed, signal: closed.signal, shutdown: server.shutdown };
     const run = async (): Promise<unknown> => method.run(method.params.parse(params), call);
-    const result = await (method.access === 'write' ? server.once(commandId, run) : run());
+    const result = await (method.access === 'read' ? run() : server.once(commandId, run));
     if (!closed.signal.aborted) feed.flush();
     return result;
   }

@@ -7,7 +7,7 @@ import type { Environment } from '../system/paths.ts';
 import type { methods } from './methods/index.ts';
 
 /** Raised whenever a client and a server of different versions would misread each other. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 /** Set in the environment of every hosted session, to its id. */
 export const SESSION_VARIABLE = 'MULLION_SESSION';
@@ -30,6 +30,7 @@ export interface Caller {
   readonly env: Environment;
   readonly cwd: string;
   readonly pid: number;
+  readonly umask?: number;
 }
 
 /** The answer to `hello`. Its first three fields, and the `shutdown` method, stay the same in every protocol. */

@@ -38,6 +38,7 @@ export type LifeEvent =
   | { readonly type: 'busy'; readonly busy: boolean }
   | { readonly type: 'activity'; readonly activity: string | null }
   | { readonly type: 'silent'; readonly isSilent: boolean }
+  | { readonly type: 'shell-changed'; readonly command: string | null }
   | { readonly type: 'change-sized'; readonly change: ChangeSize }
   | { readonly type: 'status-line'; readonly lines: readonly (readonly StatusRun[])[] }
   | { readonly type: 'turn-started' }

@@ -72,6 +72,8 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return { ...state, activity: event.activity ?? undefined, stream: event.activity ? undefined : state.stream };
     case 'silent':
       return { ...state, isSilent: event.isSilent };
+    case 'shell-changed':
+      return { ...state, shellCommand: event.command ?? undefined };
     case 'change-sized':
       return { ...state, change: event.change };
     case 'status-line':

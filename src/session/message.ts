@@ -27,6 +27,10 @@ export interface Message {
   readonly literal: boolean;
   /** The names of attached images. Their bytes stay out of the journal. */
   readonly images?: readonly string[];
+  /** Its sender waits for the reply, so it shares its turn with no other message. */
+  readonly needsOwnTurn?: boolean;
+  /** The id of the gate that was on the user's screen when it was typed, or null for none. A script does not say. */
+  readonly seenGate?: string | null;
 }
 
 /** How the work that a message set off came to an end. */

@@ -23,6 +23,12 @@ export interface SessionInfo {
   readonly group: string;
   /** Set when Mullion made the folder as a git worktree, from the commit `base`. */
   readonly worktree: { readonly root: string; readonly branch: string; readonly base: string } | null;
+  /** Where Claude works now, which `EnterWorktree` and `git checkout` change. Missing until it has been looked up. */
+  readonly location?: { readonly cwd: string; readonly branch: string | null };
+  /** The folder that Claude's shell was left in, when that is not the session's. */
+  readonly shellFolder?: string | null;
+  /** The umask of the command that made it. */
+  readonly umask?: number;
   readonly model: string | null;
   readonly effort: Effort | null;
   readonly permissionMode: PermissionMode | null;
@@ -45,6 +51,9 @@ export interface SessionInfo {
 export interface Meters {
   readonly model?: string;
   readonly mode?: PermissionMode;
+  /** What pays for the session, in words for the user. It never holds a secret. */
+  readonly credential?: string;
+  readonly isFast?: boolean;
   readonly contextTokens?: number;
   readonly contextWindow?: number;
   /** Dollars, over the whole session. */
@@ -99,6 +108,8 @@ export interface SessionState {
   readonly busy: boolean;
   /** The process has stopped answering. */
   readonly isSilent?: boolean;
+  /** The `!` command that is running. */
+  readonly shellCommand?: string;
   readonly change?: ChangeSize;
   readonly statusLine?: readonly (readonly StatusRun[])[];
   readonly turn?: Turn;

@@ -19,6 +19,7 @@ export interface Summary {
   readonly finishedAt: number | null;
   readonly isSilent: boolean;
   readonly change: ChangeSize | null;
+  readonly credential: string | null;
 }
 
 export function summarize(state: SessionState): Summary {
@@ -34,6 +35,7 @@ export function summarize(state: SessionState): Summary {
     finishedAt: state.finishedAt ?? null,
     isSilent: state.isSilent === true,
     change: state.change ?? null,
+    credential: state.meters.credential ?? null,
   };
 }
 
@@ -42,7 +44,7 @@ export function statusOf(state: SessionState): Status {
   const inTurn = isInTurn(state);
   if (state.questions.length > 0) return 'waiting';
   if (!inTurn && gateQuestion(state.gate)) return 'waiting';
-  if (inTurn || state.busy || state.awaitingReport || state.items.some(isWork)) return 'working';
+  if (inTurn || state.busy || state.awaitingReport || state.shellCommand || state.items.some(isWork)) return 'working';
   return state.failure === undefined ? 'idle' : 'failed';
 }
 
@@ -50,6 +52,7 @@ export function statusOf(state: SessionState): Status {
 export const hasWorkToLose = (state: SessionState): boolean =>
   statusOf(state) === 'working' ||
   state.busy ||
+  state.shellCommand !== undefined ||
   state.items.some(isWork) ||
   state.questions.length > 0 ||
   state.pending.background > 0 ||

@@ -17,6 +17,7 @@ export async function newSubThread(pane: Pane, { worktree }: { worktree: boolean
   const name = await ui.prompt(`Name the new sub-thread of ${thread.name}`);
   if (name === undefined) return;
   const made = await ui.hosts.create(thread.link, {
+    ...ui.config.defaults,
     under: thread.id,
     name: name.trim() || undefined,
     worktree,

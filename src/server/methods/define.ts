@@ -15,7 +15,7 @@ export interface Call {
 }
 
 /** From inside a hosted session, only the methods that read can be called. */
-export type Access = 'read' | 'write';
+export type Access = 'read' | 'write' | 'answer';
 
 export interface Method<Schema extends z.ZodType, Result> {
   readonly access: Access;

@@ -21,6 +21,8 @@ const outgoing = {
   text: z.string(),
   literal: z.boolean().default(false),
   images: z.array(image).readonly().default([]),
+  needsOwnTurn: z.boolean().optional(),
+  seenGate: z.string().nullish(),
 };
 
 const answer = z
@@ -35,7 +37,8 @@ const answer = z
 
 export const messageMethods = {
   /** Answers once the message is on disk. Sent again with the same id, it is still delivered once. */
-  send: sessionMethod('write', outgoing, (session, { id, text, literal, images }, { caller }) => {
+  send: sessionMethod('write', outgoing, (session, { session: _, images, ...message }, { caller }) => {
+    const { id, text } = message;
     // A retry of a message that is in the queue must not be refused for the room that it takes itself.
     if (session.state.recentMessages.includes(id)) return;
     if (!text.trim() && images.length === 0) throw new Refusal('The message is empty.');
@@ -48,7 +51,7 @@ export const messageMethods = {
     if (session.state.queue.reduce((sum, queued) => sum + queued.text.length, text.length) > QUEUED_TEXT_LIMIT)
       throw new Refusal('The queued messages would be over 20 million characters together. Let Claude catch up.');
     const names = images.length > 0 ? images.map(({ name }) => name) : undefined;
-    session.send({ id, text, literal, origin: { kind: 'user' }, images: names }, caller.env, images);
+    session.send({ ...message, origin: { kind: 'user' }, images: names }, caller.env, images);
   }),
 
   /** Waits for the end of the work that the message set off. */
@@ -60,7 +63,7 @@ export const messageMethods = {
 
   resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) => session.resend(id, caller.env)),
 
-  answer: sessionMethod('write', { question: z.string(), answer }, async (session, params, { sessions, caller }) => {
+  answer: sessionMethod('answer', { question: z.string(), answer }, async (session, params, { sessions, caller }) => {
     const question = session.summary.questions.find(({ id }) => id === params.question);
     if (!question) throw new Refusal('That question has been answered or withdrawn.');
     checkAnswer(question, params.answer);

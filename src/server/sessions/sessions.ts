@@ -29,6 +29,8 @@ export class Sessions implements Surroundings {
 
   constructor(readonly store: Store) {}
 
+  noteLogin(_env: Caller['env']): void {}
+
   /** Oldest first. */
   list(): HostedSession[] {
     return [...this.open.values()].sort((one, other) => one.info.createdAt - other.info.createdAt);

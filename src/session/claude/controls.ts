@@ -22,6 +22,8 @@ export interface McpServer {
   readonly status: string;
   readonly error?: string;
   readonly tools: number;
+  /** It is a child of Claude Code, and ends with it. */
+  readonly isLocal: boolean;
 }
 
 export interface FileRewind {
@@ -43,6 +45,8 @@ export interface Exchange {
 /** These are on the query, but not in the SDK's types. */
 type FullQuery = Query & {
   cancelAsyncMessage(uuid: string): Promise<boolean>;
+  getSettings(): Promise<unknown>;
+  getHooksListing(): Promise<unknown>;
   askSideQuestion(
     question: string,
     options: { history: readonly Exchange[] },
@@ -113,6 +117,16 @@ export abstract class Controls {
     return this.query.applyFlagSettings({ env });
   }
 
+  /** The settings in force, managed ones included, for the reader to parse. */
+  settings(): Promise<unknown> {
+    return (this.query as FullQuery).getSettings();
+  }
+
+  /** The hooks in force, those of plugins included, for the reader to parse. */
+  hooks(): Promise<unknown> {
+    return (this.query as FullQuery).getHooksListing();
+  }
+
   async commands(): Promise<SlashCommand[]> {
     const commands = await this.query.supportedCommands();
     const offered = commands.filter(
@@ -128,7 +142,13 @@ export abstract class Controls {
 
   async mcpServers(): Promise<McpServer[]> {
     const servers = await this.query.mcpServerStatus();
-    return servers.map(({ name, status, error, tools }) => ({ name, status, error, tools: tools?.length ?? 0 }));
+    return servers.map(({ name, status, error, tools, config }) => ({
+      name,
+      status,
+      error,
+      tools: tools?.length ?? 0,
+      isLocal: !config || 'command' in config,
+    }));
   }
 
   reconnectMcpServer(name: string): Promise<void> {

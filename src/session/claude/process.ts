@@ -6,6 +6,7 @@ import { execa } from 'execa';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
+import { withUmask } from '../../system/umask.ts';
 import { errorText } from '../../text/format.ts';
 import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
@@ -14,10 +15,11 @@ import { Controls } from './controls.ts';
 import { gatherTokens } from './gather.ts';
 import type { Host } from './host.ts';
 import { objectLines } from './object-lines.ts';
-import { startOptions, userMessage } from './options.ts';
+import { startOptions } from './options.ts';
 import { stderrEvents } from './stderr.ts';
 import { translateTask } from './tasks/translate.ts';
 import { translate } from './translate.ts';
+import { userMessage } from './user-message.ts';
 
 const KEPT_STDERR = 2000;
 /** A process that it left behind may keep its stream of messages from ending. */
@@ -77,7 +79,9 @@ export class ClaudeProcess extends Controls {
 
   private spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
     const allArgs = [...args, ...this.host.state.info.args];
-    const child = execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false });
+    const child = withUmask(this.host.state.info.umask, () =>
+      execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false }),
+    );
     gatherTokens(child.stdout, () => this.isStreaming);
     this.stderr = child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.complaints = (this.complaints + text).slice(-KEPT_STDERR);

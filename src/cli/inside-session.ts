@@ -1,0 +1,8 @@
+import { SESSION_VARIABLE } from '../server/contract.ts';
+import { Refusal } from '../system/refusal.ts';
+
+/** For what the server's own refusal of writes does not cover. */
+export function refuseInsideSession(action: string): void {
+  if (process.env[SESSION_VARIABLE])
+    throw new Refusal(`Can't ${action} from inside a Mullion session. Only the commands that read work here.`);
+}
