@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
 import type { Environment } from './paths.ts';
 import { Refusal } from './refusal.ts';
+import { withUmask } from './umask.ts';
 
 export interface Repository {
   /** The top of the checkout that holds the folder. */
@@ -21,19 +22,23 @@ export async function repositoryOf(folder: string): Promise<Repository | undefin
 export interface GitPlace {
   readonly cwd: string;
   readonly env: Environment;
+  /** For the files that git makes, if not the server's own. */
+  readonly umask?: number;
 }
 
 /** What a git command prints, or a refusal with git's own complaint. */
-export async function gitBytes({ cwd, env }: GitPlace, ...args: string[]): Promise<Uint8Array> {
-  const result = await execa('git', args, {
-    cwd,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    encoding: 'buffer',
-    stripFinalNewline: false,
-    reject: false,
-  });
+export async function gitBytes({ cwd, env, umask }: GitPlace, ...args: string[]): Promise<Uint8Array> {
+  const result = await withUmask(umask, () =>
+    execa('git', args, {
+      cwd,
+      env,
+      extendEnv: false,
+      stdin: 'ignore',
+      encoding: 'buffer',
+      stripFinalNewline: false,
+      reject: false,
+    }),
+  );
   if (result.failed)
     throw new Refusal(
       `git ${args[0]} failed: ${new TextDecoder().decode(result.stderr).trim() || result.shortMessage}`,

@@ -3,39 +3,32 @@ import type { Pane } from '../ui.ts';
 
 /** The `!` command that is running on the session's server. */
 export class Shell {
-  running: string | undefined;
+  /** A command that the server has yet to answer for. Esc stops it even before the session's state shows it. */
+  private sent: string | undefined;
 
   constructor(private readonly pane: Pick<Pane, 'ui' | 'session'>) {}
 
+  get running(): string | undefined {
+    return this.pane.session.state?.shellCommand ?? this.sent;
+  }
+
   /** Unlike a message, a command is not kept for later: nobody could say when it would run. */
   async run(command: string): Promise<void> {
-    const { session } = this.pane;
+    const { session, ui } = this.pane;
     if (session.link.status.state !== 'up') throw new Refusal('The link is down, so the command was not run.');
+    const before = this.sent;
+    this.sent ??= command;
+    ui.redraw();
     try {
-      await this.follow(command, session.call('runShell', { command }));
-    } catch (error) {
-      this.pane.ui.attempt(this.adopt());
-      throw error;
+      await session.call('runShell', { command });
+    } finally {
+      if (before === undefined) this.sent = undefined;
     }
   }
 
-  /** Shows a command that was started before a detach, or by another client. */
-  async adopt(): Promise<void> {
-    const { session } = this.pane;
-    const command = await session.call('runningShell', {});
-    if (command !== null) await this.follow(command, session.call('awaitShell', {}));
-  }
+  async adopt(): Promise<void> {}
 
   async stop(): Promise<void> {
     await this.pane.session.call('stopShell', {});
-  }
-
-  private async follow(command: string, ended: Promise<unknown>): Promise<void> {
-    const before = this.running;
-    this.running ??= command;
-    this.pane.ui.redraw();
-    await ended.finally(() => {
-      if (before === undefined) this.running = undefined;
-    });
   }
 }

@@ -2,7 +2,6 @@ import { DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { shellOf } from '../shell/shell.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -10,7 +9,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export function sleepFeature(): Feature {
   const timers = new WeakMap<HostedSession, NodeJS.Timeout>();
   const maySleep = (session: HostedSession): boolean =>
-    session.state.process !== undefined && !hasWorkToLose(session.state) && !shellOf(session);
+    session.state.process !== undefined && !hasWorkToLose(session.state);
 
   async function countDown(session: HostedSession): Promise<void> {
     // Read each time, so that a change needs no restart. The client reports a mistake in the file.

@@ -26,8 +26,4 @@ export const composerMethods = {
   ),
 
   stopShell: sessionMethod('write', {}, (session) => shellOf(session)?.stop.abort()),
-
-  runningShell: sessionMethod('read', {}, (session) => shellOf(session)?.command ?? null),
-
-  awaitShell: sessionMethod('read', {}, (session) => shellOf(session)?.ended),
 };

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
+import { withUmask } from '../../system/umask.ts';
 import { addOutput, NO_OUTPUT, outputText } from './output.ts';
 
 export interface ShellResult {
@@ -23,9 +24,12 @@ export async function runCommand(
   cwd: string,
   env: Environment,
   stop: AbortSignal,
+  umask?: number,
 ): Promise<ShellResult> {
   const args = ['-c', MERGING_OUTPUT, env.SHELL || '/bin/sh', command];
-  const child = spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] });
+  const child = withUmask(umask, () =>
+    spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] }),
+  );
   const runaway = new AbortController();
   const ending = AbortSignal.any([stop, runaway.signal]);
   let output = NO_OUTPUT;

@@ -5,9 +5,7 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import { runCommand } from './run.ts';
 
 interface Running {
-  readonly command: string;
   readonly stop: AbortController;
-  readonly ended: Promise<void>;
 }
 
 /** Under what Linux lets one argument hold. */
@@ -23,9 +21,15 @@ export async function runShell(session: HostedSession, command: string, env: Env
   if (command.includes('\0') || Buffer.byteLength(command) > COMMAND_BYTES)
     throw new Refusal('A shell command may be up to 100 kB, with no NUL in it.');
   const stop = new AbortController();
-  const ended = runAndReport(session, command, env, stop.signal).finally(() => running.delete(session));
-  running.set(session, { command, stop, ended });
-  await ended;
+  running.set(session, { stop });
+  session.record({ type: 'shell-changed', command });
+  try {
+    await runAndReport(session, command, env, stop.signal);
+  } finally {
+    running.delete(session);
+    // A closed session may have been reopened, and its journal then has another writer.
+    if (!session.info.closed) session.record({ type: 'shell-changed', command: null });
+  }
 }
 
 async function runAndReport(
@@ -37,6 +41,6 @@ async function runAndReport(
   // No session wakes in a folder that is not trusted.
   await session.wake(env);
   if (stop.aborted) throw new Refusal('The command was stopped before it started.');
-  const result = await runCommand(command, session.info.cwd, session.environment(env), stop);
+  const result = await runCommand(command, session.info.cwd, session.environment(env), stop, session.info.umask);
   if (!session.info.closed) session.send(shellMessage(command, result), env);
 }

@@ -15,7 +15,7 @@ const inRepository = oneAtATime();
 
 /** Moves a session that is being made into a new worktree and branch, from the commit that its folder is at. */
 export async function inNewWorktree(info: SessionInfo, stateFolder: string, env: Environment): Promise<SessionInfo> {
-  const here = { cwd: info.cwd, env };
+  const here = { cwd: info.cwd, env, umask: info.umask };
   const repository = await repositoryOf(info.cwd);
   if (!repository) throw new Refusal(`A worktree needs a git repository, and ${info.cwd} is not in one.`);
   if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD')))
@@ -62,9 +62,9 @@ async function hasOwnFiles(place: GitPlace): Promise<boolean> {
 }
 
 /** For a reopened session whose worktree was tidied away. */
-export async function restoreWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<void> {
+export async function restoreWorktree({ worktree, group, umask }: SessionInfo, env: Environment): Promise<void> {
   if (!worktree || existsSync(worktree.root) || !existsSync(group)) return;
-  const main = { cwd: group, env };
+  const main = { cwd: group, env, umask };
   const hasBranch = await gitSucceeds(main, 'rev-parse', '--verify', `refs/heads/${worktree.branch}`);
   const what = hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root];
   await inRepository(group, () => git(main, 'worktree', 'add', '--quiet', '--force', ...what));

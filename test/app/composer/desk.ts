@@ -6,7 +6,6 @@ import { rowText } from '../../../src/screen/rows.ts';
 import { DraftShelf } from '../../../src/server/drafts/shelf.ts';
 
 const ANSWERS = {
-  runningShell: () => null,
   takeBack: () => ({ taken: true }),
   listCommands: () => [
     { name: 'compact', description: 'Free up context', argumentHint: '<instructions>' },
