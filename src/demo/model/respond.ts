@@ -7,6 +7,11 @@ import type { Reply, ToolUse } from './step.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 
+const SIGNATURE = 'scripted';
+const protobuf = (field: number, body: Buffer): Buffer => Buffer.from([(field << 3) | 2, body.length, ...body]);
+/** Claude Code knows narration by this word, three fields deep in a thinking block's signature. */
+const NARRATION_SIGNATURE = protobuf(2, protobuf(1, protobuf(8, Buffer.from('narration')))).toString('base64');
+
 const ERROR_TYPES: Readonly<Record<number, string>> = {
   400: 'invalid_request_error',
   401: 'authentication_error',
@@ -30,6 +35,7 @@ interface Block {
 export async function respond(response: ServerResponse, request: ModelRequest, reply: Reply): Promise<void> {
   await reply.hold?.pass();
   if (reply.delay) await sleep(reply.delay);
+  response.setHeaders(new Headers(reply.headers));
   if (reply.error) return sendError(response, reply.error.status, reply.error.message);
   if (!request.body.stream) return sendJson(response, 200, messageOf(request, reply, blocksOf(reply)));
 
@@ -38,7 +44,9 @@ export async function respond(response: ServerResponse, request: ModelRequest, r
     if (response.destroyed) return;
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   }
-  response.end();
+  // Ending the socket sends what was written, which destroying it would not.
+  if (reply.reset) response.socket?.end();
+  else response.end();
 }
 
 export function sendJson(response: ServerResponse, status: number, body: object): void {
@@ -65,8 +73,10 @@ async function* eventsOf(request: ModelRequest, reply: Reply): AsyncGenerator<Ap
       if ('text' in delta) reply.onPiece?.(String(delta.text));
       if (reply.pace) await sleep(reply.pace.every);
     }
+    if (reply.reset === 'in-block' && index === blocks.length - 1) return;
     yield { type: 'content_block_stop', index };
   }
+  if (reply.reset) return;
   yield { type: 'message_delta', delta: { stop_reason }, usage: message.usage };
   yield { type: 'message_stop' };
 }
@@ -79,19 +89,19 @@ function messageOf(request: ModelRequest, reply: Reply, blocks: readonly Block[]
     role: 'assistant',
     model: request.model,
     content,
-    stop_reason: reply.tools?.length ? 'tool_use' : 'end_turn',
+    stop_reason: reply.stop ?? (reply.tools?.length ? 'tool_use' : 'end_turn'),
     usage: { input_tokens: inputTokens(request), output_tokens: tokensIn(JSON.stringify(content)) },
   };
 }
 
-const blocksOf = ({ thinking, text, tools = [], pace }: Reply): Block[] => [
-  ...(thinking ? [thinkingBlock(thinking, pace)] : []),
+const blocksOf = ({ thinking, narration, text, tools = [], pace }: Reply): Block[] => [
+  ...(thinking ? [thinkingBlock(thinking, SIGNATURE, pace)] : []),
+  ...(narration ? [thinkingBlock(narration, NARRATION_SIGNATURE, pace)] : []),
   ...(text ? [textBlock([text].flat(), pace)] : []),
   ...tools.map(toolBlock),
 ];
 
-function thinkingBlock(thinking: string, pace: Reply['pace']): Block {
-  const signature = 'scripted';
+function thinkingBlock(thinking: string, signature: string, pace: Reply['pace']): Block {
   const pieces = split(thinking, pace).map((piece) => ({ type: 'thinking_delta', thinking: piece }));
   return {
     start: { type: 'thinking', thinking: '' },

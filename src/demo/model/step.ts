@@ -12,9 +12,17 @@ export interface Reply {
   /** Milliseconds before the reply begins. */
   readonly delay?: number;
   readonly thinking?: string;
+  /** What current models say between tool calls: a thinking block that is signed as meant for the user. */
+  readonly narration?: string;
   /** A hold in a list stops the stream at that point. */
   readonly text?: string | readonly (string | Hold)[];
   readonly tools?: readonly ToolUse[];
+  /** The stop reason, in place of `end_turn` or `tool_use`. */
+  readonly stop?: 'max_tokens' | 'refusal' | 'tool_use';
+  /** Drops the connection before the reply's end: inside its last block, or once that block is whole. */
+  readonly reset?: 'in-block' | 'after-block';
+  /** More headers for the response, such as those that report a plan's limits. */
+  readonly headers?: Readonly<Record<string, string>>;
   /** Streams this many characters every so many milliseconds, rather than all at once. */
   readonly pace?: { readonly characters: number; readonly every: number };
   /** Hears each piece of the text as it is sent. */
