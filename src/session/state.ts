@@ -38,8 +38,14 @@ export interface SessionInfo {
   readonly args: readonly string[];
   /** Claude Code's id for the conversation to resume. */
   readonly conversation: string | null;
-  /** Where Claude Code kept its files for the last process, so that they can be found after a crash. */
+  /** The session's profile: the folder with Claude Code's login, settings and conversations. It never changes. */
   readonly claudeFolder?: string;
+  /** `CLAUDE_CONFIG_DIR` was not set. Setting it, even to the same folder, would select another login. */
+  readonly hasDefaultProfile?: boolean;
+  /** By name, a keyed hash of each variable of its environment that names a credential or an endpoint. */
+  readonly envHashes?: Readonly<Record<string, string>>;
+  /** After how many days Claude Code deletes a conversation that has not changed, where the settings say. */
+  readonly retentionDays?: number;
   /** The transcript has only the end of an imported conversation so far. */
   readonly isImporting?: boolean;
   readonly thread: ThreadLink | null;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
@@ -11,6 +11,7 @@ export class Store {
   /** What had to be repaired, in words for the user. */
   readonly notices: string[] = [];
   private readonly database: LowSync<StoredState>;
+  private key: string | undefined;
 
   constructor(readonly folder: string) {
     this.database = new LowSync(new StateFile(folder, (notice) => this.notices.push(notice)), emptyState());
@@ -20,6 +21,18 @@ export class Store {
 
   get state(): Readonly<StoredState> {
     return this.database.data;
+  }
+
+  /** The secret key for the hashes of sessions' variables. It is made on first use. */
+  get hashKey(): string {
+    const path = join(this.folder, 'hash.key');
+    this.key ||= readText(path);
+    if (!this.key) {
+      const key = randomBytes(32).toString('hex');
+      writeDurably(path, key);
+      this.key = key;
+    }
+    return this.key;
   }
 
   /** If the disk refuses, the change still holds in memory, and goes out with the next one. */

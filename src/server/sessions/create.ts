@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
 import * as z from 'zod';
+import { hashEnvironment, profileOf } from '../../session/environment.ts';
 import { checkName, nameFrom } from '../../session/naming.ts';
 import { EFFORTS, PERMISSION_MODES, type SessionInfo } from '../../session/state.ts';
 import { repositoryOf } from '../../system/git.ts';
@@ -43,7 +44,7 @@ const BYPASS_FLAGS = /^--(allow-)?dangerously-skip-permissions$/;
 export async function describeSession(
   sessions: Sessions,
   options: CreateOptions,
-  caller: Pick<Caller, 'env' | 'cwd'>,
+  caller: Pick<Caller, 'env' | 'cwd' | 'umask'>,
 ): Promise<SessionInfo> {
   const { args = [], permissionMode = null } = options;
   const ownFlag = args.find((arg) => OWN_FLAGS.test(arg));
@@ -70,6 +71,9 @@ export async function describeSession(
     cwd,
     group,
     worktree: null,
+    umask: caller.umask,
+    ...profileOf(caller.env, caller.cwd),
+    envHashes: hashEnvironment(caller.env, sessions.store.hashKey),
     model: options.model ?? null,
     effort: options.effort ?? null,
     permissionMode,

@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
-import type { Answer, QuestionDraft } from '../../question/question.ts';
+import type { Answer, Ask, QuestionDraft } from '../../question/question.ts';
 import { ClaudeProcess } from '../../session/claude/process.ts';
-import { canResume } from '../../session/claude/saved-messages.ts';
+import { profileOf } from '../../session/environment.ts';
 import type { Delta, SessionEvent } from '../../session/events.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { type Summary, summarize } from '../../session/summary.ts';
 import type { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
-import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
-import { SESSION_VARIABLE } from '../contract.ts';
 import type { Feature } from '../feature.ts';
 import { withSafeDiagnostics } from './diagnostics.ts';
 import { dropSpentImages, keepImages, keptImages } from './images.ts';
@@ -21,12 +19,15 @@ import { Questions } from './questions.ts';
 import { reconcile, successorOf } from './reconcile.ts';
 import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
+import { noteRetention, requireConversation } from './retention.ts';
+import { type EnvironmentContext, SessionEnvironment } from './session-environment.ts';
 import { endOrphans } from './strays.ts';
 import { requireTrust } from './trust.ts';
 
-export interface Surroundings {
+export interface Surroundings extends EnvironmentContext {
   readonly store: Store;
   readonly features: readonly Feature[];
+  renewConversations(): void;
   announce(session: HostedSession, ...announcement: Parameters<Listener>): void;
 }
 
@@ -38,11 +39,12 @@ export class HostedSession extends Recorder {
   unavailable: string | undefined;
   readonly questions = new Questions((event) => this.record(event));
   private readonly replies = new Replies();
-  /** That of the command that made or woke it. It is never written anywhere. */
-  private env: Environment | undefined;
+  private readonly env: SessionEnvironment;
   private starting: Promise<ClaudeProcess> | undefined;
   private couldNotStart = false;
   private stopping: Promise<void> | undefined;
+  /** Why the stop that is under way counts as a failure. */
+  private stopFailure: string | undefined;
   /** Messages that came while the process was being stopped. */
   private readonly forNextProcess = new Set<string>();
   /** Messages that a feature keeps from the process for now. */
@@ -56,9 +58,13 @@ export class HostedSession extends Recorder {
     super(journal, state, (event, before, after) => {
       if (event.type !== 'delta') this.replies.follow(event, before, after);
       if (event.type !== 'delta') dropSpentImages(journal, event, before);
-      if (after.info.thread?.role !== before.info.thread?.role) this.claude?.guardInbox().catch(() => {});
+      if (after.info.thread?.role !== before.info.thread?.role)
+        this.claude
+          ?.guardInbox()
+          .catch((error: unknown) => this.stop(`Its inbox could not be guarded. ${errorText(error)}`));
       surroundings.announce(this, event, before, after);
     });
+    this.env = new SessionEnvironment(this, surroundings);
   }
 
   get id(): string {
@@ -75,11 +81,22 @@ export class HostedSession extends Recorder {
 
   /** The environment of anything run for this session. The caller's stands in until it has one of its own. */
   environment(callers: Environment = {}): Environment {
-    return { ...(this.env ?? callers), PWD: this.info.cwd, [SESSION_VARIABLE]: this.id };
+    return this.env.get(callers);
+  }
+
+  /** The environment to run Claude Code in. A session that has none takes the caller's, asking if that differs. */
+  async confirmEnvironment(callers: Environment): Promise<Environment> {
+    if (!this.env.isKnown) await this.env.adopt(callers, (question, signal) => this.ask(question, signal));
+    return this.environment();
+  }
+
+  /** For a copy, which runs as its source does. */
+  inheritEnvironment(source: HostedSession): void {
+    this.env.inherit(source.env);
   }
 
   override record(event: SessionEvent | Delta, at?: number): void {
-    super.record(event.type === 'delta' ? event : withSafeDiagnostics(event, this.env ?? {}), at);
+    super.record(event.type === 'delta' ? event : withSafeDiagnostics(event, this.environment()), at);
   }
 
   ask(question: QuestionDraft, signal?: AbortSignal): Promise<Answer | undefined> {
@@ -132,19 +149,20 @@ export class HostedSession extends Recorder {
   async wake(env?: Environment): Promise<ClaudeProcess> {
     while (this.stopping) await this.stopping;
     this.checkAvailable();
-    // What made the last start fail may be in its environment, so a new caller's gets a chance.
-    if (!this.env || (!this.starting && this.couldNotStart)) this.env = env ?? this.env;
-    this.starting ??= this.start().catch((error: unknown) => {
+    if (env) this.env.offer(env);
+    this.starting ??= this.start(env).catch((error: unknown) => {
       this.recordEnd(this.stopping ? undefined : errorText(error));
       throw error;
     });
     return this.starting;
   }
 
-  /** Ends the process, with whatever it was doing. The next message starts another. */
-  stop(): Promise<void> {
+  /** Ends the process, with whatever it was doing. The next message starts another. With a reason, the session fails. */
+  stop(failure?: string): Promise<void> {
+    this.stopFailure ??= failure;
     this.stopping ??= this.endProcess().finally(() => {
       this.stopping = undefined;
+      this.stopFailure = undefined;
     });
     return this.stopping;
   }
@@ -178,21 +196,28 @@ export class HostedSession extends Recorder {
     if (this.isQueued(message.id)) claude?.send(message, images);
   }
 
-  private async start(): Promise<ClaudeProcess> {
-    const { features } = this.surroundings;
+  private async start(callers: Environment | undefined): Promise<ClaudeProcess> {
+    const { features, store } = this.surroundings;
+    const ask: Ask = async (question, signal) => (this.stopping ? undefined : this.ask(question, signal));
+    // What made the last start fail may be in its environment, so a new caller's gets a chance.
+    if (!this.env.isKnown || (callers && this.couldNotStart)) await this.env.adopt(callers ?? {}, ask);
+    if (!this.info.claudeFolder)
+      this.record({ type: 'configured', patch: profileOf(this.environment(), this.info.cwd) });
     for (const feature of features) await feature.beforeStart?.(this);
     if (!existsSync(this.info.cwd))
       throw new Refusal(`The folder ${this.info.cwd} is gone. Bring it back and send again, or close this session.`);
-    await requireTrust(this.surroundings.store, this.info, this.environment(), async (question) =>
-      this.stopping ? undefined : this.ask(question),
-    );
-    await this.forgetLostConversation();
+    await requireTrust(store, this.info, this.environment(), ask);
+    await requireConversation(this, ask);
+    // Claude Code cleans up as it starts.
+    this.surroundings.renewConversations();
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
-    const claudeFolder = configFolder(env);
-    if (claudeFolder !== this.info.claudeFolder) this.record({ type: 'configured', patch: { claudeFolder } });
     const claude = await ClaudeProcess.start(hostFor(this, features), env);
     this.claude = claude;
+    claude.settings().then(
+      (settings) => noteRetention(this, settings),
+      () => {},
+    );
     void claude.ended.then((failure) => {
       for (const event of reconcile(this.state)) this.record(event);
       this.recordEnd(failure);
@@ -201,22 +226,11 @@ export class HostedSession extends Recorder {
     return claude;
   }
 
-  private async forgetLostConversation(): Promise<void> {
-    const { conversation } = this.info;
-    if (!conversation || (await canResume(this.environment(), conversation))) return;
-    if (this.state.lastEntry)
-      this.record({
-        type: 'noticed',
-        tone: 'warning',
-        text: 'Claude Code no longer has this conversation, so Claude starts afresh.',
-      });
-    this.record({ type: 'configured', patch: { conversation: null } });
-  }
-
   private async endProcess(): Promise<void> {
     if (!this.claude) this.questions.withdrawAll();
     const claude = await this.starting?.catch(() => undefined);
     await claude?.end();
+    if (this.stopFailure !== this.state.failure && this.stopFailure) this.recordEnd(undefined);
   }
 
   private recordEnd(failure: string | undefined): void {
@@ -226,7 +240,11 @@ export class HostedSession extends Recorder {
     this.questions.withdrawAll();
     const { stream } = this.state;
     if (stream) this.record({ type: 'said', kind: stream.kind, text: stream.text });
-    this.record({ type: 'process-ended', failure, spared: this.info.closed ? [] : [...this.forNextProcess] });
+    this.record({
+      type: 'process-ended',
+      failure: failure ?? this.stopFailure,
+      spared: this.info.closed ? [] : [...this.forNextProcess],
+    });
     this.forNextProcess.clear();
   }
 }

@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { conversationWith } from '../../session/claude/saved-messages.ts';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
-import { messagesOfTurn } from '../../session/turn.ts';
+import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
 import { NewerStore } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
@@ -10,10 +10,11 @@ import { errorText } from '../../text/format.ts';
 import { cutOffAt } from '../runs/pulse.ts';
 import type { HostedSession } from './hosted-session.ts';
 import { reconcile } from './reconcile.ts';
+import { RENEW_EVERY_MS } from './retention.ts';
 import type { Sessions } from './sessions.ts';
 import { endStrays } from './strays.ts';
 
-const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
+export const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
@@ -39,6 +40,8 @@ export async function restoreSessions(sessions: Sessions): Promise<void> {
       return { session, state };
     });
   sessions.features.push(...features);
+  sessions.renewConversations();
+  setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
   for (const { session, state } of restored)
     for (const feature of features) {
       // One session's trouble must not keep the server from starting.
@@ -75,9 +78,11 @@ export function settle(session: HostedSession, lastAt: number): void {
   const { state } = session;
   const events = reconcile(state);
   for (const event of events) session.record(event, lastAt);
-  session.record({ type: 'process-ended' }, cutOffAt(session, lastAt));
-  if (wasWorking(state) || events.some(({ type }) => type === 'message-started'))
-    session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
+  const at = cutOffAt(session, lastAt);
+  if (state.shellCommand !== undefined) session.record({ type: 'shell-changed', command: null }, at);
+  // A server that ended in good order has said so already.
+  const failure = isAtWork(state) && state.failure !== CUT_OFF ? CUT_OFF : undefined;
+  session.record({ type: 'process-ended', failure }, at);
 }
 
 /** A Claude Code that outlives the server goes on with a first message, in a conversation that it named to nobody. */
@@ -89,11 +94,9 @@ function findUnreportedConversation(session: HostedSession, lastAt: number): voi
   if (conversation) session.record({ type: 'configured', patch: { conversation } }, lastAt);
 }
 
-const wasWorking = ({ turn, items }: SessionState): boolean => turn !== undefined || items.some(isWork);
+/** Whether the server's end would cut something off. `busy` alone does not count: it lags behind a turn's end. */
+export const isAtWork = (state: SessionState): boolean =>
+  isInTurn(state) || state.awaitingReport || state.shellCommand !== undefined || state.items.some(isWork);
 
 const wasLive = (state: SessionState): boolean =>
-  state.process !== undefined ||
-  state.queue.length > 0 ||
-  state.questions.length > 0 ||
-  state.busy ||
-  wasWorking(state);
+  state.process !== undefined || state.questions.length > 0 || state.busy || isAtWork(state);

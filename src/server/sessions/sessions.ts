@@ -11,7 +11,10 @@ import { resumeSession } from '../history/resume.ts';
 import { inNewWorktree } from '../worktrees/worktree.ts';
 import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
-import { settle } from './restore.ts';
+import { CUT_OFF, isAtWork, settle } from './restore.ts';
+import { renewConversation } from './retention.ts';
+import { EnvApprovals } from './session-environment.ts';
+import { SshAgent } from './ssh-agent.ts';
 import { endStrays } from './strays.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
@@ -26,10 +29,22 @@ export class Sessions implements Surroundings {
   readonly features: Feature[] = [];
   readonly listeners = new Set<SessionsListener>();
   private readonly open = new Map<string, HostedSession>();
+  /** By id, the closes that are still ending processes and tidying up. */
+  private readonly closing = new Map<string, Promise<unknown>>();
+  readonly envApprovals = new EnvApprovals();
+  readonly sshAgent: SshAgent;
 
-  constructor(readonly store: Store) {}
+  constructor(readonly store: Store) {
+    this.sshAgent = new SshAgent(store.folder);
+  }
 
-  noteLogin(_env: Caller['env']): void {}
+  noteLogin(env: Caller['env']): void {
+    void this.sshAgent.noteLogin(env.SSH_AUTH_SOCK);
+  }
+
+  renewConversations(): void {
+    for (const { info } of this.open.values()) renewConversation(info);
+  }
 
   /** Oldest first. */
   list(): HostedSession[] {
@@ -40,10 +55,11 @@ export class Sessions implements Surroundings {
     return this.open.get(id);
   }
 
-  /** By id or name. */
+  /** By id or name. A name that has been used stays, since the script that used it will use it again. */
   find(name: string): HostedSession {
     const session = this.open.get(name) ?? this.list().find(({ info }) => isCalled(info, name));
     if (!session) throw new Refusal(`There is no session named ${name}. \`mullion ls\` lists them.`);
+    if (name !== session.id && !session.info.named) session.record({ type: 'configured', patch: { named: true } });
     return session;
   }
 
@@ -52,14 +68,16 @@ export class Sessions implements Surroundings {
   }
 
   /** Makes a session and starts its process, which waits for the user where the folder is not trusted. */
-  async create(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
+  async create(options: CreateOptions, caller: Omit<Caller, 'pid'>): Promise<HostedSession> {
     if (options.args?.some((arg) => holdsSecret(arg, caller.env))) throw new Refusal(SECRET_IN_ARGUMENT);
+    // The conversation may be that of a session whose process is still ending.
+    if (wantsHistory(options)) await Promise.allSettled(this.closing.values());
     const session = await (wantsHistory(options) ? resumeSession(this, options, caller) : this.begin(options, caller));
     session.wake(caller.env).catch(() => {});
     return session;
   }
 
-  private async begin(options: CreateOptions, caller: Pick<Caller, 'env' | 'cwd'>): Promise<HostedSession> {
+  private async begin(options: CreateOptions, caller: Omit<Caller, 'pid'>): Promise<HostedSession> {
     const info = await describeSession(this, options, caller);
     return this.add(options.worktree ? await this.giveWorktree(info, options, caller.env) : info);
   }
@@ -91,7 +109,9 @@ export class Sessions implements Surroundings {
     return session;
   }
 
-  reopen(id: string): HostedSession {
+  async reopen(id: string): Promise<HostedSession> {
+    // Its close ends every process that bears its id, and may remove its worktree.
+    await Promise.allSettled([this.closing.get(id)]);
     const info = this.store.state.sessions[id];
     if (!info?.closed) return this.find(id);
     const { journal, state, lastAt } = Journal.open(this.store.journalFolder(id), info);
@@ -107,9 +127,15 @@ export class Sessions implements Surroundings {
   }
 
   /** Its journal stays, so that it can be reopened. Returns what the user should know. */
-  async close(session: HostedSession): Promise<string[]> {
+  close(session: HostedSession): Promise<string[]> {
     session.record({ type: 'configured', patch: { closed: true } });
     this.open.delete(session.id);
+    const closed = this.tearDown(session).finally(() => this.closing.delete(session.id));
+    this.closing.set(session.id, closed);
+    return closed;
+  }
+
+  private async tearDown(session: HostedSession): Promise<string[]> {
     await session.stop();
     await endStrays([session.id]);
     const notes = await Promise.all(this.features.map((feature) => feature.onClose?.(session)));
@@ -119,7 +145,10 @@ export class Sessions implements Surroundings {
   async stopAll(): Promise<void> {
     const sessions = this.list();
     for (const session of sessions) session.unavailable = 'The server is ending.';
-    await Promise.all(sessions.map((session) => session.stop()));
+    await Promise.allSettled([
+      ...this.closing.values(),
+      ...sessions.map((session) => session.stop(isAtWork(session.state) ? CUT_OFF : undefined)),
+    ]);
     await endStrays(sessions.map(({ id }) => id));
   }
 

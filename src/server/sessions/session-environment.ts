@@ -1,0 +1,102 @@
+// A session's environment lives in memory alone. After a restart it is that of whoever wakes the session, if that matches.
+
+import type { Ask } from '../../question/question.ts';
+import { envChanges, environmentQuestion, hashEnvironment, withProfile } from '../../session/environment.ts';
+import type { Environment } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { SESSION_VARIABLE } from '../contract.ts';
+import type { Recorder } from './recorder.ts';
+import type { SshAgent } from './ssh-agent.ts';
+
+/** What the environments of all sessions share. */
+export interface EnvironmentContext {
+  readonly store: { readonly hashKey: string };
+  readonly sshAgent: Pick<SshAgent, 'address'>;
+  readonly envApprovals: EnvApprovals;
+}
+
+export class SessionEnvironment {
+  /** The one that the session was made with, or that has been confirmed since. */
+  private own: Environment | undefined;
+  /** Ends the question that is open, with an environment that needs none. */
+  private settleWith: ((env: Environment) => void) | undefined;
+
+  constructor(
+    private readonly session: Recorder,
+    private readonly context: EnvironmentContext,
+  ) {}
+
+  /** For anything that is run for the session. The caller's stands in until it has its own. */
+  get(callers: Environment = {}): Environment {
+    const { info } = this.session.state;
+    const env = withProfile(this.own ?? callers, info);
+    const SSH_AUTH_SOCK = this.context.sshAgent.address ?? env.SSH_AUTH_SOCK;
+    return { ...env, SSH_AUTH_SOCK, PWD: info.cwd, [SESSION_VARIABLE]: info.id };
+  }
+
+  get isKnown(): boolean {
+    return this.own !== undefined;
+  }
+
+  inherit(source: SessionEnvironment): void {
+    this.own = source.own;
+  }
+
+  /** A caller whose environment matches answers an open question by coming along. */
+  offer(env: Environment): void {
+    if (this.settleWith && this.changesIn(env).length === 0) this.settleWith(env);
+  }
+
+  /** Makes this environment the session's own. It asks first if a credential or an endpoint differs, and throws on a no. */
+  async adopt(env: Environment, ask: Ask): Promise<void> {
+    const changes = this.changesIn(env);
+    const chosen = changes.length === 0 ? env : await this.confirm(env, ask);
+    if (!chosen)
+      throw new Refusal(
+        `Claude Code was not started, because this shell has another ${changes.map(({ name }) => name).join(', ')}. Send again from a shell that has what the session was made with.`,
+      );
+    this.own = chosen;
+    if (changes.length > 0 || !this.session.state.info.envHashes)
+      this.session.record({
+        type: 'configured',
+        patch: { envHashes: hashEnvironment(chosen, this.context.store.hashKey) },
+      });
+  }
+
+  private async confirm(env: Environment, ask: Ask): Promise<Environment | undefined> {
+    const changes = this.changesIn(env);
+    const matched = new AbortController();
+    this.settleWith = (matching) => matched.abort(matching);
+    const isApproved = await this.context.envApprovals.decide(JSON.stringify(changes), async (answeredElsewhere) => {
+      const answer = await ask(environmentQuestion(changes), AbortSignal.any([answeredElsewhere, matched.signal]));
+      return answer && answer[0]?.keys[0] === 'y';
+    });
+    this.settleWith = undefined;
+    return matched.signal.aborted ? matched.signal.reason : isApproved ? env : undefined;
+  }
+
+  private changesIn(env: Environment): ReturnType<typeof envChanges> {
+    const { envHashes } = this.session.state.info;
+    return envHashes ? envChanges(envHashes, hashEnvironment(env, this.context.store.hashKey)) : [];
+  }
+}
+
+/** Lets one answer cover all the sessions that differ in the same way. A yes holds until the server ends. */
+export class EnvApprovals {
+  private readonly approved = new Set<string>();
+  /** By difference: aborts, with the verdict as its reason, when any of the sessions that ask is answered. */
+  private readonly open = new Map<string, AbortController>();
+
+  /** `ask` gives nothing if its question is withdrawn. */
+  async decide(difference: string, ask: (signal: AbortSignal) => Promise<boolean | undefined>): Promise<boolean> {
+    if (this.approved.has(difference)) return true;
+    const answered = this.open.get(difference) ?? new AbortController();
+    this.open.set(difference, answered);
+    const verdict = await ask(answered.signal);
+    if (verdict === undefined) return answered.signal.reason === true;
+    if (verdict) this.approved.add(difference);
+    this.open.delete(difference);
+    answered.abort(verdict);
+    return verdict;
+  }
+}

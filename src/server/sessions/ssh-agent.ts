@@ -1,0 +1,69 @@
+import { once } from 'node:events';
+import { type FSWatcher, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
+import { connect } from 'node:net';
+import { basename, dirname, isAbsolute, join } from 'node:path';
+import { oneAtATime } from '../one-at-a-time.ts';
+
+const LINK_NAME = 'agent.sock';
+/** What fits a socket address on both Linux and macOS. */
+const MAX_ADDRESS_BYTES = 103;
+const REMEMBERED_LOGINS = 16;
+
+/**
+ * Keeps `SSH_AUTH_SOCK` on the agent of the latest login that still has one. A running process can't be given a new
+ * value, so sessions get a symbolic link, and the link moves.
+ */
+export class SshAgent {
+  private readonly link: string;
+  /** The logins' sockets, latest first. */
+  private sockets: string[] = [];
+  private current: string | undefined;
+  private watcher: FSWatcher | undefined;
+  private readonly inOrder = oneAtATime();
+
+  constructor(stateFolder: string) {
+    this.link = join(stateFolder, LINK_NAME);
+  }
+
+  /** The value for a session's `SSH_AUTH_SOCK`. Where the link's path is too long to dial, it is the agent itself. */
+  get address(): string | undefined {
+    return Buffer.byteLength(this.link) <= MAX_ADDRESS_BYTES ? this.link : this.current;
+  }
+
+  /** Takes in the `SSH_AUTH_SOCK` of a command that has connected. Settles once the link has moved. */
+  noteLogin(socket: string | undefined): Promise<void> {
+    if (socket && isAbsolute(socket) && socket !== this.link)
+      this.sockets = [...new Set([socket, ...this.sockets])].slice(0, REMEMBERED_LOGINS);
+    return this.refresh();
+  }
+
+  private refresh(): Promise<void> {
+    return this.inOrder(LINK_NAME, async () => {
+      for (const socket of this.sockets) if (await isListening(socket)) return this.follow(socket);
+    }).catch(console.error);
+  }
+
+  private follow(socket: string): void {
+    if (socket === this.current) return;
+    const draft = `${this.link}.new`;
+    rmSync(draft, { force: true });
+    symlinkSync(socket, draft);
+    renameSync(draft, this.link);
+    this.current = socket;
+    // A logout removes the socket, and an earlier login's agent then takes over.
+    this.watcher?.close();
+    this.watcher = watch(dirname(socket), { persistent: false }, (_, name) => {
+      if (name === basename(socket)) void this.refresh();
+    }).on('error', console.error);
+  }
+}
+
+async function isListening(path: string): Promise<boolean> {
+  const socket = connect(path);
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
