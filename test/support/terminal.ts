@@ -1,4 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
+import { REPEAT_DELAY_MS } from '../../src/app/input/repeat.ts';
 import { includes } from '../../src/demo/model/pattern.ts';
 import { Emulator, isPoint } from './emulator.ts';
 import { keyBytes, mouseBytes, pasteBytes } from './keys.ts';
@@ -31,6 +33,12 @@ export class TestTerminal extends Emulator {
 
   async press(...keys) {
     for (const key of keys) this.type(keyBytes(key));
+  }
+
+  /** Presses keys for a question that is on the screen, after the pause without which no key answers. */
+  async answer(...keys) {
+    await sleep(REPEAT_DELAY_MS);
+    await this.press(...keys);
   }
 
   paste(text) {

@@ -10,6 +10,8 @@ export interface KeyInput {
   readonly name: string;
   /** What the key types, if anything. */
   readonly text?: string;
+  /** Set when this may be the auto-repeat of a held key: the time at which that key went down. */
+  readonly heldSince?: number;
 }
 
 /** A whole bracketed paste, with `\n` for line ends. */
