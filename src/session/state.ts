@@ -144,6 +144,8 @@ export interface SessionState {
   readonly collapsed: readonly string[];
   /** The pages that hold a workflow card. */
   readonly runPages: readonly number[];
+  /** For each `runId`, the task id of its latest launch. Any other launch of that run has been resumed. */
+  readonly latestLaunches?: Readonly<Record<string, string>>;
   readonly page: number;
   /** The current page's items, after those from earlier pages that were still open when it began. */
   readonly items: readonly Item[];
