@@ -4,6 +4,8 @@ import type { Environment } from './paths.ts';
 import { Refusal } from './refusal.ts';
 import { withUmask } from './umask.ts';
 
+const NO_REPOSITORY = /^git rev-parse failed: fatal: not a git repository \(or any /;
+
 export interface Repository {
   /** The top of the checkout that holds the folder. */
   readonly root: string;
@@ -11,13 +13,24 @@ export interface Repository {
   readonly main: string;
 }
 
-export async function repositoryOf(folder: string): Promise<Repository | undefined> {
-  const args = ['rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir'];
-  const { failed, stdout } = await execa('git', args, { cwd: folder, reject: false, lines: true });
-  const [root, common] = failed ? [] : stdout;
-  if (!root || !common) return undefined;
-  return { root, main: basename(common) === '.git' ? dirname(common) : root };
+/** The repository that holds a folder, or nothing if git says that none does. Any other failure of git is thrown. */
+export async function findRepository(folder: string): Promise<Repository | undefined> {
+  // In English, because only its words tell this failure from the others.
+  const place = { cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
+  try {
+    const paths = await git(place, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir');
+    const [root, common, ...more] = paths.split('\n');
+    if (!root || !common || more.length > 0) throw new Refusal(`git did not name the repository of ${folder}.`);
+    return { root, main: basename(common) === '.git' ? dirname(common) : root };
+  } catch (error) {
+    if (error instanceof Refusal && NO_REPOSITORY.test(error.message)) return undefined;
+    throw error;
+  }
 }
+
+/** For grouping and labels, where a repository that git can't read may count as none. */
+export const repositoryOf = (folder: string): Promise<Repository | undefined> =>
+  findRepository(folder).catch(() => undefined);
 
 export interface GitPlace {
   readonly cwd: string;
@@ -54,3 +67,7 @@ export const gitSucceeds = (place: GitPlace, ...args: string[]): Promise<boolean
     () => true,
     () => false,
   );
+
+/** Null on a detached HEAD, and where git can't say. */
+export const currentBranch = async (place: GitPlace): Promise<string | null> =>
+  (await git(place, 'branch', '--show-current').catch(() => '')) || null;

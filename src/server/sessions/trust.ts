@@ -1,9 +1,10 @@
-import { dirname } from 'node:path';
+import { lstatSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import type { Ask, QuestionDraft } from '../../question/question.ts';
 import { foldersTrustedByClaude } from '../../session/claude/files.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import type { Store } from '../../store/store.ts';
-import { type Repository, repositoryOf } from '../../system/git.ts';
+import { findRepository } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -19,10 +20,13 @@ export async function requireTrust(store: Store, info: SessionInfo, env: Environ
   grantTrust(store, folder);
 }
 
-/** Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. */
+/**
+ * Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. Where git fails, as it does
+ * in another user's repository, only trust in the folder itself counts.
+ */
 export async function isTrusted(store: Store, folder: string, env: Environment): Promise<boolean> {
   const trusted = new Set([...store.state.trusted, ...foldersTrustedByClaude(env)]);
-  return trusted.has(folder) || vouchers(folder, await repositoryOf(folder)).some((voucher) => trusted.has(voucher));
+  return trusted.has(folder) || (await vouchers(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
 }
 
 /** A worktree that Mullion made holds what its repository does. */
@@ -33,9 +37,15 @@ export function grantTrust(store: Store, folder: string): void {
 }
 
 /** The folders whose trust covers this one. It stops at a repository's top: a clone is not trusted for where it was put. */
-function vouchers(folder: string, repository: Repository | undefined): string[] {
-  const isTop = folder === repository?.root || folder === dirname(folder);
-  return isTop ? [folder] : [folder, ...vouchers(dirname(folder), repository)];
+async function vouchers(folder: string): Promise<string[]> {
+  // Only the native call gives a path its real letter case.
+  const real = realpathSync.native(folder);
+  const root = (await findRepository(real))?.root;
+  // Git passes over a `.git` that is damaged, and its config can name another top.
+  const isTop = (path: string): boolean =>
+    path === root || path === dirname(path) || lstatSync(join(path, '.git'), { throwIfNoEntry: false }) !== undefined;
+  const upFrom = (path: string): string[] => (isTop(path) ? [path] : [path, ...upFrom(dirname(path))]);
+  return upFrom(real);
 }
 
 const trustQuestion = (folder: string): QuestionDraft => ({

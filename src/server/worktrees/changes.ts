@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Detail } from '../../question/question.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
-import { type GitPlace, git, gitBytes, gitSucceeds, repositoryOf } from '../../system/git.ts';
+import { currentBranch, type GitPlace, git, gitBytes, gitSucceeds, repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -26,8 +26,9 @@ export async function checkoutOf({ cwd, worktree, group }: SessionInfo, env: Env
   const place = { cwd: root, env };
   if (!worktree) return { ...place, base: await headOrNothing(place) };
   // After a rebase or a merge from the main checkout, what came from there is not this session's change.
-  const mainHead = await git({ cwd: group, env }, 'rev-parse', 'HEAD');
-  return { ...place, base: await git(place, 'merge-base', 'HEAD', worktree.base, mainHead) };
+  const mainBranch = await currentBranch({ cwd: group, env });
+  const merged = mainBranch ? [`refs/heads/${mainBranch}`] : [];
+  return { ...place, base: await git(place, 'merge-base', 'HEAD', worktree.base, ...merged) };
 }
 
 /** Before its first commit, all that a repository holds is new. */

@@ -1,14 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { basename, join, relative } from 'node:path';
+import { rm, rmdir } from 'node:fs/promises';
+import { basename, dirname, join, relative } from 'node:path';
 import { freeName, nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
-import { type GitPlace, git, gitSucceeds, repositoryOf } from '../../system/git.ts';
+import { currentBranch, findRepository, type GitPlace, git, gitSucceeds } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { oneAtATime } from '../one-at-a-time.ts';
 
 const BRANCH_PREFIX = 'mullion/';
+const USERS_BRANCHES = [`--exclude=${BRANCH_PREFIX}*`, '--branches'];
 
 /** git fails when it comes upon a worktree that another git is adding or removing. */
 const inRepository = oneAtATime();
@@ -16,22 +18,42 @@ const inRepository = oneAtATime();
 /** Moves a session that is being made into a new worktree and branch, from the commit that its folder is at. */
 export async function inNewWorktree(info: SessionInfo, stateFolder: string, env: Environment): Promise<SessionInfo> {
   const here = { cwd: info.cwd, env, umask: info.umask };
-  const repository = await repositoryOf(info.cwd);
+  const repository = await findRepository(info.cwd);
   if (!repository) throw new Refusal(`A worktree needs a git repository, and ${info.cwd} is not in one.`);
   if (!(await gitSucceeds(here, 'rev-parse', '--verify', 'HEAD')))
     throw new Refusal(`A worktree needs a commit to start from, and ${repository.root} has none.`);
   const base = await git(here, 'rev-parse', 'HEAD');
-  const parent = join(stateFolder, 'worktrees', info.id);
-  makeFolder(parent);
-  const root = join(realpathSync(parent), basename(repository.main));
+  const worktrees = join(stateFolder, 'worktrees');
+  makeFolder(worktrees);
+  const root = join(realpathSync.native(worktrees), info.id, basename(repository.main));
   const branch = await inRepository(info.group, async () => {
     const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
     const free = BRANCH_PREFIX + freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
-    await git(here, 'worktree', 'add', '--quiet', '-b', free, root, base);
+    // In a step of its own, so that a rollback can only delete a branch that was made here.
+    await git(here, 'branch', free, base);
     return free;
   });
+  const made = { ...info, worktree: { root, branch, base } };
+  try {
+    makeFolder(dirname(root));
+    await inRepository(info.group, () => git(here, 'worktree', 'add', '--quiet', root, branch));
+  } catch (error) {
+    await discardWorktree(made, env);
+    throw error;
+  }
   const sameFolder = join(root, relative(repository.root, info.cwd));
-  return { ...info, cwd: existsSync(sameFolder) ? sameFolder : root, worktree: { root, branch, base } };
+  return { ...made, cwd: existsSync(sameFolder) ? sameFolder : root };
+}
+
+/** Rolls back `inNewWorktree` for a session that never ran, with whatever a git hook wrote there. */
+export async function discardWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<void> {
+  if (!worktree) return;
+  const main = { cwd: group, env };
+  await inRepository(group, async () => {
+    await rm(dirname(worktree.root), { recursive: true, force: true }).catch(console.error);
+    await gitSucceeds(main, 'worktree', 'remove', '--force', '--force', worktree.root);
+    await gitSucceeds(main, 'branch', '-D', worktree.branch);
+  });
 }
 
 /** Removes a worktree and its branch if that loses nothing, and otherwise says what is kept where. */
@@ -43,16 +65,30 @@ export async function tidyWorktree({ worktree, group }: SessionInfo, env: Enviro
     { cwd: group, env },
   ];
   if (await hasOwnFiles(inside)) return `Its worktree has files that are not committed, so it stays in ${root}`;
-  const mainHead = await git(main, 'rev-parse', 'HEAD');
-  const unmerged = await git(inside, 'rev-list', '--max-count=1', 'HEAD', '--not', base, mainHead);
-  if (unmerged) return `Its worktree has commits that are not merged, so it stays in ${root}, on ${branch}`;
-  await inRepository(group, async () => {
+  // A detached main checkout holds its commits only until it moves, so there a commit is merged once a branch has it.
+  const mainBranch = await currentBranch(main);
+  const merged = [base, ...(mainBranch && mainBranch !== branch ? [`refs/heads/${mainBranch}`] : USERS_BRANCHES)];
+  if (await hasCommitsBeyond(inside, 'HEAD', merged))
+    return `Its worktree has commits that are not merged, so it stays in ${root}, on ${(await currentBranch(inside)) ?? 'no branch'}`;
+  return inRepository(group, async () => {
     await git(main, 'worktree', 'remove', root);
-    // With `-d`, git itself keeps a branch that is not merged.
-    await gitSucceeds(main, 'branch', '-d', branch);
+    await rmdir(dirname(root)).catch(() => {});
+    const ref = `refs/heads/${branch}`;
+    if (!(await gitSucceeds(main, 'rev-parse', '--verify', ref))) return undefined;
+    // The commit that it began from may itself be on no other branch.
+    if (
+      (await hasCommitsBeyond(main, ref, merged)) ||
+      (await hasCommitsBeyond(main, ref, [`--exclude=${branch}`, '--branches']))
+    )
+      return `Its branch ${branch} has commits that are not merged, so it stays`;
+    // Git refuses if it is checked out elsewhere.
+    await gitSucceeds(main, 'branch', '-D', branch);
+    return undefined;
   });
-  return undefined;
 }
+
+const hasCommitsBeyond = async (place: GitPlace, tip: string, others: readonly string[]): Promise<boolean> =>
+  (await git(place, 'rev-list', '--max-count=1', tip, '--not', ...others, '--')) !== '';
 
 /** `git worktree remove` deletes without a word both ignored files and those that git was told not to look at. */
 async function hasOwnFiles(place: GitPlace): Promise<boolean> {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changedFiles, checkoutOf, fileDiff } from '../../../src/server/worktrees/changes.ts';
@@ -90,4 +90,42 @@ test('worktrees that are made at once under one name each get a branch', async (
   const { make } = await worktreeAfter('true');
   const made = await Promise.all(['sa', 'sb', 'sc'].map((id) => make({ id, name: 'same' })));
   expect(new Set(made.map(({ worktree }) => worktree.branch)).size).toBe(3);
+});
+
+test('a branch is kept when the main checkout is detached at it, and its change still shows', async () => {
+  const { world, info, sh, changes } = await worktreeAfter(`echo x >> a.txt; ${COMMIT}`);
+  await sh('git checkout -q --detach mullion/fix-it', world.project);
+  expect(await changes()).toMatchObject([{ path: 'a.txt' }]);
+  expect(await tidyWorktree(info, world.env)).toContain('not merged');
+
+  await sh('git checkout -q --detach HEAD~');
+  expect(await tidyWorktree(info, world.env)).toBe(
+    'Its branch mullion/fix-it has commits that are not merged, so it stays',
+  );
+  expect(await sh('git log -1 --format=%s mullion/fix-it', world.project)).toBe('Work');
+});
+
+test('under a detached main checkout, a branch goes only if another has its first commit', async () => {
+  const { world, info, sh, make } = await worktreeAfter('');
+  await sh(`git checkout -q --detach; echo x >> a.txt; ${COMMIT}`, world.project);
+  const second = await make({ id: 'second' });
+  expect(await tidyWorktree(info, world.env)).toBeUndefined();
+  expect(await tidyWorktree(second, world.env)).toContain('Its branch mullion/fix-it-2');
+  expect(await sh('git branch --list "mullion/*"', world.project)).toBe('  mullion/fix-it-2');
+});
+
+test('a git hook that fails leaves no worktree, folder or branch', async () => {
+  const { world, info, sh, make } = await worktreeAfter('');
+  const listing = () => sh(`git worktree list; git branch; ls '${world.state}/worktrees'`, world.project);
+  const before = await listing();
+  const hook = '.git/hooks/post-checkout';
+  await sh(`printf '#!/bin/sh\\ntouch junk; echo Broken hook; exit 1' > ${hook}; chmod +x ${hook}`, world.project);
+  await expect(make({ id: 'second' })).rejects.toThrow('Broken hook');
+  expect([await listing(), existsSync(info.cwd)]).toEqual([before, true]);
+});
+
+test('a worktree’s files get the session’s umask', async () => {
+  const { make } = await worktreeAfter('');
+  const { cwd } = await make({ id: 'second', umask: 0o027 });
+  expect(statSync(join(cwd, 'a.txt')).mode & 0o777).toBe(0o640);
 });
