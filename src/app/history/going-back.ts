@@ -47,7 +47,7 @@ function rewindStep({ session }: Pane, { text }: Sent, preview: Result<'previewR
   const aboutFiles = !possible
     ? `The files can’t be restored. ${error ?? ''}`
     : files.length === 0
-      ? 'Claude has edited no file since.'
+      ? 'Claude Code’s checkpoints have no change to undo.'
       : `Restoring changes ${change}. What commands wrote is not restored.\n${paths.map((path) => `  ${path}`).join('\n')}`;
   const withFiles: Choice[] = [
     { key: 'b', head: 'Both', tail: 'the conversation and the files' },

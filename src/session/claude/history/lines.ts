@@ -9,9 +9,13 @@ const LONGEST_LINE = 2 ** 27;
  * `readline` would also break a line at U+2028, which JSON leaves unescaped.
  */
 export async function* readLines(path: string, start = 0): AsyncGenerator<string[]> {
+  yield* splitLines(createReadStream(path, { start, encoding: 'utf8', highWaterMark: CHUNK_BYTES }));
+}
+
+export async function* splitLines(chunks: AsyncIterable<string>): AsyncGenerator<string[]> {
   let unfinished = '';
-  for await (const chunk of createReadStream(path, { start, encoding: 'utf8', highWaterMark: CHUNK_BYTES })) {
-    const lines = (chunk as string).split('\n');
+  for await (const chunk of chunks) {
+    const lines = chunk.split('\n');
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     if (unfinished.length > LONGEST_LINE) unfinished = '';
