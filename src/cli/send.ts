@@ -42,7 +42,7 @@ export const sendCommand: CliCommand<Arguments> = {
     const message = await messageFrom(args.text.join(' '));
     await withSession(args, async (link, summary) => {
       const sent = { session: summary.info.id, id: message.id };
-      await link.call('send', { ...message, ...sent });
+      await link.call('send', { ...message, ...sent, needsOwnTurn: args.wait });
       if (!args.wait) return printResult(args, sent);
 
       const ending = await awaitEnding(link, summary, message.id, args.timeout);
@@ -59,15 +59,28 @@ async function awaitEnding(link: Link, summary: Summary, id: string, timeout: nu
   const current = (): Summary => sessions.get(session) ?? summary;
   // A gate holds nothing up: it comes with the reply.
   const isHeldUp = (): boolean => current().questions.some(({ kind }) => kind !== 'gate');
-  const reply = await Promise.race([link.call('reply', { session, id }), until(isHeldUp), afterSeconds(timeout)]);
+  const reply = await Promise.race([replyTo(link, session, id), until(isHeldUp), afterSeconds(timeout)]);
 
   if (!reply && isHeldUp()) return { outcome: 'waiting', reply: null, reason: haltText(current()) };
   if (!reply) return { outcome: 'timedOut', reply: null, reason: `${name} has not replied yet. It goes on working.` };
   if (reply.outcome === 'failed') return { outcome: 'failed', reply: null, reason: `${name} failed: ${reply.text}` };
   if (reply.outcome !== 'finished')
     return { outcome: reply.outcome, reply: null, reason: `${name} was ${reply.outcome} before it had replied.` };
-  const after = await link.call('find', { name: session });
-  return after.status === 'waiting'
+  const after = await findOpen(link, session);
+  return after?.status === 'waiting'
     ? { outcome: 'waiting', reply: reply.text, reason: haltText(after) }
     : { outcome: 'finished', reply: reply.text, reason: null };
 }
+
+/** The server refuses to wait on a session that was closed just after the message was sent. */
+async function replyTo(link: Link, session: string, id: string): Promise<Reply> {
+  try {
+    return await link.call('reply', { session, id });
+  } catch (error) {
+    if (await findOpen(link, session).catch(() => true)) throw error;
+    return { outcome: 'closed', text: '' };
+  }
+}
+
+const findOpen = async (link: Link, session: string): Promise<Summary | undefined> =>
+  (await link.call('list', {})).find(({ info }) => info.id === session);

@@ -27,7 +27,7 @@ export interface Message {
   readonly literal: boolean;
   /** The names of attached images. Their bytes stay out of the journal. */
   readonly images?: readonly string[];
-  /** Its sender waits for the reply, so it shares its turn with no other message. */
+  /** Its sender waits for the reply, so it starts a turn, alone. What the user types may still join that turn. */
   readonly needsOwnTurn?: boolean;
   /** The id of the gate that was on the user's screen when it was typed, or null for none. A script does not say. */
   readonly seenGate?: string | null;

@@ -7,3 +7,17 @@ export const isInTurn = ({ turn, queue }: SessionState): boolean => turn !== und
 /** The messages that started or joined the turn in progress. */
 export const messagesOfTurn = ({ turn, items }: SessionState): Message[] =>
   items.flatMap((item) => (item.kind === 'message' && turn?.messages.includes(item.id) ? [item.message] : []));
+
+/**
+ * Whether a queued message must be kept from Claude Code for now, which would merge it with others into one turn.
+ * `isHeld` says which of the others are being kept.
+ */
+export function mustWaitForTurn({ turn, queue }: SessionState, id: string, isHeld: (id: string) => boolean): boolean {
+  const place = queue.findIndex((message) => message.id === id);
+  const message = queue[place];
+  if (!message) return false;
+  if (message.needsOwnTurn) return turn !== undefined || place > 0 || !queue.slice(1).every(({ id }) => isHeld(id));
+  // Typed words steer the running turn, so they pass those that wait for their own. All else keeps its order.
+  const steers = message.origin.kind === 'user' && (message.literal || !message.text.startsWith('/'));
+  return queue.slice(0, place).some((ahead) => (ahead.needsOwnTurn ? !(steers && isHeld(ahead.id)) : isHeld(ahead.id)));
+}

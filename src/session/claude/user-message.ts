@@ -3,7 +3,7 @@ import { type Image, isFromUser, type Message } from '../message.ts';
 
 /** A message in the form that Claude Code reads. */
 export function userMessage(message: Message, images: readonly Image[]): SDKUserMessage {
-  const { id, text, literal, origin } = message;
+  const { id, text, literal, origin, needsOwnTurn } = message;
   const pictures = images.map(
     ({ mediaType, data }) => ({ type: 'image', source: { type: 'base64', media_type: mediaType, data } }) as const,
   );
@@ -17,7 +17,7 @@ export function userMessage(message: Message, images: readonly Image[]): SDKUser
     ...(origin.kind === 'user' && !literal && { origin: { kind: 'human' } }),
     ...(literal && { client_composed: true }),
     // Relayed text gets a turn of its own. Joined to a running one, it would pass for the user's words.
-    ...(!isFromUser(message) && { priority: 'later' }),
+    ...((needsOwnTurn || !isFromUser(message)) && { priority: 'later' }),
     ...(origin.kind === 'shell' && { shouldQuery: false }),
   };
 }
