@@ -27,7 +27,7 @@ async function allItems(link: Link, state: SessionState): Promise<Item[]> {
   for (let page = 0; page <= state.page; page++) {
     const live = state.items.filter((item) => item.page === page);
     const stored = page < state.page ? withNewer(await link.call('page', { session, page }), live) : live;
-    for (const item of stored) items.push(await withFullResult(link, session, item));
+    for (const item of stored) if (item.kind !== 'retracted') items.push(await withFullResult(link, session, item));
   }
   return items;
 }

@@ -3,13 +3,17 @@ import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { Past } from './fold-history.ts';
-import type { Item, MessageItem, Tone, ToolCall, ToolResult } from './items.ts';
+import type { Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
 import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
 
 /** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
 export type ItemEvent =
-  | { readonly type: 'said'; readonly kind: Stream['kind']; readonly text: string; readonly entry?: string }
+  | ({ readonly type: 'said' } & Pick<TextItem, 'kind' | 'text' | 'entry' | 'response'>)
+  /** The response broke off, at the token limit or with its connection, and Claude has been asked to go on with it. */
+  | { readonly type: 'response-cut' }
+  /** Claude Code has dropped these entries from its conversation. */
+  | { readonly type: 'retracted'; readonly entries: readonly string[]; readonly entry?: string }
   | { readonly type: 'tool-called'; readonly id: string; readonly call: ToolCall; readonly entry?: string }
   | { readonly type: 'tool-finished'; readonly id: string; readonly result: ToolResult; readonly entry?: string }
   | { readonly type: 'run-changed'; readonly id: string; readonly change: RunChange }

@@ -1,6 +1,9 @@
 import type { Stamped } from './events.ts';
-import type { Item, Tone, ToolItem } from './items.ts';
+import { type Item, isOpen, type Tone, type ToolItem } from './items.ts';
 import type { SessionState } from './state.ts';
+
+/** More than a reply takes, however often Claude Code has it continued. */
+const LONGEST_REPLY_IN_ITEMS = 16;
 
 type Unplaced<Kind> = Kind extends Item ? Omit<Kind, 'id' | 'page' | 'at'> & { readonly id?: string } : never;
 
@@ -23,3 +26,31 @@ export const changeTool = (
   id: string,
   patch: (item: ToolItem) => Partial<ToolItem>,
 ): SessionState => changeItem(state, id, (item) => (item.kind === 'tool' ? { ...item, ...patch(item) } : item));
+
+export function markCut(state: SessionState): SessionState {
+  const last = replyInProgress(state).findLast(({ kind }) => kind === 'text');
+  return last?.kind === 'text' ? changeItem(state, last.id, () => ({ ...last, isCut: true })) : state;
+}
+
+/** A call that launched something stays, since its card is the only way to see and stop that. */
+export function retract(state: SessionState, entries: readonly string[]): SessionState {
+  const isRetracted = (item: Item): boolean =>
+    'entry' in item && entries.includes(item.entry ?? '') && !(item.kind === 'tool' && (item.run || item.task));
+  const emptied = ({ id, page, at }: Item): Item => ({ kind: 'retracted', id, page, at });
+  return { ...state, items: state.items.map((item) => (isRetracted(item) ? emptied(item) : item)) };
+}
+
+/** Open items are carried over, and so is the reply in progress, which may yet be continued or retracted. */
+export function turnPage(state: SessionState): SessionState {
+  const reply = replyInProgress(state);
+  return { ...state, page: state.page + 1, items: state.items.filter((item) => isOpen(item) || reply.includes(item)) };
+}
+
+/** The running turn's items since Claude last read a message or a tool's result. */
+export function replyInProgress({ turn, items }: SessionState): readonly Item[] {
+  if (!turn) return [];
+  const last = items.slice(-LONGEST_REPLY_IN_ITEMS);
+  const isBefore = (item: Item): boolean =>
+    item.at < turn.startedAt || item.kind === 'message' || (item.kind === 'tool' && item.result !== undefined);
+  return last.slice(last.findLastIndex(isBefore) + 1);
+}

@@ -2,7 +2,7 @@ import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
 import type { Delta, Stamped, WireEvent } from './events.ts';
 import { rewind } from './fold-history.ts';
-import { append, changeTool, notice } from './fold-items.ts';
+import { append, changeTool, markCut, notice, retract, turnPage } from './fold-items.ts';
 import {
   acceptMessage,
   importMessage,
@@ -28,10 +28,18 @@ export function fold(state: SessionState, event: WireEvent): SessionState {
 
 function apply(state: SessionState, event: Stamped): SessionState {
   switch (event.type) {
-    case 'said':
-      return append({ ...state, stream: undefined }, event, { kind: event.kind, text: event.text });
-    case 'tool-called':
-      return append({ ...state, stream: undefined }, event, { kind: 'tool', id: event.id, call: event.call });
+    case 'said': {
+      const { kind, text, entry, response } = event;
+      return append({ ...state, stream: undefined }, event, { kind, text, entry, response });
+    }
+    case 'tool-called': {
+      const { id, call, entry } = event;
+      return append({ ...state, stream: undefined }, event, { kind: 'tool', id, call, entry });
+    }
+    case 'response-cut':
+      return markCut({ ...state, stream: undefined });
+    case 'retracted':
+      return retract(state, event.entries);
     case 'tool-finished':
       return changeTool(state, event.id, () => ({ result: event.result }));
     case 'run-changed':
@@ -46,7 +54,7 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'item-settled':
       return { ...state, items: withNewer(state.items, [event.item]) };
     case 'page-turned':
-      return { ...state, page: state.page + 1, items: state.items.filter(isOpen) };
+      return turnPage(state);
     case 'message-accepted':
       return acceptMessage(state, event.message);
     case 'message-started':

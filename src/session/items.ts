@@ -47,11 +47,19 @@ export interface MessageItem extends Placed {
 export interface TextItem extends Placed {
   readonly kind: 'text' | 'thinking';
   readonly text: string;
+  /** Claude Code's id for it. */
+  readonly entry?: string;
+  /** The id of the model's response that it is a block of. What a command prints has none. */
+  readonly response?: string;
+  /** Its response broke off here, and the next text goes on from it. */
+  readonly isCut?: boolean;
 }
 
 export interface ToolItem extends Placed {
   readonly kind: 'tool';
   readonly call: ToolCall;
+  /** Claude Code's id for the call's entry. */
+  readonly entry?: string;
   readonly result?: ToolResult;
   /** The workflow that the call launched. */
   readonly run?: Run;
@@ -65,7 +73,12 @@ export interface NoticeItem extends Placed {
   readonly text: string;
 }
 
-export type Item = MessageItem | TextItem | ToolItem | NoticeItem;
+/** The empty place of something that Claude Code took back. It keeps the id, so that it overrides a stored page. */
+export interface RetractedItem extends Placed {
+  readonly kind: 'retracted';
+}
+
+export type Item = MessageItem | TextItem | ToolItem | NoticeItem | RetractedItem;
 
 /** Whether a later event may still change the item. Open items are carried over when a page turns. */
 export function isOpen(item: Item): boolean {

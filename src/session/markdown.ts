@@ -1,5 +1,6 @@
 import { detailText } from '../question/plain.ts';
 import type { Detail } from '../question/question.ts';
+import { wordsOfEntry } from '../thread/report.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 
@@ -22,6 +23,8 @@ function blocksOf(item: Item, now: number): string[] {
       return [closeFence(item.text)];
     case 'thinking':
       return [quote(`*Thinking*\n\n${item.text}`)];
+    case 'retracted':
+      return [];
     case 'notice':
       return [quote(item.text)];
     case 'tool':
@@ -45,7 +48,7 @@ function messageBlocks({ message: { text, origin, images = [] }, unsent }: Messa
     case 'report':
       return origin.entries.flatMap((entry) => [
         `## Report from ${entry.from.name} (${entry.outcome})`,
-        closeFence(entry.text),
+        closeFence(wordsOfEntry(entry)),
       ]);
   }
 }

@@ -1,4 +1,5 @@
 import { detailText, questionText } from '../question/plain.ts';
+import { wordsOfEntry } from '../thread/report.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 import type { Message } from './message.ts';
@@ -28,6 +29,8 @@ function itemText(item: Item, now: number): string {
       return item.text.trim();
     case 'thinking':
       return item.text.trim() && `Thinking\n${hang('  ', item.text)}`;
+    case 'retracted':
+      return '';
     case 'notice':
       return hang('· ', TONES[item.tone] + item.text);
     case 'tool':
@@ -60,7 +63,7 @@ function messageText({ text, origin, images = [] }: Message): string {
       return `From the thread ${origin.name}\n${hang('❯ ', origin.body)}`;
     case 'report':
       return origin.entries
-        .map((entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hang('  ', entry.text)}`)
+        .map((entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hang('  ', wordsOfEntry(entry))}`)
         .join('\n');
   }
 }

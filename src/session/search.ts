@@ -16,6 +16,7 @@ export const hasLongResult = (item: Item): boolean => item.kind === 'tool' && it
 
 function itemTexts(item: Item): readonly string[] {
   if (item.kind === 'message') return item.unsent === false ? [] : messageTexts(item.message);
+  if (item.kind === 'retracted') return [];
   if (item.kind !== 'tool') return [item.text];
   return [item.call.name, item.call.subject, ...item.call.details.flatMap(detailTexts), item.result?.text ?? ''];
 }

@@ -1,4 +1,5 @@
 import type { Message } from '../session/message.ts';
+import { wordsOfEntry } from './report.ts';
 import type { Named, ReportEntry } from './types.ts';
 
 /** The thread's words as its sub-thread reads them. */
@@ -22,8 +23,9 @@ export function report(id: string, entries: readonly ReportEntry[]): Message {
   return { id, text, origin: { kind: 'report', entries }, literal: true };
 }
 
-function describe(tag: string, { from, outcome, text, cut }: ReportEntry): string {
-  const framed = frame(tag, ` from=${JSON.stringify(from.name)} outcome="${outcome}"`, text);
+function describe(tag: string, entry: ReportEntry): string {
+  const { from, outcome, text, cut } = entry;
+  const framed = frame(tag, ` from=${JSON.stringify(from.name)} outcome="${outcome}"`, wordsOfEntry(entry));
   if (!cut) return framed;
   return `${framed}\n[That reply was cut after ${text.length} of its ${cut.fullLength} characters. The whole of it is in the file ${cut.path}]`;
 }

@@ -1,4 +1,5 @@
 import type { Reply } from '../session/message.ts';
+import type { NarratedReply } from './types.ts';
 
 /** With asking off, a thread asks again after this many rounds with no word from the user. */
 export const UNATTENDED_ROUNDS = 10;
@@ -13,7 +14,7 @@ interface Addressed {
 
 export interface Answered extends Addressed {
   readonly stage: 'answered';
-  readonly reply: Reply;
+  readonly reply: NarratedReply;
 }
 
 export type Send = (Addressed & { readonly stage: 'asking' | 'working' }) | Answered;
@@ -30,7 +31,7 @@ export interface Round {
 export type RoundEvent =
   | { readonly type: 'proposed'; readonly id: string; readonly to: string; readonly ask: boolean }
   | { readonly type: 'approved' | 'refused'; readonly id: string }
-  | { readonly type: 'replied'; readonly id: string; readonly reply: Reply }
+  | { readonly type: 'replied'; readonly id: string; readonly reply: NarratedReply }
   /** The sub-thread was closed or taken out of the thread, and `reply` stands for whatever it still owed. */
   | { readonly type: 'left'; readonly to: string; readonly reply: Reply }
   | { readonly type: 'turn'; readonly inTurn: boolean }
@@ -102,7 +103,7 @@ const dropUnapproved = (round: Round, matches: (send: Send) => boolean): Round =
   sends: round.sends.filter((send) => !(send.stage === 'asking' && matches(send))),
 });
 
-const answer = (round: Round, matches: (send: Send) => boolean, reply: Reply): Round => ({
+const answer = (round: Round, matches: (send: Send) => boolean, reply: NarratedReply): Round => ({
   ...round,
   sends: round.sends.map((send) =>
     send.stage === 'working' && matches(send) ? { ...send, stage: 'answered', reply } : send,

@@ -21,7 +21,12 @@ export interface Briefing {
   readonly faded: boolean;
 }
 
-export interface ReportEntry extends Reply {
+export interface NarratedReply extends Reply {
+  /** The end of what Claude said between its tool calls on the way, which the reply may refer to. */
+  readonly narration?: string;
+}
+
+export interface ReportEntry extends NarratedReply {
   readonly from: Named;
   /** Set when `text` is only the start of the reply: the length of the whole, and where that is kept. */
   readonly cut?: { readonly fullLength: number; readonly id: string; readonly path: string };

@@ -1,6 +1,7 @@
 import { OUTCOME_MARKS } from '../../components/thread/report-card.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { oneLine } from '../../text/format.ts';
+import { wordsOfEntry } from '../../thread/report.ts';
 import type { ReportEntry } from '../../thread/types.ts';
 import type { Pane, PickerEntry } from '../ui.ts';
 
@@ -11,8 +12,10 @@ export function goToSender({ ui, session }: Pane, { from }: ReportEntry): void {
 }
 
 /** Shows the whole of a reply, even one that was cut or whose sub-thread has since been closed. */
-export async function readReply({ ui, session }: Pane, { from, outcome, text, cut }: ReportEntry): Promise<void> {
-  const whole = { kind: 'markdown', text: cut ? await session.call('fullResult', { id: cut.id }) : text } as const;
+export async function readReply({ ui, session }: Pane, entry: ReportEntry): Promise<void> {
+  const { from, outcome, cut } = entry;
+  const text = cut ? await session.call('fullResult', { id: cut.id }) : entry.text;
+  const whole = { kind: 'markdown', text: wordsOfEntry({ ...entry, text }) } as const;
   ui.read(`${from.name} · ${outcome}`, (width) => detailRows(whole, width));
 }
 

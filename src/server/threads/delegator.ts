@@ -1,5 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import type { SendVerdict } from '../../session/claude/host.ts';
+import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
+import type { Stamped } from '../../session/events.ts';
+import { fold } from '../../session/fold.ts';
+import type { SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
 import { errorText } from '../../text/format.ts';
 import { type Decision, decisionOf, receipt, sendQuestion } from '../../thread/approval.ts';
@@ -17,6 +21,8 @@ export class Delegator {
   private round = NO_ROUND;
   /** By send id: takes back the question about it. */
   private readonly asking = new Map<string, AbortController>();
+  /** By send id: how far its sub-thread has come. */
+  private readonly working = new Map<string, DelegatedWork>();
 
   constructor(
     private readonly sessions: Sessions,
@@ -47,6 +53,19 @@ export class Delegator {
     if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
   }
 
+  followSubThread(subThread: HostedSession, event: Stamped, before: SessionState): void {
+    for (const { id, to } of this.round.sends) {
+      const work = to === subThread.id && this.working.get(id);
+      if (!work) continue;
+      // The session's own state may be some events ahead by now.
+      const after = fold(before, event);
+      const next = followWork(work, event, before, after);
+      const reply = finalReply(next, after);
+      this.working.set(id, next);
+      if (reply) this.step({ type: 'replied', id, reply });
+    }
+  }
+
   step(event: RoundEvent): RoundEffect | undefined {
     if (event.type !== 'ended') this.followTurn();
     return this.apply(event);
@@ -55,6 +74,8 @@ export class Delegator {
   private apply(event: RoundEvent): RoundEffect | undefined {
     const { round, effect } = stepRound(this.round, event);
     this.round = round;
+    for (const id of this.working.keys())
+      if (!round.sends.some((send) => send.id === id && send.stage === 'working')) this.working.delete(id);
     // The report goes first, so that the thread is never seen idle between the two.
     if (effect?.type === 'report') deliverReport(this.sessions, this.thread, effect.sends);
     const awaiting = owesReport(this.round);
@@ -74,13 +95,13 @@ export class Delegator {
 
   /** Returns why the sub-thread could not take the message, if it could not. */
   private deliver(id: string, to: HostedSession, text: string): string | undefined {
+    this.working.set(id, startWork(id));
     try {
       to.send(delegation(id, this.thread.info, text), this.thread.environment());
     } catch (error) {
       this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
       return errorText(error);
     }
-    void to.reply(id).then((reply) => this.step({ type: 'replied', id, reply }));
     return undefined;
   }
 }

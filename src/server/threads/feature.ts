@@ -45,6 +45,7 @@ export function threadFeature(sessions: Sessions): Feature {
     onEvent(session, event, before) {
       if (event.type === 'configured') followMembership(session, before.info);
       followMemory(session, event);
+      delegators.get(threadIdOf(session.info) ?? '')?.followSubThread(session, event, before);
       const delegator = delegators.get(session.id);
       if (event.type === 'message-accepted' && isFromUser(event.message)) delegator?.step({ type: 'user-spoke' });
       else delegator?.followTurn();

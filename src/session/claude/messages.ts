@@ -9,14 +9,27 @@ const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Su
 
 const text = maybe(z.string());
 const count = maybe(z.number());
+export const uuids = maybe(z.array(z.string()));
 const mode = maybe(z.enum(PERMISSION_MODES));
 
+/** Protobuf field 8, nine bytes long. */
+const NARRATION_FIELD = '\x42\x09narration';
+
+/** The stream also has `narration_block_indexes`, but Claude Code's files keep only the signature that it comes from. */
+const isNarration = (signature: string): boolean => Buffer.from(signature, 'base64').includes(NARRATION_FIELD);
+
 const textBlock = z.object({ type: z.literal('text'), text: z.string() });
+/** Narration, which is what Claude says between tool calls, is sent as thinking. From here on it is text. */
+const thinkingBlock = z
+  .object({ type: z.literal('thinking'), thinking: z.string(), signature: text })
+  .transform(({ type, thinking, signature = '' }) =>
+    isNarration(signature) ? { type: 'text' as const, text: thinking } : { type, thinking },
+  );
 const resultPart = z.object({ type: z.string(), text, tool_name: text });
 
 export const contentBlock = z.discriminatedUnion('type', [
   textBlock,
-  z.object({ type: z.literal('thinking'), thinking: z.string() }),
+  thinkingBlock,
   z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: z.record(z.string(), z.unknown()) }),
   z.object({
     type: z.literal('tool_result'),
@@ -62,13 +75,16 @@ export const claudeMessage = z.discriminatedUnion('type', [
     uuid: text,
     parent_tool_use_id: text,
     error: text,
-    message: z.object({ model: text, content: blocks, usage: maybe(usage) }),
+    supersedes: uuids,
+    message: z.object({ id: text, model: text, content: blocks, usage: maybe(usage) }),
   }),
   z.object({
     type: z.literal('user'),
     uuid: text,
     parent_tool_use_id: text,
     isReplay: maybe(z.boolean()),
+    isSynthetic: maybe(z.boolean()),
+    retracted_message_uuids: uuids,
     tool_use_result: z.unknown().optional(),
     message: z.object({ content: z.union([z.string(), blocks]) }),
   }),
@@ -86,7 +102,7 @@ export const claudeMessage = z.discriminatedUnion('type', [
     terminal_reason: text,
     api_error: text,
     api_error_status: count,
-    user_message_uuids: maybe(z.array(z.string())),
+    user_message_uuids: uuids,
     total_cost_usd: count,
     modelUsage,
     model_usage_since_last_result: modelUsage,

@@ -1,4 +1,5 @@
 import type { SessionEvent } from '../events.ts';
+import type { TextItem } from '../items.ts';
 import type { Reply } from '../message.ts';
 import type { Meters, SessionState } from '../state.ts';
 import { blockedPromptNews } from './hook-news.ts';
@@ -20,17 +21,31 @@ function replyOf(result: Result, state: SessionState): Reply {
   // Words that Claude said in this turn are a reply, whatever they look like.
   const blocked = !lastWords(state) && blockedPromptNews(result.result ?? '');
   if (blocked) return { outcome: 'failed', text: blocked };
-  if (!result.is_error) return { outcome: 'finished', text: result.result || lastWords(state) };
+  if (!result.is_error) return { outcome: 'finished', text: wholeOf(result.result ?? '', lastWords(state)) };
   // With both, the result is only Claude's last words, as when auto mode could not check a call.
   const reason = result.errors?.join('\n') || result.result || 'Claude Code reported an error.';
   if (result.api_error === 'no_credential') return { outcome: 'failed', text: `Not logged in. ${SIGN_IN}` };
   return { outcome: 'failed', text: result.api_error_status === 401 ? `${reason}\n${SIGN_IN}` : reason };
 }
 
-/** The last thing said in this turn, and never something from an earlier one. */
+/** A result holds only the last block of a reply. */
+const wholeOf = (result: string, words: string): string =>
+  words.trimEnd().endsWith(result.trim()) && words.trim() !== result.trim() ? words : result;
+
+/** The last thing said in this turn, and never something from an earlier one, with all the blocks that it came in. */
 function lastWords({ items, turn }: SessionState): string {
-  const last = items.findLast((item) => item.kind === 'text' || item.kind === 'message');
-  return last?.kind === 'text' && turn && last.at >= turn.startedAt ? last.text : '';
+  const since = items.slice(items.findLastIndex(({ kind }) => kind === 'message') + 1);
+  let words = '';
+  let previous: TextItem | undefined;
+  for (const item of since) {
+    if (item.kind === 'tool') previous = undefined;
+    if (item.kind !== 'text' || !turn || item.at < turn.startedAt) continue;
+    if (previous?.isCut) words += item.text;
+    else if (item.response && item.response === previous?.response) words += `\n\n${item.text}`;
+    else words = item.text;
+    previous = item;
+  }
+  return words;
 }
 
 function metersAfter(result: Result, meters: Meters): Partial<Meters> {

@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import type { SessionEvent } from '../events.ts';
+import { uuids } from './messages.ts';
+import { retraction } from './translate-content.ts';
 
 const DISK_FULL = 'Claude Code could not save some of its own records, because the disk or its quota is full.';
 
@@ -11,11 +13,14 @@ const warning = z.discriminatedUnion('subtype', [
 /** A fallback after a refusal holds for the session, unless it was only a subagent's. */
 const swap = z.object({ fallback_model: z.string(), scope: z.literal('session').optional() });
 
+const refusal = z.object({ retracted_message_uuids: uuids });
+
 /** For the messages that have something to tell the user, outside the course of a turn. */
 export function warningEvents(raw: unknown): SessionEvent[] {
   const text = warning.safeParse(raw).data?.content;
-  if (!text) return [];
+  const retracted = retraction(refusal.safeParse(raw).data?.retracted_message_uuids);
+  if (!text) return retracted;
   const model = swap.safeParse(raw).data?.fallback_model;
   const noticed: SessionEvent = { type: 'noticed', tone: 'warning', text };
-  return model ? [noticed, { type: 'metered', patch: { model } }] : [noticed];
+  return [...retracted, noticed, ...(model ? [{ type: 'metered', patch: { model } } as const] : [])];
 }

@@ -1,6 +1,6 @@
 import type { Chunk } from '../../../screen/text/chunk.ts';
 import { GrowingMarkdown, markdownChunks } from '../../../screen/text/markdown.ts';
-import type { Item } from '../../../session/items.ts';
+import type { Item, RetractedItem } from '../../../session/items.ts';
 import type { Message } from '../../../session/message.ts';
 import type { Stream } from '../../../session/state.ts';
 import { threadItemView } from '../../thread/item-view.ts';
@@ -41,6 +41,7 @@ export class Entries {
   }
 
   of(item: Item, above: Item | undefined, width: number): Entry {
+    if (item.kind === 'retracted') return { gap: false, chunks: [] };
     // A message that was sent again stands further down.
     if (item.kind === 'message' && item.unsent === false) return { gap: false, chunks: [] };
     try {
@@ -70,7 +71,7 @@ export class Entries {
     return state.turn ? [...stream, ...status, ...queue] : [...stream, ...queue, ...status];
   }
 
-  private itemChunks(item: Item, fold: Fold): readonly Chunk[] {
+  private itemChunks(item: Exclude<Item, RetractedItem>, fold: Fold): readonly Chunk[] {
     switch (item.kind) {
       case 'text':
         return markdownChunks(item.text);

@@ -87,7 +87,7 @@ export async function readTail(
 
 /** Rules out, unparsed, the calls and results that make up most of a file. */
 export const maySpeak = (json: string): boolean =>
-  !json.includes('"type":"tool_result"') && /"type":"(text|user|queued_command)"/.test(json);
+  !json.includes('"type":"tool_result"') && /"type":"(text|thinking|user|queued_command)"/.test(json);
 
 export function parseEntry(json: string): Entry[] {
   // Most of a file's bytes are records of requests, which are not worth parsing.

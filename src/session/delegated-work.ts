@@ -1,0 +1,99 @@
+import { endOfNarration } from '../thread/report.ts';
+import type { NarratedReply } from '../thread/types.ts';
+import type { Stamped } from './events.ts';
+import { isFromUser, type Reply } from './message.ts';
+import { type Errand, followErrand, newErrand } from './reply.ts';
+import type { SessionState } from './state.ts';
+
+/**
+ * The work that a thread's message sets off in a sub-thread. Beyond the reply to that message, it takes in what the
+ * user says there meanwhile, such as a correction, and any gate that it comes to, with the answer.
+ */
+export interface DelegatedWork {
+  readonly messageId: string;
+  /** The messages that are still to be replied to. */
+  readonly open: readonly OpenMessage[];
+  readonly hasReachedGate: boolean;
+  /** What Claude has said since it last read a message. */
+  readonly said: readonly { readonly text: string; readonly entry?: string; readonly isBeforeCall?: boolean }[];
+  readonly lastReply?: NarratedReply;
+}
+
+interface OpenMessage {
+  readonly errand: Errand;
+  /** Claude has worked on it, which is not so of a `!` command, of `/cost`, or of a message that was taken back. */
+  readonly isTakenUp: boolean;
+}
+
+const openMessage = (id: string): OpenMessage => ({ errand: newErrand(id), isTakenUp: false });
+
+export const startWork = (messageId: string): DelegatedWork => ({
+  messageId,
+  open: [openMessage(messageId)],
+  hasReachedGate: false,
+  said: [],
+});
+
+/** `before` and `after` are the sub-thread's state on either side of the event. */
+export function followWork(
+  work: DelegatedWork,
+  event: Stamped,
+  before: SessionState,
+  after: SessionState,
+): DelegatedWork {
+  if (event.type === 'message-accepted' && isFromUser(event.message))
+    return { ...work, open: [...work.open, openMessage(event.message.id)] };
+  const followed = work.open.map(({ errand, isTakenUp }) => ({
+    errand: followErrand(errand, event, before, after),
+    isTakenUp: isTakenUp || (errand.inTurn && isFromModel(event)),
+  }));
+  const counts = ({ errand: { messageId, reply }, isTakenUp }: OpenMessage): boolean =>
+    reply !== undefined && (isTakenUp || messageId === work.messageId || !leavesReply(event, reply));
+  const reply = followed.findLast(counts)?.errand.reply;
+  return {
+    ...work,
+    said: followWords(work.said, event),
+    open: followed.filter(({ errand }) => !errand.reply),
+    hasReachedGate: work.hasReachedGate || after.gate.armed !== undefined,
+    lastReply: reply ? withNarration(reply, work.said) : work.lastReply,
+  };
+}
+
+/** The reply to report, once the work has ended. */
+export function finalReply(
+  { open, hasReachedGate, lastReply }: DelegatedWork,
+  { gate }: SessionState,
+): NarratedReply | undefined {
+  // An answered gate comes back if its answer is interrupted.
+  const isAtGate = hasReachedGate && (gate.armed ?? gate.up ?? gate.answered) !== undefined;
+  return open.length > 0 || isAtGate ? undefined : lastReply;
+}
+
+function followWords(said: DelegatedWork['said'], event: Stamped): DelegatedWork['said'] {
+  switch (event.type) {
+    case 'message-started':
+      return [];
+    case 'said':
+      return event.kind === 'text' ? [...said, { text: event.text, entry: event.entry }] : said;
+    case 'tool-called':
+      return said.map((words) => ({ ...words, isBeforeCall: true }));
+    case 'retracted':
+      return said.filter(({ entry = '' }) => !event.entries.includes(entry));
+    default:
+      return said;
+  }
+}
+
+/** With no words after the last call, the reply is itself the last of the narration. */
+function withNarration(reply: Reply, said: DelegatedWork['said']): NarratedReply {
+  const passages = said.filter(({ text, isBeforeCall }) => isBeforeCall && !reply.text.includes(text));
+  const narration = endOfNarration(passages.map(({ text }) => text.trim()).join('\n\n'));
+  return narration ? { ...reply, narration } : reply;
+}
+
+const isFromModel = (event: Stamped): boolean =>
+  event.type === 'tool-called' || (event.type === 'said' && event.response !== undefined);
+
+/** Whether a message that Claude never worked on leaves the reply before it standing. One that was cut short does not. */
+const leavesReply = (event: Stamped, { outcome }: Reply): boolean =>
+  event.type === 'message-withdrawn' || event.type === 'message-rejected' || outcome === 'finished';
