@@ -31,6 +31,8 @@ export type MessageEvent =
   | { readonly type: 'message-noted'; readonly id: string; readonly note: NonNullable<MessageItem['note']> }
   /** Claude Code took it, but died before it had saved it. */
   | { readonly type: 'message-lost'; readonly id: string }
+  /** Mullion will not deliver a queued message, which becomes an unsent one. */
+  | { readonly type: 'message-rejected'; readonly id: string; readonly reason: string }
   /** The user took back a queued message, or sent an unsent one again. */
   | { readonly type: 'message-withdrawn'; readonly id: string };
 

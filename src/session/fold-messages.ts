@@ -1,5 +1,5 @@
 import type { Stamped } from './events.ts';
-import { append, changeItem } from './fold-items.ts';
+import { append, changeItem, notice } from './fold-items.ts';
 import { typedAnswer } from './gate-answer.ts';
 import type { Message } from './message.ts';
 import type { SessionState } from './state.ts';
@@ -46,6 +46,18 @@ export const withdrawMessage = (state: SessionState, id: string): SessionState =
 
 export const loseMessage = (state: SessionState, id: string): SessionState =>
   changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, unsent: true } : item));
+
+/** It forgets the gate that it was typed at, since whoever sends it again means it for the gate that shows then. */
+export function rejectMessage(
+  state: SessionState,
+  event: Extract<Stamped, { type: 'message-rejected' }>,
+): SessionState {
+  const queued = state.queue.find(({ id }) => id === event.id);
+  if (!queued) return state;
+  const { seenGate: _, ...message } = queued;
+  const unsent = append(dequeue(state, message.id), event, { kind: 'message', id: message.id, message, unsent: true });
+  return notice(unsent, event, 'warning', event.reason);
+}
 
 export const noteMessage = (
   state: SessionState,

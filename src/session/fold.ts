@@ -9,6 +9,7 @@ import {
   loseMessage,
   markUnsent,
   noteMessage,
+  rejectMessage,
   startMessage,
   withdrawMessage,
 } from './fold-messages.ts';
@@ -65,6 +66,8 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return noteMessage(state, event);
     case 'message-lost':
       return loseMessage(state, event.id);
+    case 'message-rejected':
+      return rejectMessage(state, event);
     case 'message-withdrawn':
       return withdrawMessage(state, event.id);
     case 'configured':

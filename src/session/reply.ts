@@ -33,6 +33,8 @@ export function followErrand(errand: Errand, event: Stamped, before: SessionStat
       return event.id === errand.messageId ? { ...errand, inTurn: true } : errand;
     case 'message-withdrawn':
       return event.id === errand.messageId ? settle('stopped') : errand;
+    case 'message-rejected':
+      return event.id === errand.messageId ? settle('failed', event.reason) : errand;
     case 'turn-started':
       return errand.owedTurn && after.turn?.messages.length === 0
         ? { ...errand, inTurn: true, owedTurn: false }
