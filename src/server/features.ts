@@ -6,6 +6,7 @@ import { statusLineFeature } from './care/status-line.ts';
 import type { Feature } from './feature.ts';
 import { gateFeature } from './gates/feature.ts';
 import { historyFeature } from './history/feature.ts';
+import { ownTurnFeature } from './own-turn.ts';
 import { runFeature } from './runs/feature.ts';
 import type { Sessions } from './sessions/sessions.ts';
 import { threadFeature } from './threads/feature.ts';
@@ -13,6 +14,7 @@ import { worktreeFeature } from './worktrees/feature.ts';
 
 export const featuresFor = (sessions: Sessions): Feature[] => [
   gateFeature(),
+  ownTurnFeature(),
   threadFeature(sessions),
   runFeature,
   historyFeature(sessions),

@@ -24,7 +24,7 @@ export interface SessionInfo {
   /** Set when Mullion made the folder as a git worktree, from the commit `base`. */
   readonly worktree: { readonly root: string; readonly branch: string; readonly base: string } | null;
   /** Where Claude works now, which `EnterWorktree` and `git checkout` change. Missing until it has been looked up. */
-  readonly location?: { readonly cwd: string; readonly branch: string | null };
+  readonly location?: { readonly cwd: string; readonly branch: string | null; readonly firstBranch: string | null };
   /** The folder that Claude's shell was left in, when that is not the session's. */
   readonly shellFolder?: string | null;
   /** The umask of the command that made it. */
@@ -78,6 +78,8 @@ export interface ChecklistEntry {
 export interface Pending {
   readonly background: number;
   readonly schedules: number;
+  /** The MCP servers that this process has called, which may hold state for it. */
+  readonly mcpServers?: readonly string[];
 }
 
 /** Lines, against the commit that a worktree began from. */

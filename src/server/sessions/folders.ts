@@ -12,7 +12,8 @@ const MOST_LISTED = 200;
 export function resolveFolder(folder: string, caller: Whereabouts): string {
   const path = expand(folder, caller);
   if (!isFolder(path)) throw new Refusal(`There is no folder ${path}.`);
-  return realpathSync(path);
+  // Only the native call gives a path its real letter case.
+  return realpathSync.native(path);
 }
 
 /** The typed folder itself if there is one, and then those whose names go on from it. */

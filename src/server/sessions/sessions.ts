@@ -8,7 +8,7 @@ import { holdsSecret } from '../../system/secrets.ts';
 import type { Caller } from '../contract.ts';
 import type { Feature } from '../feature.ts';
 import { resumeSession } from '../history/resume.ts';
-import { inNewWorktree } from '../worktrees/worktree.ts';
+import { discardWorktree, inNewWorktree } from '../worktrees/worktree.ts';
 import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
 import { CUT_OFF, isAtWork, settle } from './restore.ts';
@@ -79,7 +79,16 @@ export class Sessions implements Surroundings {
 
   private async begin(options: CreateOptions, caller: Omit<Caller, 'pid'>): Promise<HostedSession> {
     const info = await describeSession(this, options, caller);
-    return this.add(options.worktree ? await this.giveWorktree(info, options, caller.env) : info);
+    const placed = options.worktree ? await this.giveWorktree(info, options, caller.env) : info;
+    try {
+      return this.add(placed);
+    } catch (error) {
+      // Its name may have been taken while git worked, or the store may be full.
+      const half = this.get(placed.id);
+      if (half) await this.close(half);
+      await discardWorktree(placed, caller.env);
+      throw error;
+    }
   }
 
   /** Making a worktree runs the repository's git hooks, so its trust can't wait for the session to ask. */
