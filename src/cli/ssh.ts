@@ -2,17 +2,21 @@
 import { NoServer } from '../link/channel.ts';
 import { askThroughUi } from '../link/ssh/askpass.ts';
 import { NO_SERVER_EXIT_CODE, runBridge } from '../link/ssh/bridge.ts';
+import { SESSION_VARIABLE } from '../server/contract.ts';
+import { REMOTE_DAEMON } from '../system/daemons.ts';
 import type { CliCommand } from './client.ts';
 import { EXIT_CODES } from './exit-codes.ts';
 import { refuseInsideSession } from './inside-session.ts';
 
-export const bridgeCommand: CliCommand<{ start: boolean }> = {
+export const bridgeCommand: CliCommand<{ start: boolean; daemon: boolean }> = {
   command: 'bridge',
   describe: false,
-  builder: (yargs) => yargs.option('start', { type: 'boolean', default: true }),
-  handler: async ({ start }) => {
+  builder: (yargs) =>
+    yargs.option('start', { type: 'boolean', default: true }).option('daemon', { type: 'boolean', default: false }),
+  handler: async ({ start, daemon }) => {
     refuseInsideSession('open a bridge');
-    await runBridge(process.env, start).catch((error) => {
+    const env = daemon ? { ...process.env, [SESSION_VARIABLE]: REMOTE_DAEMON } : process.env;
+    await runBridge(env, start).catch((error) => {
       if (!(error instanceof NoServer)) throw error;
       process.exitCode = NO_SERVER_EXIT_CODE;
     });

@@ -1,8 +1,8 @@
 import type { Socket } from 'node:net';
 import * as z from 'zod';
-import { descendsFrom } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
-import { type Caller, type MethodName, SESSION_VARIABLE } from './contract.ts';
+import { checkAccess, type Origin, originOf } from './access.ts';
+import type { Caller, MethodName } from './contract.ts';
 import { Feed } from './feed.ts';
 import type { Call, Method } from './methods/define.ts';
 import { methods } from './methods/index.ts';
@@ -15,7 +15,11 @@ const callerSchema = z.object({
   pid: z.int(),
   umask: z.int().optional(),
 });
-const envelopeSchema = z.object({ commandId: z.string().max(64), params: z.unknown() });
+const envelopeSchema = z.object({
+  commandId: z.string().max(64),
+  deadline: z.number().optional(),
+  params: z.unknown(),
+});
 
 export interface ServerSide {
   readonly sessions: Sessions;
@@ -30,21 +34,24 @@ export function serve(socket: Socket, server: ServerSide): Feed {
   const feed = new Feed(server.sessions, (update) => peer.notify('update', update));
   const closed = new AbortController();
   let caller: Caller | undefined;
-  let isHosted = false;
+  let origin: Promise<Origin> | undefined;
 
   function onNotification(name: string, params: unknown): void {
     if (name !== 'caller' || caller) return;
     caller = callerSchema.parse(params);
-    isHosted = caller.env[SESSION_VARIABLE] !== undefined || descendsFrom(caller.pid, process.pid);
-    if (!isHosted) server.sessions.noteLogin(caller.env);
+    const { env } = caller;
+    origin = originOf(caller, server.sessions);
+    origin.then((found) => found === 'user' && server.sessions.noteLogin(env)).catch(console.error);
   }
 
   async function onRequest(name: string, envelope: unknown): Promise<unknown> {
-    if (!caller || !Object.hasOwn(methods, name)) throw new Refusal(`The server does not take the request ${name}.`);
+    if (!caller || !origin || !Object.hasOwn(methods, name))
+      throw new Refusal(`The server does not take the request ${name}.`);
     const method: Method<z.ZodType, unknown> = methods[name as MethodName];
-    if (method.access !== 'read' && isHosted)
-      throw new Refusal('From inside a session that Mullion hosts, only the commands that read work.');
-    const { commandId, params } = envelopeSchema.parse(envelope);
+    const from = await origin;
+    const { commandId, deadline = Infinity, params } = envelopeSchema.parse(envelope);
+    if (Date.now() > deadline) throw new Refusal('That took too long to reach the server, so nothing was done.');
+    checkAccess(from, { name: name as MethodName, access: method.access, params }, server.sessions);
     const call: Call = { sessions: server.sessions, caller, feed, signal: closed.signal, shutdown: server.shutdown };
     const run = async (): Promise<unknown> => method.run(method.params.parse(params), call);
     const result = await (method.access === 'read' ? run() : server.once(commandId, run));

@@ -7,12 +7,14 @@ import { Store } from '../store/store.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { signal } from '../system/processes.ts';
 import { errorText } from '../text/format.ts';
+import { preventSystemSleep } from './care/caffeinate.ts';
 import type { StartReport } from './contract.ts';
 import { featuresFor } from './features.ts';
 import { Server } from './server.ts';
 import { keepSecretsOutOfLog } from './sessions/diagnostics.ts';
 import { restoreSessions } from './sessions/restore.ts';
 import { Sessions } from './sessions/sessions.ts';
+import { writeShellScript } from './sessions/strays.ts';
 
 async function start(folder: string): Promise<StartReport> {
   new StateFile(folder).refuseIfNewer();
@@ -26,7 +28,9 @@ async function start(folder: string): Promise<StartReport> {
   process.once('exit', unlock);
 
   const sessions = new Sessions(new Store(folder));
+  writeShellScript();
   keepSecretsOutOfLog(sessions);
+  preventSystemSleep(sessions);
   sessions.features.push(...featuresFor(sessions));
   await restoreSessions(sessions);
   const server = new Server(sessions);

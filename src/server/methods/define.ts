@@ -14,7 +14,7 @@ export interface Call {
   shutdown(): Promise<void>;
 }
 
-/** From inside a hosted session, only the methods that read can be called. */
+/** A hosted session can call only the methods that read, and a daemon that it started all but those that answer. */
 export type Access = 'read' | 'write' | 'answer';
 
 export interface Method<Schema extends z.ZodType, Result> {

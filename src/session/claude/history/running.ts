@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { configFolder } from '../../../system/claude-folder.ts';
 import type { Environment } from '../../../system/paths.ts';
-import { identify } from '../../../system/processes.ts';
+import { type ProcessInfo, processTable } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';
 import { maybe } from '../messages.ts';
 import { pathsIn } from './list.ts';
@@ -22,9 +22,11 @@ const registry = (env: Environment): string => join(configFolder(env), 'sessions
 export async function runningClaudes(env: Environment): Promise<RunningClaude[]> {
   const paths = (await pathsIn(registry(env))).filter((path) => path.endsWith('.json'));
   const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
-  return files
-    .flatMap((json) => registration.safeParse(parseJson(json)).data ?? [])
-    .filter(isRunning)
+  const registered = files.flatMap((json) => registration.safeParse(parseJson(json)).data ?? []);
+  if (registered.length === 0) return [];
+  const table = await processTable();
+  return registered
+    .filter(({ pid, procStart }) => isSameProcess(table.get(pid), procStart))
     .map(({ pid, sessionId }) => ({ pid, conversation: sessionId }));
 }
 
@@ -38,8 +40,20 @@ export function watchClaudes(env: Environment, onChange: () => void): boolean {
   }
 }
 
-function isRunning({ pid, procStart = '' }: z.infer<typeof registration>): boolean {
-  const startTime = identify(pid)?.startTime;
-  // On Linux both count clock ticks, which tells it from a later process with the same id.
-  return startTime !== undefined && (!/^\d+$/.test(procStart) || startTime.startsWith(`${procStart}_`));
+const DATE = /^\w{3} \w{3} +\d+ [\d:]{8} \d{4}$/;
+const TIME_ZONE_STEP_MS = 15 * 60_000;
+const DAY_MS = 24 * 60 * 60_000;
+
+/**
+ * Tells a registered Claude Code from a later process with its id. `procStart` is clock ticks on Linux and the date
+ * from `ps` on a Mac. One that can't be compared counts as a match, since two writers would lose messages.
+ */
+function isSameProcess(info: ProcessInfo | undefined, procStart = ''): boolean {
+  if (!info) return false;
+  const ticks = /^(\d+)_/.exec(info.startTime)?.[1];
+  if (ticks) return !/^\d+$/.test(procStart) || procStart === ticks;
+  if (!DATE.test(procStart.trim())) return true;
+  // The date names no time zone.
+  const gap = Math.abs(Date.parse(`${procStart} UTC`) - info.startedAt());
+  return gap < DAY_MS && gap % TIME_ZONE_STEP_MS === 0;
 }
