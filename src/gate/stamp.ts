@@ -3,6 +3,10 @@ export interface Said {
   readonly role: 'user' | 'assistant';
   readonly text: string;
   readonly toolIds: readonly string[];
+  /** Claude Code's id for the entry. */
+  readonly id?: string;
+  /** The record of a command that asks Claude nothing, or the summary that a compaction leaves. */
+  readonly isLocal?: boolean;
 }
 
 /**
@@ -12,6 +16,16 @@ export interface Said {
 export function stampOf(conversation: readonly Said[]): string | undefined {
   const last = conversation.findLast((said) => !isInterruption(said));
   return last && JSON.stringify([last.role, last.text, last.toolIds, newestToolId(conversation) ?? null]);
+}
+
+/**
+ * Whether a conversation still rests at a stamp: all that follows it is local commands and the session's own messages.
+ * Claude Code may write those long after their turn, and so after the stamp was taken.
+ */
+export function restsAt(conversation: readonly Said[], stamp: string, ownIds: readonly string[]): boolean {
+  const movesOn = (said: Said): boolean => !said.isLocal && !isInterruption(said) && !ownIds.includes(said.id ?? '');
+  const last = conversation.findLastIndex(movesOn);
+  return conversation.some((_, index) => index >= last && stampOf(conversation.slice(0, index + 1)) === stamp);
 }
 
 export const newestToolId = (conversation: readonly Said[]): string | undefined =>

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { restsAt } from '../../gate/stamp.ts';
 import { type ConversationEnd, readConversationEnd } from '../../session/claude/conversation-end.ts';
 import { isInTurn } from '../../session/turn.ts';
 import { environmentOf } from '../sessions/environment.ts';
@@ -7,14 +8,11 @@ import { changeGate } from './change.ts';
 import { readKept, writeKept } from './folder.ts';
 
 const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
-/** A turn that does not end in a reply may have no entry of its own to wait for. A stamp taken too soon loses the gate. */
-const SILENT_TURN_WAIT_MS = 1000;
 
 /** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
 export async function keepAfterTurn(session: HostedSession): Promise<void> {
-  const { gate, lastEntry, items } = session.state;
+  const { gate, lastEntry } = session.state;
   if (!gate.up) return writeKept(session, null);
-  if (items.at(-1)?.kind !== 'text') await sleep(SILENT_TURN_WAIT_MS);
   for (const wait of WRITE_WAITS_MS) {
     if (wait > 0) await sleep(wait);
     if (session.state.gate.up !== gate.up || isInTurn(session.state)) return;
@@ -34,7 +32,8 @@ export function checkKept(session: HostedSession): void {
   const end = up || kept ? readEnd(session) : undefined;
   if (!end || end.stamp === up?.stamp) return;
   if (end.stamp === kept?.stamp) changeGate(session, { type: 'restored', gate: kept.gate });
-  else if (up?.stamp !== undefined) changeGate(session, { type: 'cleared' });
+  else if (up?.stamp !== undefined && !restsAt(end.said, up.stamp, session.state.recentMessages))
+    changeGate(session, { type: 'cleared' });
   stampGate(session, end);
 }
 

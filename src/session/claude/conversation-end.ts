@@ -7,12 +7,16 @@ import { conversationFile } from './files.ts';
 
 export interface ConversationEnd {
   readonly stamp: string;
+  /** The last messages, oldest first. */
+  readonly said: readonly Said[];
   /** Whether an entry is on disk yet. Claude Code writes its transcript a little after it speaks. */
   includes(entry: string): boolean;
 }
 
 /** Transcripts reach hundreds of megabytes, so the tail is read, and a longer one only if that holds no tool call. */
 const TAIL_BYTES = [2 ** 18, 2 ** 22, 2 ** 26];
+
+const LOCAL_COMMAND = /^<(command-name|local-command-std(out|err))>/;
 
 const block = z.object({
   type: z.string(),
@@ -23,6 +27,8 @@ const block = z.object({
 
 const spoken = z.object({
   type: z.enum(['user', 'assistant']),
+  uuid: z.string().optional(),
+  isCompactSummary: z.boolean().optional(),
   isSidechain: z.literal(false).optional(),
   isMeta: z.literal(false).optional(),
   message: z.object({ content: z.union([z.string(), z.array(block)]) }),
@@ -37,7 +43,7 @@ export function readConversationEnd(env: Environment, conversation: string): Con
     const tail = readTail(path, bytes);
     const said = tail.toString().split('\n').flatMap(parseSaid);
     const stamp = stampOf(said);
-    end = stamp === undefined ? undefined : { stamp, includes: (entry) => tail.includes(`"uuid":"${entry}"`) };
+    end = stamp === undefined ? undefined : { stamp, said, includes: (entry) => tail.includes(`"uuid":"${entry}"`) };
     if (tail.length < bytes || newestToolId(said)) break;
   }
   return end;
@@ -59,8 +65,9 @@ function parseSaid(line: string): Said[] {
   const entry = spoken.safeParse(parseJson(line)).data;
   if (!entry) return [];
   const { content } = entry.message;
-  if (typeof content === 'string') return [{ role: entry.type, text: content, toolIds: [] }];
-  const text = content.map((part) => part.text ?? '').join('');
-  const toolIds = content.flatMap((part) => (part.type === 'tool_use' ? part.id : part.tool_use_id) ?? []);
-  return [{ role: entry.type, text, toolIds }];
+  const parts: z.infer<typeof block>[] = typeof content === 'string' ? [{ type: 'text', text: content }] : content;
+  const text = parts.map((part) => part.text ?? '').join('');
+  const toolIds = parts.flatMap((part) => (part.type === 'tool_use' ? part.id : part.tool_use_id) ?? []);
+  const isLocal = entry.type === 'user' && (entry.isCompactSummary || LOCAL_COMMAND.test(text));
+  return [{ role: entry.type, text, toolIds, id: entry.uuid, isLocal }];
 }
