@@ -12,7 +12,7 @@ import { PacedRun } from './paced.ts';
 import { address, type Place, placeOf, timeFor } from './place.ts';
 import { openRun } from './run-view.tsx';
 import { scriptRows } from './sections.ts';
-import { isCollapsed, resume, stop, toggleCard } from './steer.ts';
+import { isCollapsed, isResumed, resume, stop, toggleCard } from './steer.ts';
 import { openTask } from './task-view.tsx';
 
 const NO_ROWS: readonly Row[] = [];
@@ -64,6 +64,7 @@ class Launch {
       <Card
         {...{ run, width, collapsed }}
         now={timeFor(ui, place.session, run)}
+        isResumed={isResumed(place, run)}
         showsScript={this.showsScript}
         openHint={isLatestRun(ui, place) ? ui.hint('open-run') : undefined}
         onCollapse={() => ui.attempt(toggleCard(place))}

@@ -17,7 +17,7 @@ import { PacedRun } from './paced.ts';
 import { address, goToCard, itemAt, type Place, pulseOf, timeFor } from './place.ts';
 import { Scroll, stepOf } from './scroll.ts';
 import { LOADING, remarkRows, reportRows, scriptRows } from './sections.ts';
-import { resume, steerKeys, stop } from './steer.ts';
+import { isResumed, resume, steerKeys, stop } from './steer.ts';
 import { WatchingView } from './watching-view.ts';
 
 export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new RunView(ui, place, tab).open();
@@ -55,7 +55,7 @@ class RunView extends WatchingView {
       this.waiting() && 'a answer',
       this.showsAgents && 'Enter open',
       run && run.counts.failed > 0 && 'f failure',
-      ...steerKeys(run),
+      ...steerKeys(this.place),
       'Tab view',
       this.showsAgents && (isLive && !list.isFollowing ? 'F follow' : '/ filter'),
       !this.waiting() && 'g card',
@@ -81,6 +81,7 @@ class RunView extends WatchingView {
       <RunHead
         {...{ run, now, width }}
         tab={this.tab}
+        isResumed={isResumed(place, run)}
         only={this.showsAgents ? this.list.only : undefined}
         waiting={this.waiting()}
         onTab={(tab) => this.showTab(tab)}

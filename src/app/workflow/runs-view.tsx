@@ -41,7 +41,7 @@ class RunsView extends WatchingView {
 
   get footer(): string {
     if (!this.selected) return 'Tab filter · Esc closes';
-    const steering = steerKeys(itemAt(this.selected.place)?.run);
+    const steering = steerKeys(this.selected.place);
     return ['Enter open', 't timeline', 'Tab filter', ...steering, 'g card', 'Esc closes'].join(' · ');
   }
 

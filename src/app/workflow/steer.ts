@@ -1,7 +1,7 @@
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
-import { canResume } from '../../workflow/resume.ts';
+import { canResume, wasResumed } from '../../workflow/resume.ts';
 import type { Run } from '../../workflow/types.ts';
 import { confirm } from '../overlays/dialogs.ts';
 import type { Ui } from '../ui.ts';
@@ -25,8 +25,16 @@ export async function resume(ui: Ui, place: Place): Promise<void> {
 }
 
 /** For a footer: those of the two keys that would do something. */
-export const steerKeys = (run: Run | undefined): string[] =>
-  run ? [...(hasEnded(run.status) ? [] : ['s stop']), ...(canResume(run) ? ['r resume'] : [])] : [];
+export function steerKeys(place: Place): string[] {
+  const run = itemAt(place)?.run;
+  if (!run) return [];
+  return [
+    ...(hasEnded(run.status) ? [] : ['s stop']),
+    ...(canResume(run) && !isResumed(place, run) ? ['r resume'] : []),
+  ];
+}
+
+export const isResumed = ({ session }: Place, run: Run): boolean => wasResumed(run, session.state?.latestLaunches);
 
 export const isCollapsed = ({ session, id }: Place): boolean => session.state?.collapsed.includes(id) ?? false;
 

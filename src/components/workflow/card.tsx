@@ -53,13 +53,15 @@ const disclosure = (isOpen: boolean): string => (isOpen ? '▾ ' : '▸ ');
 
 export interface SteerProps {
   readonly run: Run;
+  /** A later launch has taken the run over. */
+  readonly isResumed?: boolean;
   readonly onStop?: () => void;
   readonly onResume?: () => void;
 }
 
-export const Steer = ({ run, onStop, onResume }: SteerProps): ReactElement => (
+export const Steer = ({ run, isResumed, onStop, onResume }: SteerProps): ReactElement => (
   <>
     {!hasEnded(run.status) && <Button label="Stop" onClick={onStop} />}
-    {canResume(run) && <Button label="Resume" onClick={onResume} />}
+    {canResume(run) && !isResumed && <Button label="Resume" onClick={onResume} />}
   </>
 );

@@ -18,8 +18,9 @@ export const runFeature: Feature = {
   },
 };
 
-/** A reset ends the runs on their cards, but Claude Code would let them go on spending unseen. */
+/** Stops the runs that a reset has ended on their cards, which Claude Code would let go on spending unseen. */
 function stopRuns(session: HostedSession, { items }: SessionState): void {
   for (const item of items)
-    if (item.kind === 'tool' && isInFlight(item.run)) session.claude?.stopTask(item.run.taskId).catch(console.error);
+    if (item.kind === 'tool' && isInFlight(item.run) && !isInFlight(findTool(session.state.items, item.id)?.run))
+      session.claude?.stopTask(item.run.taskId).catch(console.error);
 }

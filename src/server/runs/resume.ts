@@ -7,6 +7,7 @@ import { Refusal } from '../../system/refusal.ts';
 import { canResume, resumeRequest } from '../../workflow/resume.ts';
 import type { Run } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import { runsOf } from './launches.ts';
 
 /** Asks Claude to launch the run again. That costs a turn, so a request that is bound to fail is refused here. */
 export function resumeRun(session: HostedSession, run: Run, env: Environment): void {
@@ -16,9 +17,14 @@ export function resumeRun(session: HostedSession, run: Run, env: Environment): v
       `${run.name} ran in another conversation, which has its finished work. Resume it there, or ask Claude to run it afresh.`,
     );
   if (isBeingResumed(run, session.state)) throw new Refusal(`${run.name} is being resumed already.`);
+  if (hasLaterLaunch(session, run)) throw new Refusal(`${run.name} has been resumed already. See its latest card.`);
   const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
   session.send({ id: randomUUID(), text: resumeRequest(run), origin, literal: true }, env);
 }
+
+/** By the cards themselves, since a journal from an older version does not list the latest launches. */
+const hasLaterLaunch = (session: HostedSession, { runId, startedAt }: Run): boolean =>
+  runsOf([session]).some(({ run }) => run.runId === runId && run.startedAt > startedAt);
 
 /** The request is queued or being answered, or the new launch is running. */
 function isBeingResumed(run: Run, state: SessionState): boolean {
