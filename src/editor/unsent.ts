@@ -5,6 +5,8 @@ import type { Draft } from './editor.ts';
 export interface Outgoing {
   readonly id: string;
   readonly content: Content;
+  /** The id of the gate that was on the screen when the user began to write it. */
+  readonly seenGate?: string | null;
 }
 
 /** What the user has written to one session and that session has not yet accepted. */

@@ -9,7 +9,7 @@ export interface Drawn {
   readonly at: number;
   /** The key of the row whose answer is sent when Claude finishes. */
   readonly held?: string;
-  /** An answer that was held for the gate that this one replaced. */
+  /** An answer or a message that was not sent, because it was not meant for this gate. */
   readonly dropped?: string;
   /** Where the conversation ended when the last turn did. */
   readonly stamp?: string;
@@ -20,6 +20,8 @@ export interface GateState {
   readonly up?: Drawn;
   /** What the running turn has printed, to be drawn when it ends. */
   readonly armed?: Gate;
+  /** A message that was not sent because of the armed gate, which says so once it is drawn. */
+  readonly dropped?: string;
   /** The gate that the running turn answers. */
   readonly answered?: Drawn;
   /** How many tools may have run since that answer. */
@@ -29,6 +31,7 @@ export interface GateState {
 export type GateEvent =
   | { readonly type: 'armed' | 'restored'; readonly gate: Gate }
   | { readonly type: 'held'; readonly key: string }
+  | { readonly type: 'dropped'; readonly text: string }
   | { readonly type: 'stamped'; readonly stamp: string }
   | { readonly type: 'released' | 'answered' | 'turn-ended' | 'interrupted' | 'cleared' }
   /** A call counts as run unless it is refused, or interrupted while it waits for permission. */
@@ -49,10 +52,12 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
       return amend(state, { held: event.key, dropped: undefined });
     case 'released':
       return amend(state, { held: undefined });
+    case 'dropped':
+      return newGate(state) ? { ...state, dropped: event.text } : amend(state, { dropped: event.text });
     case 'stamped':
       return amend(state, { stamp: event.stamp });
     case 'answered':
-      return up ? { armed: state.armed, answered: { gate: up.gate, at: up.at } } : state;
+      return up ? { armed: newGate(state), answered: { gate: up.gate, at: up.at } } : state;
     case 'tool-called':
       return { ...state, calls: calls + 1 };
     case 'tool-refused':
@@ -74,7 +79,7 @@ const amend = (state: GateState, patch: Partial<Drawn>): GateState =>
 function endTurn(state: GateState, at: number): GateState {
   const gate = newGate(state);
   const held = heldOption(state);
-  if (gate) return { up: { gate, at, dropped: held && answerWord(held) } };
+  if (gate) return { up: { gate, at, dropped: held ? answerWord(held) : state.dropped } };
   return amend({ up: state.up }, { stamp: undefined });
 }
 
@@ -90,6 +95,15 @@ export const returningGate = ({ answered, calls }: GateState): Drawn | undefined
 
 const newGate = ({ up, armed }: GateState): Gate | undefined =>
   armed && !(up && isSameGate(up.gate, armed)) ? armed : undefined;
+
+/**
+ * Whether Claude would read a message as the answer to a gate that its sender has not seen. `seenGate` is the id of the
+ * one on the sender's screen, or null for none. A script has no screen, and means the gate that is up.
+ */
+export function hasUnseenGate(state: GateState, seenGate: string | null | undefined): boolean {
+  if (newGate(state)) return true;
+  return state.up !== undefined && seenGate !== undefined && seenGate !== gateQuestion(state)?.id;
+}
 
 /** The row to send as soon as Claude is free. */
 export const heldOption = ({ up }: GateState): Choice | undefined => up && optionOf(up.gate, up.held);

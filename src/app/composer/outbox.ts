@@ -30,8 +30,8 @@ export class Outbox {
     return this.pending.filter(({ id }) => this.slowIds.has(id));
   }
 
-  send(content: Content, id: string = randomUUID()): void {
-    const outgoing = { id, content };
+  send(content: Content, id: string = randomUUID(), seenGate?: string | null): void {
+    const outgoing = { id, content, seenGate };
     this.pending = [...this.pending, outgoing];
     this.listener.onChange();
     this.pane.ui.attempt(this.deliver(outgoing));
@@ -71,9 +71,9 @@ export class Outbox {
   /** A link that has ended gave no answer, so the message may have arrived: it keeps its id and waits. */
   private async post(outgoing: Outgoing): Promise<void> {
     const { session } = this.pane;
-    const { id, content } = outgoing;
+    const { id, content, seenGate = null } = outgoing;
     try {
-      await session.call('send', { id, text: toText(content), images: imagesOf(content) });
+      await session.call('send', { id, text: toText(content), images: imagesOf(content), seenGate });
     } catch (error) {
       if (session.link.status.state === 'up') throw error;
       await new Promise<void>((resolve) => session.link.onStatus(({ state }) => state === 'up' && resolve()));

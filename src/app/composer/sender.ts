@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { type Content, toText } from '../../editor/content.ts';
 import { errorText } from '../../text/format.ts';
 import type { Pane } from '../ui.ts';
@@ -18,6 +19,8 @@ export class Sender {
   readonly shell: Shell;
   /** Why the text came back. */
   refusal: string | undefined;
+  /** The gate that showed, or null for none, when the user began the draft. It is the only one that the draft answers. */
+  private draftGate: string | null | undefined;
 
   constructor(
     private readonly pane: Pane,
@@ -27,9 +30,28 @@ export class Sender {
     this.shell = new Shell(pane);
   }
 
-  submit(content: Content): void {
+  /** Call after each edit of the draft. */
+  edited(text: string): void {
+    if (text === '') this.reset();
+    else if (this.draftGate === undefined) this.draftGate = this.shownGate;
+  }
+
+  /** Forgets the draft, when another takes its place. */
+  reset(): void {
     this.refusal = undefined;
-    this.pane.ui.attempt(this.route(content).catch((error) => this.refuse(content, errorText(error))));
+    this.draftGate = undefined;
+  }
+
+  submit(content: Content): void {
+    const { draftGate = this.shownGate } = this;
+    this.reset();
+    this.pane.ui.attempt(this.route(content, draftGate).catch((error) => this.refuse(content, errorText(error))));
+  }
+
+  /** The band shows only the first question. */
+  private get shownGate(): string | null {
+    const [question] = this.pane.session.summary.questions;
+    return question?.kind === 'gate' ? question.id : null;
   }
 
   private refuse(content: Content, reason: string): void {
@@ -38,13 +60,13 @@ export class Sender {
   }
 
   /** Only the text in sight decides, so what a chip holds never makes a message a command. */
-  private async route(content: Content): Promise<void> {
+  private async route(content: Content, seenGate: string | null): Promise<void> {
     const { ui, transcript } = this.pane;
     const [start = '', name = ''] = /^\/(\S+)/.exec(content.text) ?? [];
     const own = ui.commands.find(({ slash }) => slash?.includes(name));
     if (own) return own.run(ui, toText(content).slice(start.length).trim(), name);
     transcript.toBottom();
     if (content.text.startsWith('!')) await this.shell.run(toText(content).slice(1).trim());
-    else this.outbox.send(content);
+    else this.outbox.send(content, randomUUID(), seenGate);
   }
 }

@@ -26,7 +26,7 @@ export async function quietIfMarked(session: HostedSession): Promise<void> {
 export async function restoreIfUnmarked(session: HostedSession): Promise<void> {
   const { claude, state } = session;
   if (!claude || !quieted.has(claude) || markedFolder(session)) return;
-  if (state.items.some(isWork)) return;
+  if (state.items.some(isWork) || state.pending.background > 0 || state.pending.schedules > 0) return;
   quieted.delete(claude);
   await session.restart();
 }

@@ -6,9 +6,9 @@ import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { answerGate, sendHeld } from './answer.ts';
+import { answerGate, rejectIfMisplaced, rejectMisplaced, sendHeld, warnIfHeldLost } from './answer.ts';
 import { changeGate } from './change.ts';
-import { holdBehindClear, settleClear } from './clearing.ts';
+import { holdForClear, rejectReleasedClear, settleClear } from './clearing.ts';
 import { gateEnvironment, quietIfMarked } from './environment.ts';
 import { writeSent } from './folder.ts';
 import { checkKept, keepAfterTurn } from './keep.ts';
@@ -16,7 +16,7 @@ import { gateEventFor, stopsCall } from './translate.ts';
 
 export const gateFeature = (): Feature => ({
   environment: gateEnvironment,
-  holdMessage: holdBehindClear,
+  holdMessage,
   bashOutput,
   onAnswer,
   onEvent,
@@ -24,9 +24,18 @@ export const gateFeature = (): Feature => ({
   answerGate,
 });
 
+function holdMessage(session: HostedSession, message: Message): Promise<void> | undefined {
+  // A message that has left the queue by the end of its hold is not delivered.
+  if (rejectIfMisplaced(session, message)) return Promise.resolve();
+  return holdForClear(session, message)?.then(() => void rejectIfMisplaced(session, message));
+}
+
 async function bashOutput(session: HostedSession, { stdout, fromSubagent }: BashOutput): Promise<string | undefined> {
   const cut = fromSubagent ? undefined : cutGate(stdout);
-  if (cut) changeGate(session, { type: 'armed', gate: cut.gate });
+  if (cut) {
+    changeGate(session, { type: 'armed', gate: cut.gate });
+    await rejectMisplaced(session).catch(console.error);
+  }
   // Any command may have left the mark, and the request that follows it should already be a quiet one.
   await quietIfMarked(session).catch(console.error);
   return fromSubagent ? stripGates(stdout) : cut?.stdout;
@@ -38,14 +47,21 @@ function onAnswer(session: HostedSession, question: QuestionDraft, answer: Answe
 
 function onEvent(session: HostedSession, event: SessionEvent, before: SessionState): void {
   const change = gateEventFor(event, before);
-  if (change) changeGate(session, change);
+  if (change) {
+    changeGate(session, change);
+    warnIfHeldLost(session, event, before);
+  }
   switch (event.type) {
     case 'message-accepted':
       noteSent(session, event.message);
       break;
+    case 'message-rejected':
     case 'message-withdrawn':
       sendHeld(session);
       settleClear(session).catch(console.error);
+      break;
+    case 'run-changed':
+      if (event.change.kind === 'launched') rejectReleasedClear(session).catch(console.error);
       break;
     case 'tool-finished':
       quietIfMarked(session).catch(console.error);

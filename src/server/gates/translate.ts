@@ -1,10 +1,11 @@
-import { type GateEvent, returningGate } from '../../gate/machine.ts';
+import { type GateEvent, hasUnseenGate, returningGate } from '../../gate/machine.ts';
 import { chosenRows } from '../../question/answer.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
-import { isAside, needsOwnUi } from '../../session/claude/commands.ts';
+import { isAside, isClear, needsOwnUi } from '../../session/claude/commands.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
+import { isBehindClear } from './clearing.ts';
 
 /** What an event of the session means for its gate, given the state that the event found. */
 export function gateEventFor(event: SessionEvent, before: SessionState): GateEvent | undefined {
@@ -13,7 +14,7 @@ export function gateEventFor(event: SessionEvent, before: SessionState): GateEve
   switch (event.type) {
     // Between turns the gate goes at once, so that it can't be answered twice while a process starts.
     case 'message-accepted':
-      return !turn && gate.up && isAnswer(event.message) ? { type: 'answered' } : undefined;
+      return !turn && answersAtOnce(before, event.message) ? { type: 'answered' } : undefined;
     case 'message-started':
       return gate.up && queue.some((message) => message.id === event.id && isAnswer(message))
         ? { type: 'answered' }
@@ -46,8 +47,15 @@ export function stopsCall({ kind, asker, steps }: QuestionDraft, answer: Answer 
   return !answer || rows.some(({ verdict }) => verdict === 'deny');
 }
 
+/** Whether a queued message would reach Claude as the answer to a gate that it was not meant for. */
+export const missesItsGate = (state: SessionState, message: Message): boolean =>
+  isAnswer(message) && hasUnseenGate(state.gate, message.seenGate) && !isBehindClear(state, message.id);
+
+const answersAtOnce = ({ gate, queue }: SessionState, message: Message): boolean =>
+  gate.up !== undefined && isAnswer(message) && !hasUnseenGate(gate, message.seenGate) && !queue.some(isClear);
+
 /** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */
 function isAnswer(message: Message): boolean {
   const { kind } = message.origin;
-  return kind === 'user' ? !isAside(message) : kind === 'gate' || kind === 'request';
+  return kind === 'user' ? !isAside(message) && !isClear(message) : kind === 'gate' || kind === 'request';
 }
