@@ -210,6 +210,9 @@ test('a gate outlasts commands that ask Claude nothing, but not a turn taken in 
   expect(await statusAfterRestart()).toBe('waiting');
   await say('/compact');
   expect(await statusAfterRestart()).toBe('waiting');
+  // As when Claude Code writes a command down after the gate was stamped.
+  await world.run(findClaude(world.env), ['--resume', conversation, '--print', '/model opus']);
+  expect(await statusAfterRestart()).toBe('waiting');
 
   await world.run(findClaude(world.env), ['--resume', conversation, '--print', 'Something else']);
   expect(await statusAfterRestart()).toBe('idle');

@@ -185,6 +185,8 @@ test('a duplicate of a thread is an ordinary session, with its runs stopped; an 
   expect((await world.json('runs')).map(states)).toContain('running,done,running');
 
   await world.cli('send', 'main', '/clear');
+  await world.waitForStatus('main', 'waiting');
+  await world.cli('answer', 'main', 'yes');
   await expect.poll(() => shown('main')).toContain('Conversation cleared');
   world.write({ go: '' });
   await expect.poll(() => shown('main')).toContain('completed (exit code 0)');

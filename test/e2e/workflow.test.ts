@@ -180,6 +180,7 @@ test('a card that is pages back is found from its pill and keeps its final tree,
   await readMany('Second pile');
 
   await world.cli('send', 'main', '/clear');
+  await allow(world);
   await terminal.waitForGone('◐ endless');
   // Claude Code itself stays busy for as long as a run goes on.
   await world.waitForStatus('main', 'idle');

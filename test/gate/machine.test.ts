@@ -7,6 +7,7 @@ import { gateOf, RELEASE, ROLLBACK } from './samples.ts';
 
 const message = (text, kind = 'user') => ({ id: `message:${text}`, text, origin: { kind }, literal: kind !== 'user' });
 const accepted = (text, kind) => ({ type: 'message-accepted', message: message(text, kind) });
+const typedAt = (seenGate) => ({ type: 'message-accepted', message: { ...message('y'), seenGate } });
 const started = (text) => ({ type: 'message-started', id: `message:${text}` });
 const change = (event) => ({ type: 'gate-changed', change: event });
 const ended = (outcome) => ({ type: 'turn-ended', reply: { outcome, text: '' } });
@@ -100,6 +101,10 @@ test.each([
     [...UP, accepted('y'), { type: 'message-withdrawn', id: 'message:y' }],
     { gate },
   ],
+  ['up', 'a message typed before it showed', [...UP, typedAt(null)], { gate }],
+  ['up', 'a message typed at another gate', [...UP, typedAt('gate-earlier')], { gate }],
+  ['up', '/clear waits with a message behind it', [...UP, accepted('/clear'), accepted('next')], { gate }],
+  ['printed again', 'a reply joins that turn', [...BUSY, arms(RELEASE), accepted('y'), started('y'), END], {}],
   ['up, Claude busy', 'a typed message is queued', [...BUSY, accepted('hello')], { gate }],
 ])('%s: %s', (_state, _event, events, shown) => {
   expect(play(events)).toEqual(shown);

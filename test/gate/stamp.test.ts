@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { stampOf } from '../../src/gate/stamp.ts';
+import { restsAt, stampOf } from '../../src/gate/stamp.ts';
 
 const said = (role, text, ...toolIds) => ({ role, text, toolIds });
 const AT_GATE = [said('user', 'go'), said('assistant', '', 't1'), said('user', '', 't1'), said('assistant', 'Choose.')];
@@ -21,4 +21,17 @@ test('the lines around an interrupted turn do not count', () => {
 
 test('a conversation that comes to rest on the same words has another stamp', () => {
   expect(stampOf([...AT_GATE, said('assistant', '', 't2'), said('assistant', 'Choose.')])).not.toBe(stampOf(AT_GATE));
+});
+
+const command = { ...said('user', '<command-name>/model</command-name>'), isLocal: true };
+const own = { ...said('user', 'The output of ls'), id: 'own' };
+
+test.each([
+  ['nothing', [], true],
+  ['a command, and a message of the session’s own', [command, own, command], true],
+  ['a message from elsewhere', [command, said('user', 'Something else'), command], false],
+  ['a reply', [own, said('assistant', 'Done.')], false],
+])('whether a conversation rests at its stamp after %s', (_, later, rests) => {
+  expect(restsAt([...AT_GATE, ...later], stampOf(AT_GATE), ['own'])).toBe(rests);
+  expect(restsAt([...AT_GATE, command, ...later], stampOf([...AT_GATE, command]), ['own'])).toBe(rests);
 });
