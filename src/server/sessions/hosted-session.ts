@@ -41,6 +41,8 @@ export class HostedSession extends Recorder {
   private readonly replies = new Replies();
   private readonly env: SessionEnvironment;
   private starting: Promise<ClaudeProcess> | undefined;
+  /** Settles once the last process has gone with all that it left running. */
+  private cleanup: Promise<void> | undefined;
   private couldNotStart = false;
   private stopping: Promise<void> | undefined;
   /** Why the stop that is under way counts as a failure. */
@@ -212,16 +214,17 @@ export class HostedSession extends Recorder {
     this.surroundings.renewConversations();
     const base = this.environment();
     const env: Environment = Object.assign({}, base, ...features.map((feature) => feature.environment?.(this, base)));
+    await this.cleanup;
     const claude = await ClaudeProcess.start(hostFor(this, features), env);
     this.claude = claude;
     claude.settings().then(
       (settings) => noteRetention(this, settings),
       () => {},
     );
-    void claude.ended.then((failure) => {
+    this.cleanup = claude.ended.then((failure) => {
       for (const event of reconcile(this.state)) this.record(event);
       this.recordEnd(failure);
-      if (failure !== undefined) return endOrphans(this.id);
+      return endOrphans(this.id);
     });
     return claude;
   }
@@ -230,6 +233,7 @@ export class HostedSession extends Recorder {
     if (!this.claude) this.questions.withdrawAll();
     const claude = await this.starting?.catch(() => undefined);
     await claude?.end();
+    await this.cleanup;
     if (this.stopFailure !== this.state.failure && this.stopFailure) this.recordEnd(undefined);
   }
 

@@ -4,9 +4,9 @@ import type { Ask } from '../../question/question.ts';
 import { envChanges, environmentQuestion, hashEnvironment, withProfile } from '../../session/environment.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { SESSION_VARIABLE } from '../contract.ts';
 import type { Recorder } from './recorder.ts';
 import type { SshAgent } from './ssh-agent.ts';
+import { markEnvironment } from './strays.ts';
 
 /** What the environments of all sessions share. */
 export interface EnvironmentContext {
@@ -31,7 +31,7 @@ export class SessionEnvironment {
     const { info } = this.session.state;
     const env = withProfile(this.own ?? callers, info);
     const SSH_AUTH_SOCK = this.context.sshAgent.address ?? env.SSH_AUTH_SOCK;
-    return { ...env, SSH_AUTH_SOCK, PWD: info.cwd, [SESSION_VARIABLE]: info.id };
+    return markEnvironment({ ...env, SSH_AUTH_SOCK, PWD: info.cwd }, info.id);
   }
 
   get isKnown(): boolean {

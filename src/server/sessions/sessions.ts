@@ -146,19 +146,20 @@ export class Sessions implements Surroundings {
 
   private async tearDown(session: HostedSession): Promise<string[]> {
     await session.stop();
-    await endStrays([session.id]);
+    const daemons = await endStrays([session.id]);
     const notes = await Promise.all(this.features.map((feature) => feature.onClose?.(session)));
-    return notes.filter((note) => note !== undefined);
+    return [...daemons, ...notes.filter((note) => note !== undefined)];
   }
 
-  async stopAll(): Promise<void> {
+  /** Returns what the user should know. */
+  async stopAll(): Promise<string[]> {
     const sessions = this.list();
     for (const session of sessions) session.unavailable = 'The server is ending.';
     await Promise.allSettled([
       ...this.closing.values(),
       ...sessions.map((session) => session.stop(isAtWork(session.state) ? CUT_OFF : undefined)),
     ]);
-    await endStrays(sessions.map(({ id }) => id));
+    return endStrays(sessions.map(({ id }) => id));
   }
 
   announce(session: HostedSession, event: WireEvent, before: SessionState, after: SessionState): void {
