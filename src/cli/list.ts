@@ -1,4 +1,5 @@
 import { whenUp } from '../link/open.ts';
+import { shownBranch, workingFolder } from '../session/location.ts';
 import type { Summary } from '../session/summary.ts';
 import { oneLine, tildePath } from '../text/format.ts';
 import { type CliCommand, withLink } from './client.ts';
@@ -20,20 +21,26 @@ export const listCommand: CliCommand = {
 
 /** A session as scripts see it. These names are promised to them, unlike those of `Summary`. */
 export function sessionJson({ info, status, failure, questions, credential }: Summary): object {
-  const { id, name, cwd, thread, model, effort, permissionMode, conversation, createdAt } = info;
+  const { id, name, thread, model, effort, permissionMode, conversation, createdAt } = info;
   return {
-    ...{ id, name, cwd, status },
+    ...{ id, name, cwd: workingFolder(info), status },
     thread: thread?.role === 'sub' ? thread.thread : null,
     isThread: thread?.role === 'thread',
-    branch: info.worktree?.branch ?? null,
+    branch: shownBranch(info),
     ...{ model, effort, permissionMode, conversation, createdAt, failure, questions, credential },
   };
 }
 
 function sessionRows(sessions: readonly Summary[], home: string): string[][] {
   const rows = sessions.map((summary) => {
-    const { id, name, cwd } = summary.info;
-    return [name, summary.status, tildePath(cwd, home), id, oneLine(noteOf(summary, sessions), NOTE_LENGTH)];
+    const { id, name } = summary.info;
+    return [
+      name,
+      summary.status,
+      tildePath(workingFolder(summary.info), home),
+      id,
+      oneLine(noteOf(summary, sessions), NOTE_LENGTH),
+    ];
   });
   return [['NAME', 'STATUS', 'FOLDER', 'ID'], ...rows];
 }

@@ -3,6 +3,7 @@ import { BranchLine, FolderLine, SessionLine } from '../../components/sidebar.ts
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
+import { shownBranch, showsBranch } from '../../session/location.ts';
 import { runById } from '../commands/command.ts';
 import { folderLabel } from '../model/labels.ts';
 import { groupSessions } from '../model/order.ts';
@@ -116,13 +117,18 @@ export class Sidebar {
         onClick={() => ui.show(session)}
       />
     );
-    if (!info.worktree) return [{ key: session.key, element: line }];
+    if (!showsBranch(info)) return [{ key: session.key, element: line }];
     const review = (): void => {
       ui.show(session);
       runById(ui, 'review');
     };
     const branch = (
-      <BranchLine branch={info.worktree.branch} {...change} isIndented={info.thread?.role === 'sub'} onClick={review} />
+      <BranchLine
+        branch={shownBranch(info) ?? 'no branch'}
+        {...change}
+        isIndented={info.thread?.role === 'sub'}
+        onClick={review}
+      />
     );
     return [
       { key: session.key, element: line },

@@ -1,5 +1,6 @@
 import type { Row } from '../../screen/rows.ts';
 import { detailRows } from '../../screen/text/detail.ts';
+import { shownBranch } from '../../session/location.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import { placeInView } from '../commands/starting.ts';
 import { addWindow } from '../layout/workspace.ts';
@@ -53,7 +54,7 @@ async function review({ ui, session }: Pane): Promise<void> {
     const diff = await session.call('fileDiff', { path });
     ui.read(path, (width) => detailRows(diff, width));
   };
-  const title = `The change in ${session.summary.info.worktree?.branch ?? session.name}`;
+  const title = `The change in ${shownBranch(session.summary.info) ?? session.name}`;
   const empty = files.length === 0 ? 'Nothing has changed.' : undefined;
   ui.open(new PickerOverlay(ui, { title, entries, preview, empty }, (path) => ui.attempt(open(path))));
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { shellFolder } from '../../session/location.ts';
 import { FileFinder } from '../files/finder.ts';
 import { runShell, shellOf } from '../shell/shell.ts';
 import { sessionMethod } from './define.ts';
@@ -12,7 +13,7 @@ export const composerMethods = {
   ...draftMethods,
 
   findFiles: sessionMethod('read', { query: z.string().max(LONGEST_QUERY) }, (session, { query }, { caller }) =>
-    files.find(session.info.cwd, query, session.environment(caller.env)),
+    files.find(shellFolder(session.info), query, session.environment(caller.env)),
   ),
 
   /** It writes in that it may start Claude Code. */

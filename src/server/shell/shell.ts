@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs';
+import { setShellFolder, updateLocation } from '../../session/claude/location.ts';
 import { shellMessage } from '../../session/claude/shell-message.ts';
+import { shellFolder } from '../../session/location.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
@@ -38,9 +41,23 @@ async function runAndReport(
   env: Environment,
   stop: AbortSignal,
 ): Promise<void> {
+  // The folder that the user saw, whatever waking finds.
+  const folder = shellFolder(session.info);
   // No session wakes in a folder that is not trusted.
   await session.wake(env);
   if (stop.aborted) throw new Refusal('The command was stopped before it started.');
-  const result = await runCommand(command, session.info.cwd, session.environment(env), stop, session.info.umask);
+  if (!existsSync(folder)) {
+    setShellFolder(session, null);
+    await updateLocation(session);
+    throw new Refusal(`${folder} is gone, so the command was not run. The next runs in ${shellFolder(session.info)}.`);
+  }
+  const result = await runCommand(
+    command,
+    folder,
+    { ...session.environment(env), PWD: folder },
+    stop,
+    session.info.umask,
+  );
+  await updateLocation(session);
   if (!session.info.closed) session.send(shellMessage(command, result), env);
 }

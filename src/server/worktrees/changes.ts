@@ -3,8 +3,9 @@ import { cp, lstat, mkdtemp, readFile, readlink, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Detail } from '../../question/question.ts';
+import { workingFolder } from '../../session/location.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
-import { currentBranch, type GitPlace, git, gitBytes, gitSucceeds, repositoryOf } from '../../system/git.ts';
+import { currentBranch, findRepository, type GitPlace, git, gitBytes, gitSucceeds } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -20,15 +21,27 @@ export interface Checkout extends GitPlace {
   readonly base: string;
 }
 
-export async function checkoutOf({ cwd, worktree, group }: SessionInfo, env: Environment): Promise<Checkout> {
-  const root = (await repositoryOf(cwd))?.root;
+export async function checkoutOf(info: SessionInfo, env: Environment): Promise<Checkout> {
+  const { worktree, group } = info;
+  const cwd = workingFolder(info);
+  const root = (await findRepository(cwd))?.root;
   if (!root) throw new Refusal(`${cwd} is not in a git repository, so there is no change to review.`);
   const place = { cwd: root, env };
-  if (!worktree) return { ...place, base: await headOrNothing(place) };
+  const isClaudesWorktree = cwd !== info.cwd;
+  if (!worktree && !isClaudesWorktree) return { ...place, base: await headOrNothing(place) };
   // After a rebase or a merge from the main checkout, what came from there is not this session's change.
-  const mainBranch = await currentBranch({ cwd: group, env });
-  const merged = mainBranch ? [`refs/heads/${mainBranch}`] : [];
-  return { ...place, base: await git(place, 'merge-base', 'HEAD', worktree.base, ...merged) };
+  const main = { cwd: group, env };
+  const mainBranch = await currentBranch(main);
+  // Claude Code starts a worktree from the remote's default branch, or else from the main checkout.
+  const names = [
+    worktree?.base,
+    mainBranch && `refs/heads/${mainBranch}`,
+    ...(isClaudesWorktree ? ['origin/HEAD', 'HEAD'] : []),
+  ];
+  const starts = await Promise.all(
+    names.map((name) => name && git(main, 'rev-parse', '--verify', name).catch(() => '')),
+  );
+  return { ...place, base: await git(place, 'merge-base', 'HEAD', ...starts.flatMap((start) => start || [])) };
 }
 
 /** Before its first commit, all that a repository holds is new. */

@@ -1,4 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { setShellFolder, updateLocation } from '../../session/claude/location.ts';
+import { showsBranch, workingFolder } from '../../session/location.ts';
 import { errorText } from '../../text/format.ts';
 import { coalesce } from '../coalesce.ts';
 import type { Feature } from '../feature.ts';
@@ -6,6 +8,7 @@ import { oneAtATime } from '../one-at-a-time.ts';
 import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
+import { folderToTrust, isTrusted } from '../sessions/trust.ts';
 import { type ChangedFile, type Checkout, changedFiles, checkoutOf } from './changes.ts';
 import { restoreWorktree, tidyWorktree } from './worktree.ts';
 
@@ -16,17 +19,37 @@ const inSession = oneAtATime();
 
 export function worktreeFeature(sessions: Sessions): Feature {
   const measure = coalesce(MEASURE_AFTER_MS, async (session: HostedSession) => {
-    if (!session.info.closed) await measureChange(session, await checkoutOf(session.info, environmentOf(session)));
+    if (session.info.closed) return;
+    await updateLocation(session);
+    const env = environmentOf(session);
+    // A repository's own config can make the measuring run commands.
+    if (showsBranch(session.info) && (await isTrusted(sessions.store, folderToTrust(session.info), env)))
+      await measureChange(session, await checkoutOf(session.info, env));
   });
 
   return {
-    beforeStart: (session) => restoreWorktree(session.info, session.environment()),
-    onEvent(session, { type }) {
-      if (session.info.worktree && (type === 'tool-finished' || type === 'turn-ended')) measure(session);
+    onLoad: (session) => setShellFolder(session, null),
+    async beforeStart(session) {
+      await restoreWorktree(session.info, session.environment());
+      setShellFolder(session, null);
+      await updateLocation(session);
+    },
+    onEvent(session, { type }, before) {
+      if (type === 'process-ended' || type === 'cleared') setShellFolder(session, null);
+      if (type === 'tool-finished' || type === 'turn-ended') measure(session);
+      if (type !== 'configured' || !before.info.location || before.info.location === session.info.location) return;
+      // Sessions that share a checkout change branch together.
+      for (const other of sessions.list()) if (other.info.group === session.info.group) measure(other);
     },
     async onClose(session) {
       const root = session.info.worktree?.root;
-      if (!root || sessions.list().some(({ info }) => `${info.cwd}/`.startsWith(`${root}/`))) return undefined;
+      if (
+        !root ||
+        sessions
+          .list()
+          .some(({ info }) => [info.cwd, workingFolder(info)].some((folder) => `${folder}/`.startsWith(`${root}/`)))
+      )
+        return undefined;
       return tidyWorktree(session.info, environmentOf(session)).catch(
         (error) => `Its worktree stays in ${root}: ${errorText(error)}`,
       );
@@ -39,7 +62,7 @@ export async function measureChange(session: HostedSession, checkout: Checkout):
   const files = await inSession(session.info.id, () => changedFiles(checkout));
   const total = (side: 'added' | 'removed'): number => files.reduce((sum, file) => sum + file[side], 0);
   const change = { added: total('added'), removed: total('removed') };
-  if (session.info.worktree && !isDeepStrictEqual(change, session.state.change))
+  if (!session.info.closed && showsBranch(session.info) && !isDeepStrictEqual(change, session.state.change))
     session.record({ type: 'change-sized', change });
   return files;
 }

@@ -11,9 +11,11 @@ import * as z from 'zod';
 import { askUserPrompt } from './ask-user.ts';
 import { elicit } from './elicitation.ts';
 import type { Host } from './host.ts';
+import { LocationTracker } from './location.ts';
 import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './permission.ts';
 import { amendedPlanEvents, planPrompt } from './plan.ts';
 import { SendTakeover } from './send-message.ts';
+import { calledServer, MCP_TOOLS } from './sleep.ts';
 import { askerOf } from './tasks/asker.ts';
 import type { ToolInput } from './tools.ts';
 
@@ -22,6 +24,7 @@ type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Ev
 /** Everything for which Claude Code stops and calls its host. */
 export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
   const sends = new SendTakeover(host);
+  const location = new LocationTracker(host);
   const canUseTool: CanUseTool = async (name, input, request) => {
     await streamCaughtUp();
     if (name === 'SendMessage' && sends.claims(input, request.agentID)) return sends.decide(input, request);
@@ -36,13 +39,23 @@ export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks' |
     return result;
   };
   const hooks: Options['hooks'] = {
-    PreToolUse: [hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input, input.agent_id), 'SendMessage')],
+    PreToolUse: [
+      hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input, input.agent_id), 'SendMessage'),
+      observe<'PreToolUse'>((input) => recordMcpCall(host, input), MCP_TOOLS),
+    ],
     PostToolUse: [
       hook<'PostToolUse'>((input) => sends.afterCall(input.tool_use_id), 'SendMessage'),
       hook<'PostToolUse'>((input) => rewriteOutput(host, input), 'Bash'),
+      observe<'PostToolUse'>((input) => location.afterCall(input), 'Bash|EnterWorktree|ExitWorktree'),
     ],
-    UserPromptSubmit: [hook<'UserPromptSubmit'>((input) => addNote(host, input.prompt))],
-    Stop: [hook<'Stop'>((input) => countSchedules(host, input))],
+    UserPromptSubmit: [
+      hook<'UserPromptSubmit'>((input) => addNote(host, input.prompt)),
+      observe<'UserPromptSubmit'>((input) => location.beforePrompt(input)),
+    ],
+    Stop: [
+      hook<'Stop'>((input) => countSchedules(host, input)),
+      observe<'Stop'>((input) => location.beforeTurnEnds(input)),
+    ],
   };
   return { canUseTool, hooks, onElicitation: (request, { signal }) => elicit(request, host.ask, signal) };
 }
@@ -72,6 +85,23 @@ function hook<Event extends HookEvent>(
   matcher?: string,
 ): HookCallbackMatcher {
   return { matcher, hooks: [(input) => streamCaughtUp().then(() => run(input as InputOf<Event>))] };
+}
+
+/** A hook that changes nothing in what Claude Code does. */
+const observe = <Event extends HookEvent>(
+  run: (input: InputOf<Event>) => void | Promise<void>,
+  matcher?: string,
+): HookCallbackMatcher =>
+  hook<Event>(async (input) => {
+    await run(input);
+    return {};
+  }, matcher);
+
+/** Unlike the stream, a hook hears the calls of workflow agents too. */
+function recordMcpCall(host: Host, { tool_name, tool_input }: InputOf<'PreToolUse'>): void {
+  const { mcpServers = [] } = host.state.pending;
+  const server = calledServer(tool_name, tool_input);
+  if (!mcpServers.includes(server)) host.record({ type: 'pending', patch: { mcpServers: [...mcpServers, server] } });
 }
 
 const bashResponse = z.looseObject({ stdout: z.string(), interrupted: z.literal(false).optional() });
