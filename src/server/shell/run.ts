@@ -4,6 +4,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { withUmask } from '../../system/umask.ts';
+import { MARK_SHELL } from '../sessions/strays.ts';
 import { addOutput, NO_OUTPUT, outputText } from './output.ts';
 
 export interface ShellResult {
@@ -26,7 +27,7 @@ export async function runCommand(
   stop: AbortSignal,
   umask?: number,
 ): Promise<ShellResult> {
-  const args = ['-c', MERGING_OUTPUT, env.SHELL || '/bin/sh', command];
+  const args = ['-c', MARK_SHELL + MERGING_OUTPUT, env.SHELL || '/bin/sh', command];
   const child = withUmask(umask, () =>
     spawn('/bin/sh', args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'ignore'] }),
   );
