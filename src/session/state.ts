@@ -31,6 +31,8 @@ export interface SessionInfo {
   readonly umask?: number;
   readonly model: string | null;
   readonly effort: Effort | null;
+  /** What `/fast` last chose, which outranks the `fastMode` setting. */
+  readonly fastMode?: boolean;
   readonly permissionMode: PermissionMode | null;
   /** The session was started with permissions bypassed, so it may return to that mode. */
   readonly mayBypass: boolean;
