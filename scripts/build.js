@@ -20,6 +20,8 @@ const common = {
   lineLimit: 200,
   // Fixed at build time, so that React runs its production build and children inherit no NODE_ENV.
   define: { 'process.env.NODE_ENV': '"production"' },
+  // Its main file is UMD, whose `require` calls a bundler can't follow.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
 };
 

@@ -1,6 +1,6 @@
 // What every command shares: its type, a link to the server, and finding a session.
 import type { CommandModule } from 'yargs';
-import { type Config, loadConfig } from '../config/config.ts';
+import { loadHosts } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import type { Summary } from '../session/summary.ts';
@@ -16,16 +16,15 @@ export type CliCommand<Arguments = object> = CommandModule<GlobalArguments, Glob
 /** For `.positional('session', SESSION)`. */
 export const SESSION = { type: 'string', demandOption: true, describe: 'Its name or id' } as const;
 
+export const warn = (text: string): void => tell(`mullion: ${text}`);
+
 /** Runs `use` with a link to the server that the command names, which is started if need be. */
-export async function withLink<T>(
-  { host = LOCAL_HOST }: GlobalArguments,
-  use: (link: Link, config: Config) => Promise<T>,
-): Promise<T> {
-  const config = await loadConfig(process.env);
+export async function withLink<T>({ host = LOCAL_HOST }: GlobalArguments, use: (link: Link) => Promise<T>): Promise<T> {
+  const config = { hosts: await loadHosts(process.env, warn) };
   const link = openLink(host, { config, env: process.env, persistent: false });
   try {
     await passOnNotices(link);
-    return await use(link, config);
+    return await use(link);
   } finally {
     link.close();
   }
@@ -33,7 +32,7 @@ export async function withLink<T>(
 
 async function passOnNotices(link: Link): Promise<void> {
   const { notices } = await whenUp(link);
-  for (const notice of notices) tell(`mullion: ${notice}`);
+  for (const notice of notices) warn(notice);
   // They are repeated until a person can be taken to have seen them.
   if (notices.length > 0 && process.stderr.isTTY) await link.call('dismissNotices', {}).catch(() => {});
 }

@@ -1,4 +1,5 @@
 import type { InferredOptionTypes } from 'yargs';
+import { loadConfig } from '../config/config.ts';
 import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, withLink } from './client.ts';
@@ -39,7 +40,8 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
     const prompt = args.prompt?.slice(0, args.prompt.length - claudeArgs.length) ?? [];
     const message = prompt.length > 0 ? await messageFrom(prompt.join(' ')) : undefined;
 
-    await withLink(args, async (link, { defaults }) => {
+    const { defaults } = await loadConfig(process.env);
+    await withLink(args, async (link) => {
       const { cwd, name, worktree, resume, under } = args;
       const created = await link.call('create', {
         ...{ cwd, name, worktree, resume, under },

@@ -48,18 +48,31 @@ export const DEFAULT_CONFIG: Config = {
   sleepAfterMinutes: 10,
 };
 
+/** Refuses a file with any mistake: a mistyped key may be the one that makes new sessions safe. */
 export async function loadConfig(env: Environment): Promise<Config> {
   const file = pathsFor(env).configFile;
-  const bytes = readIfThere(file);
-  if (!bytes) return DEFAULT_CONFIG;
+  const text = readIfThere(file);
   // Most users have no file, and start faster without the schema library.
-  const { parseConfig } = await import('./parse.ts');
-  return parseConfig(new TextDecoder().decode(bytes), file);
+  return text === undefined ? DEFAULT_CONFIG : (await import('./parse.ts')).parseConfig(text, file);
 }
 
-function readIfThere(file: string): Buffer | undefined {
+/** For the commands that need nothing else of the config. A mistake is reported, and stops none of them. */
+export async function loadHosts(env: Environment, report: (mistake: string) => void): Promise<readonly HostConfig[]> {
   try {
-    return readFileSync(file);
+    return (await loadConfig(env)).hosts;
+  } catch (error) {
+    report(errorText(error));
+  }
+  try {
+    return (await import('./parse.ts')).parseValidHosts(readIfThere(pathsFor(env).configFile) ?? '');
+  } catch {
+    return [];
+  }
+}
+
+function readIfThere(file: string): string | undefined {
+  try {
+    return new TextDecoder().decode(readFileSync(file));
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     throw new Refusal(`Can't read ${file}: ${errorText(error)}`);

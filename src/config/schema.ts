@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
 import { isDestination } from '../system/destination.ts';
-import { type Config, DEFAULT_CONFIG } from './config.ts';
+import { type Config, DEFAULT_CONFIG, type HostConfig } from './config.ts';
 import { keyName, typesText } from './key-name.ts';
 
 /** A week, which is also well inside what a timer can hold. */
@@ -32,7 +32,7 @@ const bindings = (entry: z.ZodType<string>): z.ZodType<Record<string, string[]>>
   z.record(z.string(), keyList(entry), 'an object from command ids to keys').default({});
 
 const A_DESTINATION = 'an SSH destination such as "box" or "me@box"';
-const host = z.preprocess(
+export const hostSchema: z.ZodType<HostConfig> = z.preprocess(
   (value) => (typeof value === 'string' ? { host: value } : value),
   section({
     host: text(A_DESTINATION).refine(isDestination, A_DESTINATION),
@@ -48,7 +48,7 @@ export const configSchema: z.ZodType<Config> = section({
     .default([...DEFAULT_CONFIG.prefix]),
   keys: bindings(key),
   directKeys: bindings(chord),
-  hosts: oneOrMore(host, 'a list of hosts')
+  hosts: oneOrMore(hostSchema, 'a list of hosts')
     .refine((hosts) => new Set(hosts.map((entry) => entry.host)).size === hosts.length, 'each host only once')
     .default([]),
   notifications: section({
@@ -69,4 +69,6 @@ export const configSchema: z.ZodType<Config> = section({
     .positive(MINUTES)
     .max(MAX_SLEEP_MINUTES, MINUTES)
     .default(DEFAULT_CONFIG.sleepAfterMinutes),
-});
+  // For the user's editor.
+  $schema: z.string('an address or a path').optional(),
+}).transform(({ $schema: _, ...config }) => config);

@@ -9,7 +9,7 @@ import { ServerLink } from './server-link.ts';
 import { sshConnector } from './ssh/connect.ts';
 
 export interface LinkOptions {
-  readonly config: Config;
+  readonly config: Pick<Config, 'hosts'>;
   readonly env: Environment;
   /** Reconnects after a break, as the UI does. Otherwise the first failure fails every call. */
   readonly persistent: boolean;

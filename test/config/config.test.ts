@@ -13,7 +13,7 @@ function load(text) {
   return loadConfig({ MULLION_HOME: home });
 }
 
-test.each([undefined, '', '{}', ' \r\n'])('the file %j gives the defaults', async (text) => {
+test.each([undefined, '', '{}', ' \r\n', '// nothing yet'])('the file %j gives the defaults', async (text) => {
   expect(await load(text)).toEqual(DEFAULT_CONFIG);
 });
 
@@ -53,8 +53,27 @@ test.each([
   expect(() => parseConfig(JSON.stringify(settings), 'config.json')).toThrow(`config.json: ${message}`);
 });
 
-test('broken JSON names the line', () => {
-  expect(() => parseConfig('{\n  "mouse": true,\n}', 'config.json')).toThrow(/not valid JSON: .* on line 3$/);
+test('comments, trailing commas and $schema are allowed', async () => {
+  const text = `// mine
+    { "$schema": "https://example.com/a.json", /* far */ "hosts": ["ssh://me@box:22",],
+      "defaults": { "permissionMode": "plan", }, // careful
+    }`;
+  expect(await load(text)).toEqual({
+    ...DEFAULT_CONFIG,
+    hosts: [{ host: 'ssh://me@box:22' }],
+    defaults: { permissionMode: 'plan' },
+  });
+});
+
+test.each([
+  ['{\n"mouse": true\n"hosts": []}', 'not valid JSON: comma expected at "hosts" on line 3'],
+  ['{\n"mouse": True}', 'not valid JSON: invalid symbol at True on line 2'],
+  ['{"mouse": true', 'not valid JSON: close brace expected on line 1'],
+  ['{} /* {"defaults": {"permissionMode": "plan"}}', 'not valid JSON: unexpected end of comment'],
+  ['{"defaults": {"permissionMode": "plan"},\n"defaults": {}}', 'defaults is given a second time on line 2'],
+  ['{"defaults": {"model": "a", "model": "b"}}', 'model is given a second time on line 1'],
+])('%j is refused with the place of its mistake', (text, message) => {
+  expect(() => parseConfig(text, 'config.json')).toThrow(message);
 });
 
 test.each([
