@@ -1,10 +1,21 @@
-import { DEFAULT_CONFIG, loadConfig } from '../config/config.ts';
-import { NoServer } from '../link/channel.ts';
-import { type Link, LOCAL_HOST } from '../link/link.ts';
-import { openLink, whenUp } from '../link/open.ts';
-import type { CliCommand } from './client.ts';
+import { loadHosts } from '../config/config.ts';
+import { Broken, NoServer, Silent } from '../link/channel.ts';
+import type { Greeted } from '../link/greet.ts';
+import { LOCAL_HOST } from '../link/link.ts';
+import { reach } from '../link/local.ts';
+import { sshConnector } from '../link/ssh/connect.ts';
+import { commandOptions } from '../link/ssh/options.ts';
+import { lockHolder } from '../store/lock.ts';
+import { type Environment, pathsFor } from '../system/paths.ts';
+import { type ProcessId, signal } from '../system/processes.ts';
+import { Refusal } from '../system/refusal.ts';
+import { type CliCommand, warn } from './client.ts';
 import { refuseInsideSession } from './inside-session.ts';
 import { printResult } from './print.ts';
+
+/** A server that is silent for longer than this counts as frozen. Killing one loses nothing that it has answered for. */
+const FROZEN_AFTER_SECONDS = 2;
+const REMOTE_KILL_MS = 60_000;
 
 export const killServerCommand: CliCommand = {
   command: 'kill-server',
@@ -12,27 +23,67 @@ export const killServerCommand: CliCommand = {
   handler: async (args) => {
     refuseInsideSession('end the server');
     const { host = LOCAL_HOST } = args;
-    // A mistake in the config must not stand in the way.
-    const config = host === LOCAL_HOST ? DEFAULT_CONFIG : await loadConfig(process.env);
-    const link = openLink(host, { config, env: process.env, persistent: false, start: false });
     try {
-      await endServer(link);
+      await (host === LOCAL_HOST ? endLocalServer(process.env) : endRemoteServer(host, process.env));
       printResult(args, { ended: true });
     } catch (error) {
       if (!(error instanceof NoServer)) throw error;
       printResult(args, { ended: false }, error.message);
-    } finally {
-      link.close();
     }
   },
 };
 
-async function endServer(link: Link): Promise<void> {
-  await whenUp(link);
-  const hungUp = new Promise((resolve) => link.onStatus(resolve));
-  await link.call('shutdown', {}).catch((error) => {
+async function endLocalServer(env: Environment): Promise<void> {
+  const server = findServer(env);
+  // One that was only stopped can still end in good order.
+  if (server) signal(server, 'SIGCONT');
+  try {
+    await shutDown(await reach(env, false, FROZEN_AFTER_SECONDS));
+  } catch (error) {
+    if (!server || !(error instanceof Broken || error instanceof NoServer)) throw error;
+    signal(server, 'SIGKILL');
+    // A server starts by ending the processes that the last one left, and by recording what was cut off.
+    await shutDown(await reach(env, true));
+  }
+}
+
+function findServer(env: Environment): ProcessId | undefined {
+  try {
+    return lockHolder(pathsFor(env).state);
+  } catch {
+    // There is no store yet, or one that connecting will explain.
+    return undefined;
+  }
+}
+
+async function endRemoteServer(host: string, env: Environment): Promise<void> {
+  const { command = 'mullion' } = (await loadHosts(env, warn)).find((entry) => entry.host === host) ?? {};
+  try {
+    await shutDown(
+      await sshConnector({ host, command, env, start: false, ask: undefined })(new AbortController().signal),
+    );
+  } catch (error) {
+    if (!(error instanceof Silent)) throw error;
+    // Only the host's own Mullion can kill a frozen server.
+    const { execa } = await import('execa');
+    const words = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} kill-server`];
+    const { failed, stderr } = await execa('ssh', words, { stdin: 'ignore', timeout: REMOTE_KILL_MS, reject: false });
+    if (failed) throw new Refusal(`${error.message} Running kill-server on ${host} failed too. ${stderr}`.trim());
+  }
+}
+
+/** Settles once the server has said that it is ending, and has hung up. */
+async function shutDown({ connection }: Greeted): Promise<void> {
+  let isEnding = false;
+  connection.onUpdate = ({ ending = false }) => {
+    isEnding ||= ending;
+  };
+  await connection.request('shutdown', {}).catch((error) => {
     // It may hang up before its answer is out.
-    if (link.status.state !== 'ended') throw error;
+    if (error instanceof Broken) return;
+    connection.close();
+    throw error;
   });
-  await hungUp;
+  const reason = await connection.closed;
+  if (reason instanceof Silent || !isEnding) throw reason;
 }

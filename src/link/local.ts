@@ -25,14 +25,15 @@ export async function connectLocally(env: Environment, start: boolean): Promise<
   return requireProtocol(LOCAL_HOST, await reach(env, start));
 }
 
-async function reach(env: Environment, start: boolean): Promise<Greeted> {
+/** Takes the server as it is, whatever its version. */
+export async function reach(env: Environment, start: boolean, patienceSeconds = PATIENCE_SECONDS): Promise<Greeted> {
   const attempt = async (): Promise<Greeted> => {
     const socket = await openSocket(env, start);
     return greet({
       input: socket,
       output: socket,
       bytesHeard: () => socket.bytesRead,
-      patienceSeconds: PATIENCE_SECONDS,
+      patienceSeconds,
       end: () => socket.destroySoon(),
       destroy: () => socket.destroy(),
     });
