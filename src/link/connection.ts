@@ -34,6 +34,7 @@ export class Connection {
   private reason: Broken | undefined;
   private sent = 0;
   private received = 0;
+  private silentSeconds = 0;
 
   constructor(private readonly channel: Channel) {
     this.closed = new Promise((resolve) => {
@@ -49,17 +50,30 @@ export class Connection {
     reader.onClose(() => this.drain().then(() => this.drop(new Broken('The connection was lost.'))));
     reader.listen((message) => this.receive(message));
     this.stopHeartbeat = startHeartbeat(channel, {
-      ping: async () => this.onTime((await this.request('ping', {})).now),
+      ping: () => this.ping(),
+      onBeat: (silentSeconds) => {
+        this.silentSeconds = silentSeconds;
+      },
       onDead: () => this.drop(new Silent(`No answer for ${channel.patienceSeconds} seconds.`)),
     });
+  }
+
+  /** About how long the connection will last if nothing more is heard. */
+  get timeoutMs(): number {
+    return (this.channel.patienceSeconds + 1 - this.silentSeconds) * 1000;
+  }
+
+  /** Reads the server's clock. */
+  async ping(): Promise<void> {
+    this.onTime((await this.request('ping', {})).now);
   }
 
   async request<Name extends MethodName>(
     method: Name,
     params: Params<Name>,
-    commandId: string = newCommandId(),
+    envelope: Omit<Envelope, 'params'> = { commandId: newCommandId() },
   ): Promise<Result<Name>> {
-    const response = this.reason === undefined ? await this.exchange(method, { commandId, params }) : undefined;
+    const response = this.reason === undefined ? await this.exchange(method, { ...envelope, params }) : undefined;
     if (!response) throw this.reason;
     if (response.error) throw new Refusal(printable(String(response.error.message)));
     // What a client kept is its own text, and must come back as it was.

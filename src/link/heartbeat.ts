@@ -4,6 +4,7 @@ const BEAT_MS = 1000;
 
 interface Heartbeat {
   ping(): Promise<unknown>;
+  onBeat?(silentSeconds: number): void;
   onDead(): void;
 }
 
@@ -13,7 +14,7 @@ interface Heartbeat {
  */
 export function startHeartbeat(
   channel: Pick<Channel, 'bytesHeard' | 'patienceSeconds'>,
-  { ping, onDead }: Heartbeat,
+  { ping, onBeat, onDead }: Heartbeat,
 ): () => void {
   let heard = channel.bytesHeard();
   let silentBeats = 0;
@@ -22,6 +23,7 @@ export function startHeartbeat(
   const timer = setInterval(() => {
     silentBeats = channel.bytesHeard() === heard ? silentBeats + 1 : 0;
     heard = channel.bytesHeard();
+    onBeat?.(silentBeats);
     if (silentBeats > channel.patienceSeconds) return onDead();
     if (silentBeats === 0 || pinging) return;
     pinging = true;

@@ -15,7 +15,7 @@ export interface Link {
   /** An SSH destination, or `LOCAL_HOST`. */
   readonly host: string;
   readonly status: LinkStatus;
-  /** Waits while the link is down, and is sent again after a break under the same command id. */
+  /** Fails with `Offline` if the link is down or breaks, unless the method is one of `RETRIED_METHODS`. */
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>;
   onUpdate(listener: (update: Update) => void): void;
   /** Each `up` is a new connection, on which the client subscribes and watches again. */

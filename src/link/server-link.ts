@@ -1,8 +1,8 @@
-import type { MethodName, Params, Result, Update } from '../server/contract.ts';
+import { type MethodName, type Params, RETRIED_METHODS, type Result, type Update } from '../server/contract.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
-import { Broken, NeedsUser, NoServer } from './channel.ts';
+import { Broken, NeedsUser, NoServer, Offline } from './channel.ts';
 import { ServerClock } from './clock.ts';
 import { newCommandId } from './command-id.ts';
 import type { Connection } from './connection.ts';
@@ -15,11 +15,12 @@ const BACK_OFF_MS = [100, 500, 1000, 2000, 4000, 8000];
 const STABLE_AFTER_MS = 5000;
 
 interface PendingCall {
+  readonly isRetried: boolean;
   sendOn(connection: Connection): void;
   reject(error: Error): void;
 }
 
-/** A link made of one connection after another. Calls outlive the connection that they were sent on. */
+/** A link made of one connection after another. Only retried calls outlive the connection that they were sent on. */
 export class ServerLink implements Link {
   status: LinkStatus = { state: 'connecting' };
   private readonly pending = new Set<PendingCall>();
@@ -44,15 +45,27 @@ export class ServerLink implements Link {
 
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     if (this.refusal) return Promise.reject(this.refusal);
+    const isRetried = RETRIED_METHODS.has(method);
+    // A link that is not persistent makes one attempt, for a command that the user is waiting on.
+    if (!this.connection && !isRetried && this.persistent)
+      return Promise.reject(new Offline(`Not connected to ${this.serverName}, so nothing was done.`));
     const commandId = newCommandId();
     return new Promise((resolve, reject) => {
       const call: PendingCall = {
+        isRetried,
         reject,
-        sendOn: (connection) =>
-          connection.request(method, params, commandId).then(
+        sendOn: (connection) => {
+          const deadline = isRetried ? undefined : this.now() + connection.timeoutMs;
+          connection.request(method, params, { commandId, deadline }).then(
             (result) => this.pending.delete(call) && resolve(result),
-            (error) => error instanceof Broken || (this.pending.delete(call) && reject(error)),
-          ),
+            (error) => {
+              if (error instanceof Broken || !this.pending.delete(call)) return;
+              // If it missed its deadline because a clock was changed, the next call must not.
+              if (this.persistent) connection.ping().catch(() => {});
+              reject(error);
+            },
+          );
+        },
       };
       this.pending.add(call);
       if (this.connection) call.sendOn(this.connection);
@@ -123,11 +136,21 @@ export class ServerLink implements Link {
     const ended = error instanceof NoServer;
     if (ended || !this.persistent) this.refuseCalls(ended ? error : new Refusal(reason));
     else if (!needsUser) this.backOff();
+    this.dropUnansweredCalls();
     this.report(ended ? { state: 'ended' } : { state: 'down', reason, needsUser });
   }
 
   private backOff(): void {
     this.nextAttempt = setTimeout(() => this.attempt(), BACK_OFF_MS[this.failures++] ?? BACK_OFF_MS.at(-1));
+  }
+
+  private dropUnansweredCalls(): void {
+    const reason = `The link to ${this.serverName} broke before the answer came. Check whether that was done: it is not sent again.`;
+    for (const call of this.pending) if (!call.isRetried && this.pending.delete(call)) call.reject(new Offline(reason));
+  }
+
+  private get serverName(): string {
+    return this.host || 'the server';
   }
 
   private refuseCalls(refusal: Refusal): void {

@@ -16,9 +16,39 @@ export type MethodName = keyof typeof methods;
 export type Params<Name extends MethodName> = z.input<(typeof methods)[Name]['params']>;
 export type Result<Name extends MethodName> = Awaited<ReturnType<(typeof methods)[Name]['run']>>;
 
-/** The JSON-RPC parameters of every request. One sent again with the same command id runs once. */
+/**
+ * The methods that wait for a link that is down, and are sent again after a break, perhaps to a new server. One belongs
+ * here only if it is harmless both twice and minutes late. Any other is sent once, at once, or refused.
+ */
+export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
+  // A message shows while it waits, and the journal knows its id.
+  'send',
+  // The client's own drafts, history and layout.
+  'claimUnsent',
+  'forgetUnsent',
+  'keep',
+  'kept',
+  'layout',
+  'leftUnsent',
+  'saveLayout',
+  'saveTyped',
+  'saveUnsent',
+  // Reads that fill in what is on the screen already, and open nothing.
+  'agentConversation',
+  'agentResult',
+  'list',
+  'listRuns',
+  'ping',
+  'runReport',
+  'subscribe',
+  'taskOutput',
+]);
+
+/** The JSON-RPC parameters of every request. One sent again with the same command id runs once on the same server. */
 export interface Envelope {
   readonly commandId: string;
+  /** By the server's clock. A stalled network can deliver a request long after its client has given up on it. */
+  readonly deadline?: number;
   readonly params: unknown;
 }
 

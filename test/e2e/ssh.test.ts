@@ -115,7 +115,7 @@ test("a link hands ssh's questions over, and after a cancelled login waits to be
   ]);
 });
 
-test('a link that goes silent is noticed, and calls from before and during the cut run once, in order', async () => {
+test('a link that goes silent is noticed, a call in flight is given up, and retried ones run in order', async () => {
   const local = await createWorld();
   // The master outlives the link's own ssh, and is as stuck as that was.
   const sshConfig = `ControlMaster auto\nControlPersist 60\nControlPath ${local.root}/master`;
@@ -127,15 +127,16 @@ test('a link that goes silent is noticed, and calls from before and during the c
 
   box.network.loseAnswers();
   const cutAt = Date.now();
-  const created = link.call('create', { cwd: 'shop', trust: 'require' });
+  const created = link.call('create', { cwd: 'shop', trust: 'require' }).catch(({ message }) => message);
   await new Promise((resolve) => link.onStatus(resolve));
   box.network.restore();
   expect(link.status).toEqual({ state: 'down', reason: 'No answer for 5 seconds.', needsUser: false });
   expect(Date.now() - cutAt).toBeLessThan(10_000);
   const kept = ['first', 'second'].map((value) => link.call('keep', { key: 'note', value }));
 
-  const [{ info }] = await Promise.all([created, ...kept]);
-  expect(await box.json('ls')).toMatchObject([{ id: info.id }]);
+  expect(await created).toContain('The link to box broke before the answer came.');
+  await Promise.all(kept);
+  expect(await box.json('ls')).toHaveLength(1);
   expect(await link.call('kept', { key: 'note' })).toBe('second');
 });
 

@@ -11,8 +11,13 @@ import { createWorld } from './world.ts';
 /**
  * Another world, which `ssh NAME` reaches from `local` through the real sshd on loopback. It gets a `network` to spoil.
  * `known: false` leaves its host key to be confirmed, `passphrase` locks the user's key, and `sshConfig` adds lines.
+ * `startUp` is more shell code for each login.
  */
-export async function createHost(local, name, { known = true, passphrase = '', sshConfig = '', ...options } = {}) {
+export async function createHost(
+  local,
+  name,
+  { known = true, passphrase = '', sshConfig = '', startUp = '', ...options } = {},
+) {
   const remote = await createWorld(options);
   const folder = join(remote.root, 'ssh');
   mkdirSync(folder);
@@ -23,21 +28,21 @@ export async function createHost(local, name, { known = true, passphrase = '', s
   keygen('host', '');
   keygen('user', passphrase);
 
-  const network = await Network.start(configureServer(remote, folder), remote.env);
+  const network = await Network.start(configureServer(remote, folder, startUp), remote.env);
   onTestFinished(() => network.close());
   writeFiles(folder, { known_hosts: known ? `${name} ${readFileSync(join(folder, 'host.pub'))}` : '' });
   configureClient(local, { name, folder, port: network.port, sshConfig });
   return Object.assign(remote, { network, sshFolder: folder });
 }
 
-function configureServer(remote, folder) {
+function configureServer(remote, folder, startUp) {
   // An sshd that root starts needs this folder, which only its service would make.
   if (userInfo().uid === 0) mkdirSync('/run/sshd', { recursive: true });
   const variables = Object.entries(remote.env).map(([name, value]) => `"${name}=${value}"`);
   writeFiles(folder, {
     banner: 'Authorised use only.\n',
     // Every login is as talkative as a careless shell start-up file makes it.
-    login: `#!/bin/sh\ncd\nprintf 'Welcome!\\nContent-Length: 7'\nexec /bin/sh -c "$SSH_ORIGINAL_COMMAND"\n`,
+    login: `#!/bin/sh\ncd\nprintf 'Welcome!\\nContent-Length: 7'\n${startUp}\nexec /bin/sh -c "$SSH_ORIGINAL_COMMAND"\n`,
     sshd_config: `
       HostKey ${folder}/host
       AuthorizedKeysFile ${folder}/user.pub
@@ -100,6 +105,16 @@ class Network {
     this.#lost.down = true;
   }
 
+  /** Holds back what the open connections send to the host, as TCP does in an outage. Returns what delivers it. */
+  stall() {
+    const stalled = [];
+    this.#lost.stalled = stalled;
+    this.cut();
+    return () => {
+      for (const deliver of stalled) deliver();
+    };
+  }
+
   /** Lets new connections work. The old ones stay silent, as they do after a change of network. */
   restore() {
     this.#lost = { up: false, down: false };
@@ -137,6 +152,7 @@ class Network {
       last = Promise.all([last, due]).then(action);
     };
     from.on('data', (chunk) => lost[direction] || later(chunk.length, () => to.write(chunk)));
+    if (direction === 'up') from.on('data', (chunk) => lost.stalled?.push(() => to.write(chunk)));
     from.on('close', () => lost[direction] || later(0, () => to.end()));
     for (const stream of [from, to]) stream.on('error', () => {});
   }

@@ -1,3 +1,4 @@
+import { Offline } from '../../link/channel.ts';
 import type { Link } from '../../link/link.ts';
 import type { MethodName, Params, Result } from '../../server/contract.ts';
 import type { WireEvent } from '../../session/events.ts';
@@ -62,7 +63,8 @@ export class Session {
     const { status } = this.link;
     if (this.watchers === 0 || status.state !== 'up') return;
     const after = status.greeting.pid === this.cursorFrom ? this.state?.seq : undefined;
-    this.call('watch', { after }).catch(this.onChange);
+    // The next connection watches again, from the cursor that is good there.
+    this.call('watch', { after }).catch((error) => error instanceof Offline || this.onChange(error));
   }
 
   restart(state: SessionState): void {
@@ -84,7 +86,7 @@ export class Session {
 
   /**
    * The items on a page of the transcript, from 0 up to `state.page`: the same array until one of them changes.
-   * A page that is not here yet is fetched, and a frame follows when it arrives.
+   * A page that is not here yet is fetched, once the link is up, and a frame follows when it arrives.
    */
   page(number: number): readonly Item[] | undefined {
     if (!this.state) return undefined;
@@ -103,7 +105,7 @@ export class Session {
   }
 
   private fetch(number: number): void {
-    if (this.loading.has(number)) return;
+    if (this.loading.has(number) || this.link.status.state !== 'up') return;
     this.loading.add(number);
     const loaded = (items: readonly Item[]): void => {
       this.loading.delete(number);
@@ -111,7 +113,9 @@ export class Session {
       this.onChange();
     };
     // A page that can't be read is shown as its error, and is not asked for again at every frame.
-    this.call('page', { page: number }).then(loaded, (error) => loaded([unreadablePage(number, error)]));
+    this.call('page', { page: number }).then(loaded, (error) =>
+      error instanceof Offline ? this.loading.delete(number) : loaded([unreadablePage(number, error)]),
+    );
   }
 
   private keepTurnedPage(state: SessionState): void {

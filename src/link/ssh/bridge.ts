@@ -1,8 +1,10 @@
 // The far end of an SSH link: `mullion bridge` joins its standard streams to the server on its own machine.
+import type { Socket } from 'node:net';
 import type { Environment } from '../../system/paths.ts';
 import { NeedsUser } from '../channel.ts';
 import { connectLocally } from '../local.ts';
 import { openSocket } from '../socket.ts';
+import { LAST_PACKET, toPackets } from './packets.ts';
 
 /** Whatever comes before this line is a banner or a shell's start-up files. These three hold in every protocol. */
 export const READY_MARKER = '\nmullion-bridge-ready\n';
@@ -10,22 +12,33 @@ export const READY_MARKER = '\nmullion-bridge-ready\n';
 export const PULSE = '\0';
 export const NO_SERVER_EXIT_CODE = 69;
 
+/** Comes just before the ready marker, from a bridge that writes packets. That of 0.1.0 does not. */
+export const PACKETS_MARKER = '\nmullion-bridge-packets';
+
 const PULSE_MS = 500;
 
 export async function runBridge(env: Environment, start: boolean): Promise<void> {
   if (start) await replaceOutdatedServer(env);
   const socket = await openSocket(env, start);
-  const closed = new Promise((resolve) => socket.once('close', resolve));
   for (const stream of [socket, process.stdin, process.stdout, process.stderr])
     stream.on('error', () => socket.destroy());
 
-  process.stdout.write(READY_MARKER);
-  socket.pipe(process.stdout);
+  await write(PACKETS_MARKER + READY_MARKER);
   process.stdin.pipe(socket);
   pulseOnInput();
-  await closed;
+  // However the socket ends, the client learns of it from the last packet.
+  await relayOutput(socket).catch(() => {});
+  await write(LAST_PACKET);
   process.stdin.destroy();
 }
+
+async function relayOutput(socket: Socket): Promise<void> {
+  for await (const bytes of socket) for (const packet of toPackets(bytes)) await write(packet);
+}
+
+/** Awaited each time, since Node would join the writes that wait into one. */
+const write = (bytes: string | Buffer): Promise<unknown> =>
+  new Promise((resolve) => process.stdout.write(bytes, resolve));
 
 /** Only this machine's own Mullion can tell that its server is out of date. Connecting does the rest. */
 async function replaceOutdatedServer(env: Environment): Promise<void> {

@@ -1,11 +1,13 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { PassThrough } from 'node:stream';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { errorText } from '../../text/format.ts';
 import { type Channel, NeedsUser } from '../channel.ts';
-import { PULSE, READY_MARKER } from './bridge.ts';
+import { PACKETS_MARKER, PULSE, READY_MARKER } from './bridge.ts';
 import { explainFailure } from './failure.ts';
 import { commandOptions } from './options.ts';
+import { PacketReader } from './packets.ts';
 
 const PATIENCE_SECONDS = 5;
 const KEPT_STDERR = 8192;
@@ -31,24 +33,23 @@ export async function launchSsh({ host, command, env, detached, unshared, signal
   const options = [...OPTIONS, ...(await commandOptions(env)), ...(unshared ? ['-oControlPath=none'] : [])];
   signal.throwIfAborted();
   const ssh = spawn('ssh', [...options, '--', host, command], { env, detached });
-  const channel = channelOf(ssh);
   try {
-    await whenReady(ssh, host, signal);
-    return channel;
+    return await whenReady(ssh, host, signal);
   } catch (error) {
-    channel.destroy();
+    ssh.kill();
+    release(ssh);
     throw error;
   }
 }
 
-function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: AbortSignal): Promise<void> {
+function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: AbortSignal): Promise<Channel> {
   return new Promise((resolve, reject) => {
     let [stdout, stderr] = ['', ''];
     ssh.stdout.on('data', function findMarker(chunk: Buffer) {
-      stdout = stdout.slice(-READY_MARKER.length) + chunk.toString('latin1');
+      stdout = stdout.slice(-(PACKETS_MARKER + READY_MARKER).length) + chunk.toString('latin1');
       if (!stdout.includes(READY_MARKER)) return;
       ssh.stdout.off('data', findMarker);
-      resolve();
+      resolve(channelOf(ssh, stdout.includes(PACKETS_MARKER + READY_MARKER) ? new PacketReader() : undefined));
     });
     ssh.stderr.on('data', (chunk: Buffer) => {
       stderr = (stderr + chunk.toString().replaceAll(PULSE, '')).slice(-KEPT_STDERR);
@@ -59,26 +60,36 @@ function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: Ab
   });
 }
 
-function channelOf(ssh: ChildProcessWithoutNullStreams): Channel {
+function channelOf(ssh: ChildProcessWithoutNullStreams, packets: PacketReader | undefined): Channel {
+  const input = new PassThrough();
+  // What a background job prints is no sign of the server's life.
   let heard = 0;
-  for (const stream of [ssh.stdout, ssh.stderr])
-    stream.on('data', (chunk: Buffer) => {
-      heard += chunk.length;
-    });
-  // Left to end by itself where it can, because other logins may be sharing it as their ControlMaster.
-  const end = (): void => {
-    for (const stream of [ssh.stdin, ssh.stdout, ssh.stderr]) stream.destroy();
-    ssh.unref();
-  };
+  ssh.stderr.on('data', (chunk: Buffer) => {
+    if (chunk.includes(PULSE)) heard++;
+  });
+  ssh.stdout.on('data', (chunk: Buffer) => {
+    if (input.writableEnded) return;
+    const bytes = packets?.read(chunk) ?? chunk;
+    heard += bytes.length;
+    input.write(bytes);
+    if (packets?.hasEnded) input.end();
+  });
+  ssh.stdout.on('error', () => {}).once('close', () => input.end());
   return {
-    input: ssh.stdout,
+    input,
     output: ssh.stdin,
     bytesHeard: () => heard,
     patienceSeconds: PATIENCE_SECONDS,
-    end,
+    end: () => release(ssh),
     destroy: () => {
       ssh.kill();
-      end();
+      release(ssh);
     },
   };
+}
+
+/** Leaves ssh to end by itself, because other logins may be sharing it as their ControlMaster. */
+function release(ssh: ChildProcessWithoutNullStreams): void {
+  for (const stream of [ssh.stdin, ssh.stdout, ssh.stderr]) stream.destroy();
+  ssh.unref();
 }

@@ -1,0 +1,35 @@
+import { PassThrough } from 'node:stream';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { StreamMessageReader } from 'vscode-jsonrpc/node';
+import { LAST_PACKET, PacketReader, toPackets } from '../../src/link/ssh/packets.ts';
+import { frameOf } from '../../src/server/wire/frames.ts';
+import { SEED } from '../drills/support/seed.ts';
+
+const bytes = (maxLength) => fc.uint8Array({ maxLength, size: 'max' }).map((array) => Buffer.from(array));
+const words = fc
+  .constantFrom('', 'hi', 'hi\n', 'Mullion-Packet: 1', 'Content-Length: 7\r\n\r\n')
+  .map((text) => Buffer.from(text));
+const noises = fc.array(fc.oneof(words, bytes(100)), { minLength: 1 });
+const cuts = fc.array(fc.integer({ min: 1, max: 6000 }), { minLength: 1 });
+
+test('the stream comes out whole, whatever falls between its packets and however it is cut', () => {
+  const property = fc.property(bytes(20_000), noises, cuts, (sent, noise, sizes) => {
+    const packets = [...toPackets(sent), LAST_PACKET];
+    const wire = Buffer.concat(packets.flatMap((packet, index) => [noise[index % noise.length], packet]));
+    const [reader, received] = [new PacketReader(), []];
+    for (let at = 0; at < wire.length; ) {
+      const end = at + sizes[received.length % sizes.length];
+      received.push(reader.read(wire.subarray(at, end)));
+      at = end;
+    }
+    expect([Buffer.concat(received).equals(sent), reader.hasEnded]).toEqual([true, true]);
+  });
+  fc.assert(property, { seed: SEED });
+});
+
+test('a client from before packets can read a short answer, such as the greeting', async () => {
+  const greeting = { jsonrpc: '2.0', id: 1, result: { protocol: 2 } };
+  const stream = new PassThrough().end(Buffer.concat([...toPackets(frameOf(greeting))]));
+  expect(await new Promise((resolve) => new StreamMessageReader(stream).listen(resolve))).toEqual(greeting);
+});
