@@ -3,6 +3,7 @@ import type { Config } from '../config/config.ts';
 import type { Link } from '../link/link.ts';
 import type { Step, StepAnswer } from '../question/question.ts';
 import { copyToClipboard } from '../screen/clipboard.ts';
+import type { Input } from '../screen/input/events.ts';
 import { Parts } from '../screen/parts.ts';
 import type { Row } from '../screen/rows.ts';
 import { Terminal } from '../screen/terminal.ts';
@@ -41,6 +42,8 @@ export class App implements Ui {
   readonly hosts: Hosts;
   readonly windows: Windows;
   readonly attention: Attention;
+  /** Whether the user has typed into a pane or gone to another. From then on, nothing may move the focus unasked. */
+  isInUse = false;
   private readonly display: Display = new Display(this);
   private readonly panes = new Map<Session, Pane>();
   private leave: (farewell: string) => void = () => {};
@@ -60,7 +63,7 @@ export class App implements Ui {
   /** Takes the terminal, and settles with the last line to print once the user has left. */
   start(): Promise<string> {
     this.terminal.start({
-      onInput: (inputs) => this.display.receive(inputs),
+      onInput: (inputs) => this.receive(inputs),
       onResize: () => this.redraw(),
       onEnd: () => void this.quit(''),
     });
@@ -68,6 +71,12 @@ export class App implements Ui {
     return new Promise((resolve) => {
       this.leave = resolve;
     });
+  }
+
+  private receive(inputs: Input[]): void {
+    const [pane, text] = [this.focused, this.focused?.composer.text];
+    this.display.receive(inputs);
+    this.isInUse ||= this.focused !== pane || pane?.composer.text !== text;
   }
 
   async quit(farewell: string): Promise<void> {
@@ -164,8 +173,10 @@ export class App implements Ui {
   }
 
   copy(text: string): void {
-    void copyToClipboard(this.terminal, text);
-    this.toast(`Copied ${plural(text.length, 'character')}.`);
+    const amount = plural(text.length, 'character');
+    void copyToClipboard(this.terminal, text).then((isCopied) =>
+      this.toast(isCopied ? `Copied ${amount}.` : `Sent ${amount} to the terminal, which needs OSC 52 to copy them.`),
+    );
   }
 
   handOver<Value>(run: () => Promise<Value>): Promise<Value> {

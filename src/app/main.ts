@@ -34,7 +34,7 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   for (const remote of remotes)
     app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.logins.askFor(remote) })));
   hosts.home = hosts.link(host) ?? hosts.local;
-  if (host !== LOCAL_HOST) app.attempt(hosts.whenListed(host).then(() => openAsAsked(app, hosts.home, open)));
+  if (host !== LOCAL_HOST) app.attempt(openWhenConnected(app, hosts.home, open));
 
   windows.settle(roomFor(app, app.terminal.size));
   // Answered after the sessions in view have arrived, so that the first frame is whole.
@@ -47,6 +47,13 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   } finally {
     for (const link of hosts.links) link.close();
   }
+}
+
+/** A host can take minutes to answer, and must not then take the keyboard from whatever the user has turned to. */
+async function openWhenConnected(app: App, link: Link, open: Opening): Promise<void> {
+  await app.hosts.whenListed(link.host);
+  if (app.isInUse) app.toast(`Connected to ${link.host}. ${app.hint('switch')} lists its sessions.`);
+  else await openAsAsked(app, link, open);
 }
 
 function followStatus(app: App, link: Link): void {

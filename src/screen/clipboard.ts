@@ -1,23 +1,44 @@
 import { spawn } from 'node:child_process';
+import { writeText } from 'tinyclip';
 import type { Terminal } from './terminal.ts';
 
 const PROGRAM_TIMEOUT_MS = 5000;
 
-/** Puts text on the clipboard of the machine where the user sits. Never rejects. */
-export async function copyToClipboard(
-  terminal: Pick<Terminal, 'write'>,
-  text: string,
-  env: NodeJS.ProcessEnv = process.env,
-): Promise<void> {
+/**
+ * Puts text on the clipboard of the machine where the user sits, both through the terminal and through the system.
+ * Resolves to whether it is known to be there: a terminal never says if it took the text. Never rejects.
+ */
+export async function copyToClipboard(terminal: Pick<Terminal, 'write'>, text: string): Promise<boolean> {
+  const [isCopied] = await Promise.all([copyThroughSystem(text), copyThroughTerminal(terminal, text)]);
+  return isCopied;
+}
+
+/** In an SSH login the system's clipboard is the far machine's, unless X11 is forwarded. */
+export function hasLocalClipboard(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): boolean {
+  if (!env.SSH_CONNECTION && !env.SSH_TTY) return true;
+  const usesX11 = platform !== 'darwin' && !env.WSL_DISTRO_NAME && !env.WAYLAND_DISPLAY;
+  // A display of the machine's own has no host before its colon.
+  return usesX11 && /^[^:]+:/.test(env.DISPLAY ?? '');
+}
+
+async function copyThroughSystem(text: string): Promise<boolean> {
+  if (!hasLocalClipboard(process.env, process.platform)) return false;
+  return writeText(text).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function copyThroughTerminal(terminal: Pick<Terminal, 'write'>, text: string): Promise<void> {
   // By default tmux ignores OSC 52 from a pane, but sends it outward itself when asked this way.
-  const isSentByTmux = Boolean(env.TMUX) && (await pipeTo('tmux', ['load-buffer', '-w', '-'], text, env));
+  const isSentByTmux = Boolean(process.env.TMUX) && (await pipeTo('tmux', ['load-buffer', '-w', '-'], text));
   if (!isSentByTmux) terminal.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
 }
 
 /** Resolves to whether the program succeeded. */
-function pipeTo(program: string, words: string[], text: string, env: NodeJS.ProcessEnv): Promise<boolean> {
+function pipeTo(program: string, words: string[], text: string): Promise<boolean> {
   return new Promise((resolve) => {
-    const child = spawn(program, words, { env, stdio: ['pipe', 'ignore', 'ignore'], timeout: PROGRAM_TIMEOUT_MS });
+    const child = spawn(program, words, { stdio: ['pipe', 'ignore', 'ignore'], timeout: PROGRAM_TIMEOUT_MS });
     child.on('error', () => resolve(false)).on('close', (code) => resolve(code === 0));
     child.stdin.on('error', () => resolve(false)).end(text);
   });

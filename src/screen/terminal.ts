@@ -53,8 +53,7 @@ export class Terminal {
       onResize: () => this.#resize(),
       onExit: () => this.stop(),
     });
-    this.#take();
-    this.write(sequences.ASK_FOR_MARGINS);
+    this.#take(sequences.marginsQuery(process.env));
   }
 
   /** Draws now, unless the terminal is behind or lent out: then only the newest frame is made, once it is back. */
@@ -120,10 +119,10 @@ export class Terminal {
     this.#release('stopped');
   }
 
-  #take(): void {
+  #take(query = ''): void {
     this.#state = 'ours';
     this.#keyboard.open();
-    this.write(sequences.ENTER);
+    this.write(sequences.ENTER + query);
     if (this.#hasMouse) this.write(sequences.MOUSE.on);
     if (this.#title !== undefined) this.write(sequences.titleSequence(this.#title));
     this.#writer.reset();

@@ -37,7 +37,13 @@ export const LEAVE = [
 ].join('');
 
 export const MARGINS_MODE = 69;
-export const ASK_FOR_MARGINS = `\x1b[?${MARGINS_MODE}$p`;
+
+/**
+ * Asks whether the terminal has left and right margins, on a screen that is still empty. Terminal.app prints the `p`
+ * instead, and over SSH it can't be recognised, so the line is erased too.
+ */
+export const marginsQuery = (env: NodeJS.ProcessEnv): string =>
+  env.TERM_PROGRAM === 'Apple_Terminal' ? '' : `\x1b[?${MARGINS_MODE}$p\r\x1b[K`;
 
 export const titleSequence = (title: string): string => `\x1b]2;${plain(title)}\x07`;
 
