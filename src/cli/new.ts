@@ -5,7 +5,7 @@ import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, withLink } from './client.ts';
 import { sessionJson } from './list.ts';
 import { messageFrom } from './message.ts';
-import { printResult } from './print.ts';
+import { printResult, tell } from './print.ts';
 import { looksLikeOption } from './words.ts';
 
 const VALUE = { type: 'string', requiresArg: true } as const;
@@ -54,7 +54,14 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
         trust: args.trust ? 'grant' : 'require',
       });
       const { id } = created.info;
-      if (message) await link.call('send', { session: id, ...message });
+      try {
+        if (message) await link.call('send', { session: id, ...message });
+      } catch (error) {
+        // A command that fails leaves no session, worktree or branch. Over a lost link this fails too, and nothing is closed.
+        const closed = await link.call('close', { session: id }).catch(() => undefined);
+        for (const note of closed?.notes ?? []) tell(note);
+        throw error;
+      }
       printResult(args, sessionJson(args.json ? await link.call('find', { name: id }) : created), id);
     });
   },

@@ -1,5 +1,6 @@
 import { isatty } from 'node:tty';
 import { SESSION_VARIABLE } from '../../server/contract.ts';
+import { runsInDaemon } from '../../system/daemons.ts';
 import { isDestination } from '../../system/destination.ts';
 import type { Environment } from '../../system/paths.ts';
 import { type Channel, NeedsUser, Silent } from '../channel.ts';
@@ -42,7 +43,8 @@ export function sshConnector(target: SshTarget): (signal: AbortSignal) => Promis
 async function connect(target: Attempt): Promise<Greeted> {
   const { host, env, start } = target;
   // The bridge announces its own environment, so a session could pass for its user by way of ssh.
-  if (env[SESSION_VARIABLE]) throw new NeedsUser("Other hosts can't be reached from inside a Mullion session.");
+  if (env[SESSION_VARIABLE] && !runsInDaemon(SESSION_VARIABLE))
+    throw new NeedsUser("Other hosts can't be reached from inside a Mullion session.");
   if (!isDestination(host))
     throw new NeedsUser(`"${host}" is not an SSH destination. Expected an alias, user@host or ssh://user@host:port.`);
   const greeted = await greet(await logIn(target));
@@ -75,7 +77,7 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal, unsha
   try {
     return await launchSsh({
       host,
-      command: `${command} bridge${start ? '' : ' --no-start'}`,
+      command: `${command} bridge${start ? '' : ' --no-start'}${env[SESSION_VARIABLE] ? ' --daemon' : ''}`,
       env: { ...env, ...askpass?.env },
       detached: askpass !== undefined,
       unshared,
