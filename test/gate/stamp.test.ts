@@ -29,7 +29,7 @@ const own = { ...said('user', 'The output of ls'), id: 'own' };
 test.each([
   ['nothing', [], true],
   ['a command, and a message of the session’s own', [command, own, command], true],
-  ['a message from elsewhere', [command, said('user', 'Something else'), command], false],
+  ['a message from elsewhere', [said('user', 'Something else'), own], false],
   ['a reply', [own, said('assistant', 'Done.')], false],
 ])('whether a conversation rests at its stamp after %s', (_, later, rests) => {
   expect(restsAt([...AT_GATE, ...later], stampOf(AT_GATE), ['own'])).toBe(rests);

@@ -11,13 +11,16 @@ const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
 
 /** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
 export async function keepAfterTurn(session: HostedSession): Promise<void> {
-  const { gate, lastEntry } = session.state;
+  const { gate, lastEntry, items } = session.state;
   if (!gate.up) return writeKept(session, null);
+  // A turn with no reply ends at its message, whose entry has the message's id.
+  const last = items.findLast(({ kind }) => kind !== 'notice');
+  const entry = last?.kind === 'message' ? last.id : lastEntry;
   for (const wait of WRITE_WAITS_MS) {
     if (wait > 0) await sleep(wait);
     if (session.state.gate.up !== gate.up || isInTurn(session.state)) return;
     const end = readEnd(session);
-    if (!lastEntry || end?.includes(lastEntry) || wait === WRITE_WAITS_MS.at(-1)) return stampGate(session, end);
+    if (!entry || end?.includes(entry) || wait === WRITE_WAITS_MS.at(-1)) return stampGate(session, end);
   }
 }
 
