@@ -53,7 +53,12 @@ export const sendCommand: CliCommand<Arguments> = {
   },
 };
 
-async function awaitEnding(link: Link, summary: Summary, id: string, timeout: number | undefined): Promise<Ending> {
+export async function awaitEnding(
+  link: Link,
+  summary: Summary,
+  id: string,
+  timeout: number | undefined,
+): Promise<Ending> {
   const { id: session, name } = summary.info;
   const { sessions, until } = await followSessions(link);
   const current = (): Summary => sessions.get(session) ?? summary;

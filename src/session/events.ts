@@ -3,7 +3,7 @@ import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { Past } from './fold-history.ts';
-import type { Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
+import type { CutCause, Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
 import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
 
@@ -11,7 +11,7 @@ import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRu
 export type ItemEvent =
   | ({ readonly type: 'said' } & Pick<TextItem, 'kind' | 'text' | 'entry' | 'response'>)
   /** The response broke off, at the token limit or with its connection, and Claude has been asked to go on with it. */
-  | { readonly type: 'response-cut' }
+  | { readonly type: 'response-cut'; readonly cause: CutCause }
   /** Claude Code has dropped these entries from its conversation. */
   | { readonly type: 'retracted'; readonly entries: readonly string[]; readonly entry?: string }
   | { readonly type: 'tool-called'; readonly id: string; readonly call: ToolCall; readonly entry?: string }

@@ -1,5 +1,5 @@
 import type { Stamped } from './events.ts';
-import { type Item, isOpen, type Tone, type ToolItem } from './items.ts';
+import { type CutCause, type Item, isOpen, type Tone, type ToolItem } from './items.ts';
 import type { SessionState } from './state.ts';
 
 /** More than a reply takes, however often Claude Code has it continued. */
@@ -27,9 +27,9 @@ export const changeTool = (
   patch: (item: ToolItem) => Partial<ToolItem>,
 ): SessionState => changeItem(state, id, (item) => (item.kind === 'tool' ? { ...item, ...patch(item) } : item));
 
-export function markCut(state: SessionState): SessionState {
+export function markCut(state: SessionState, cutBy: CutCause): SessionState {
   const last = replyInProgress(state).findLast(({ kind }) => kind === 'text');
-  return last?.kind === 'text' ? changeItem(state, last.id, () => ({ ...last, isCut: true })) : state;
+  return last?.kind === 'text' ? changeItem(state, last.id, () => ({ ...last, cutBy })) : state;
 }
 
 /** A call that launched something stays, since its card is the only way to see and stop that. */
@@ -47,7 +47,7 @@ export function turnPage(state: SessionState): SessionState {
 }
 
 /** The running turn's items since Claude last read a message or a tool's result. */
-export function replyInProgress({ turn, items }: SessionState): readonly Item[] {
+function replyInProgress({ turn, items }: SessionState): readonly Item[] {
   if (!turn) return [];
   const last = items.slice(-LONGEST_REPLY_IN_ITEMS);
   const isBefore = (item: Item): boolean =>

@@ -38,7 +38,7 @@ function apply(state: SessionState, event: Stamped): SessionState {
       return append({ ...state, stream: undefined }, event, { kind: 'tool', id, call, entry });
     }
     case 'response-cut':
-      return markCut({ ...state, stream: undefined });
+      return markCut({ ...state, stream: undefined }, event.cause);
     case 'retracted':
       return retract(state, event.entries);
     case 'tool-finished':

@@ -44,6 +44,8 @@ export interface MessageItem extends Placed {
   readonly note?: { readonly label: string; readonly text: string };
 }
 
+export type CutCause = 'token-limit' | 'connection';
+
 export interface TextItem extends Placed {
   readonly kind: 'text' | 'thinking';
   readonly text: string;
@@ -52,7 +54,7 @@ export interface TextItem extends Placed {
   /** The id of the model's response that it is a block of. What a command prints has none. */
   readonly response?: string;
   /** Its response broke off here, and the next text goes on from it. */
-  readonly isCut?: boolean;
+  readonly cutBy?: CutCause;
 }
 
 export interface ToolItem extends Placed {

@@ -70,8 +70,9 @@ export function translateUser(
 ): SessionEvent[] {
   if (retracted_message_uuids?.length) return retraction(retracted_message_uuids, uuid);
   if (typeof message.content === 'string') return commandOutput(message.content);
-  if (isSynthetic && message.content.some((block) => block.type === 'text' && block.text.includes(CONTINUE)))
-    return [{ type: 'response-cut' }];
+  const [first] = message.content;
+  if (isSynthetic && first?.type === 'text' && first.text.includes(CONTINUE))
+    return [{ type: 'response-cut', cause: first.text.includes('token limit') ? 'token-limit' : 'connection' }];
   const results = message.content.filter((block) => block.type === 'tool_result');
   return results.flatMap((block) => [
     {

@@ -40,13 +40,17 @@ function lastWords({ items, turn }: SessionState): string {
   for (const item of since) {
     if (item.kind === 'tool') previous = undefined;
     if (item.kind !== 'text' || !turn || item.at < turn.startedAt) continue;
-    if (previous?.isCut) words += item.text;
+    if (previous?.cutBy) words += (endsParagraph(previous, item) ? '\n\n' : '') + item.text;
     else if (item.response && item.response === previous?.response) words += `\n\n${item.text}`;
     else words = item.text;
     previous = item;
   }
   return words;
 }
+
+/** The token limit may fall inside a word. A lost connection keeps only whole blocks, which mostly end a sentence. */
+const endsParagraph = ({ cutBy, text }: TextItem, next: TextItem): boolean =>
+  cutBy === 'connection' && /[.!?:]$/.test(text) && /^\S/.test(next.text);
 
 function metersAfter(result: Result, meters: Meters): Partial<Meters> {
   // A process that could not start reports nought.
