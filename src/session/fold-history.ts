@@ -3,7 +3,8 @@ import type { Item } from './items.ts';
 import type { SessionState } from './state.ts';
 
 /** A transcript that takes the place of a session's own, with the conversation that goes on from its end. */
-export interface Past extends Pick<SessionState, 'lastEntry' | 'page' | 'items' | 'plan' | 'checklist' | 'runPages'> {
+export interface Past
+  extends Pick<SessionState, 'lastEntry' | 'page' | 'items' | 'plan' | 'checklist' | 'runPages' | 'latestLaunches'> {
   readonly conversation: string | null;
   readonly contextTokens?: number;
 }
@@ -25,10 +26,20 @@ export function rewind(state: SessionState, { conversation, contextTokens, plan,
 
 /** The whole of an imported transcript, followed by what the session has added to the end that it opened with. */
 export function wholeImport(whole: SessionState, opened: SessionState): Past {
-  const { lastEntry, page, items, plan, checklist, runPages, info, meters } = whole;
+  const { lastEntry, page, items, plan, checklist, runPages, latestLaunches, info, meters } = whole;
   const isOwn = (item: Item): boolean =>
     item.kind === 'message' ? item.unsent === true : item.kind === 'notice' && item.at >= info.createdAt;
   const added = opened.items.filter(isOwn).map((item) => ({ ...item, page }));
   const [{ conversation }, { contextTokens }] = [info, meters];
-  return { conversation, contextTokens, lastEntry, page, items: [...items, ...added], plan, checklist, runPages };
+  return {
+    conversation,
+    contextTokens,
+    lastEntry,
+    page,
+    items: [...items, ...added],
+    plan,
+    checklist,
+    runPages,
+    latestLaunches,
+  };
 }

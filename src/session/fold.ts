@@ -1,6 +1,8 @@
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
+import { isClear } from './claude/commands.ts';
 import type { Delta, Stamped, WireEvent } from './events.ts';
+import { findTool } from './find-tool.ts';
 import { rewind } from './fold-history.ts';
 import { append, changeTool, markCut, notice, retract, turnPage } from './fold-items.ts';
 import {
@@ -16,6 +18,7 @@ import {
 import { type Item, isInFlight, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
+import { messagesOfTurn } from './turn.ts';
 
 /** More than arrives between two frames. */
 const RECENT_STREAM = 8192;
@@ -44,9 +47,9 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'tool-finished':
       return changeTool(state, event.id, () => ({ result: event.result }));
     case 'run-changed':
-      return notePageOfRun(
+      return indexRun(
         changeTool(state, event.id, ({ run }) => ({ run: foldRun(run, event.change, event.at) })),
-        event.id,
+        event,
       );
     case 'task-changed':
       return changeTool(state, event.id, ({ task }) => ({ task: foldTask(task, event.change, event.at) }));
@@ -137,11 +140,14 @@ function extendStream(state: SessionState, { kind, text }: Delta): SessionState 
   return { ...state, stream: { kind, text: before.text + text, recent } };
 }
 
-function notePageOfRun(state: SessionState, id: string): SessionState {
-  const page = state.items.findLast((item) => item.id === id)?.page;
-  return page === undefined || state.runPages.includes(page)
-    ? state
-    : { ...state, runPages: [...state.runPages, page] };
+/** Notes the page of a run's card, and the launch itself once it has a `runId`. */
+function indexRun(state: SessionState, { id, change }: Extract<Stamped, { type: 'run-changed' }>): SessionState {
+  const item = findTool(state.items, id);
+  if (!item) return state;
+  const runPages = state.runPages.includes(item.page) ? state.runPages : [...state.runPages, item.page];
+  const runId = change.facts?.runId;
+  if (!runId || !item.run) return { ...state, runPages };
+  return { ...state, runPages, latestLaunches: { ...state.latestLaunches, [runId]: item.run.taskId } };
 }
 
 function endTurn(state: SessionState, event: Stamped, { outcome, text }: Reply): SessionState {
@@ -178,13 +184,16 @@ function endProcess(state: SessionState, event: Extract<Stamped, { type: 'proces
   return failure === undefined ? stopped : notice(stopped, event, 'error', failure);
 }
 
-/** Subagents and background commands outlive a clear. Workflows would too, but the server stops those. */
+/**
+ * Subagents and background commands outlive a clear. Workflows end with one that the user sent and so agreed to, and
+ * outlive one that Claude Code ran by itself, as from a schedule.
+ */
 function clear(state: SessionState, event: Stamped): SessionState {
   const stopRun = (item: Item): Item =>
     item.kind === 'tool' && isInFlight(item.run) ? { ...item, run: cutOffRun(item.run, event.at) } : item;
   const cleared: SessionState = {
     ...state,
-    items: state.items.map(stopRun),
+    items: messagesOfTurn(state).some(isClear) ? state.items.map(stopRun) : state.items,
     info: { ...state.info, conversation: null },
     lastEntry: null,
     checklist: [],
