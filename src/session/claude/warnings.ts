@@ -6,7 +6,10 @@ import { retraction } from './translate-content.ts';
 const DISK_FULL = 'Claude Code could not save some of its own records, because the disk or its quota is full.';
 
 const warning = z.discriminatedUnion('subtype', [
-  z.object({ subtype: z.literal(['model_refusal_fallback', 'model_refusal_no_fallback']), content: z.string().min(1) }),
+  z.object({
+    subtype: z.literal(['model_refusal_fallback', 'model_refusal_no_fallback', 'model_consent_fallback']),
+    content: z.string().min(1),
+  }),
   z.object({ subtype: z.literal('session_writes_lost'), content: z.string().catch(DISK_FULL) }),
 ]);
 
