@@ -101,3 +101,14 @@ export function withNewer(page: readonly Item[], newer: readonly Item[]): readon
   const byId = new Map(newer.map((item) => [item.id, item]));
   return page.some((item) => byId.has(item.id)) ? page.map((item) => byId.get(item.id) ?? item) : page;
 }
+
+/** Claude's words as one text: a paragraph for each block, except where one was cut and the next goes on from it. */
+export const joinTexts = (blocks: readonly TextItem[]): string =>
+  blocks.map((block, index) => gapBetween(blocks[index - 1], block) + block.text).join('');
+
+/** The token limit may fall inside a word. A lost connection keeps only whole blocks, which mostly end a sentence. */
+function gapBetween(before: TextItem | undefined, { text }: TextItem): string {
+  if (!before || before.cutBy === 'token-limit') return '';
+  const isNewParagraph = !before.cutBy || (/[.!?:]$/.test(before.text) && /^\S/.test(text));
+  return isNewParagraph ? '\n\n' : '';
+}

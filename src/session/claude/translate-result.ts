@@ -1,5 +1,5 @@
 import type { SessionEvent } from '../events.ts';
-import type { TextItem } from '../items.ts';
+import { joinTexts, type TextItem } from '../items.ts';
 import type { Reply } from '../message.ts';
 import type { Meters, SessionState } from '../state.ts';
 import { blockedPromptNews } from './hook-news.ts';
@@ -35,22 +35,17 @@ const wholeOf = (result: string, words: string): string =>
 /** The last thing said in this turn, and never something from an earlier one, with all the blocks that it came in. */
 function lastWords({ items, turn }: SessionState): string {
   const since = items.slice(items.findLastIndex(({ kind }) => kind === 'message') + 1);
-  let words = '';
+  let blocks: TextItem[] = [];
   let previous: TextItem | undefined;
   for (const item of since) {
     if (item.kind === 'tool') previous = undefined;
     if (item.kind !== 'text' || !turn || item.at < turn.startedAt) continue;
-    if (previous?.cutBy) words += (endsParagraph(previous, item) ? '\n\n' : '') + item.text;
-    else if (item.response && item.response === previous?.response) words += `\n\n${item.text}`;
-    else words = item.text;
+    const goesOn = previous?.cutBy || (item.response && item.response === previous?.response);
+    blocks = goesOn ? [...blocks, item] : [item];
     previous = item;
   }
-  return words;
+  return joinTexts(blocks);
 }
-
-/** The token limit may fall inside a word. A lost connection keeps only whole blocks, which mostly end a sentence. */
-const endsParagraph = ({ cutBy, text }: TextItem, next: TextItem): boolean =>
-  cutBy === 'connection' && /[.!?:]$/.test(text) && /^\S/.test(next.text);
 
 function metersAfter(result: Result, meters: Meters): Partial<Meters> {
   // A process that could not start reports nought.

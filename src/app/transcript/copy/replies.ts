@@ -1,5 +1,6 @@
 import { detailRows } from '../../../screen/text/detail.ts';
 import { codeBlocks } from '../../../screen/text/markdown/code-blocks.ts';
+import { joinTexts, type TextItem } from '../../../session/items.ts';
 import { Refusal } from '../../../system/refusal.ts';
 import { oneLine, plural } from '../../../text/format.ts';
 import type { Session } from '../../model/session.ts';
@@ -44,11 +45,11 @@ async function latestCode(session: Session): Promise<ReturnType<typeof codeBlock
 
 /** Newest first. A reply is all that Claude wrote between one message and the next. */
 async function* repliesOf(session: Session): AsyncGenerator<string> {
-  const texts: string[] = [];
+  const texts: TextItem[] = [];
   for (let page = session.state?.page ?? 0; page >= 0; page--)
     for (const item of (await loadPage(session, page)).toReversed()) {
-      if (item.kind === 'text') texts.unshift(item.text);
-      if (item.kind === 'message' && texts.length > 0) yield texts.splice(0).join('\n\n');
+      if (item.kind === 'text') texts.unshift(item);
+      if (item.kind === 'message' && texts.length > 0) yield joinTexts(texts.splice(0));
     }
-  if (texts.length > 0) yield texts.join('\n\n');
+  if (texts.length > 0) yield joinTexts(texts);
 }
