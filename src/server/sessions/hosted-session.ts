@@ -102,7 +102,7 @@ export class HostedSession extends Recorder {
   }
 
   ask(question: QuestionDraft, signal?: AbortSignal): Promise<Answer | undefined> {
-    return this.questions.ask(question, signal);
+    return this.stopping ? Promise.resolve(undefined) : this.questions.ask(question, signal);
   }
 
   /** Returns once the message is on disk. If it can't be delivered after that, it comes back marked unsent. */
@@ -200,7 +200,7 @@ export class HostedSession extends Recorder {
 
   private async start(callers: Environment | undefined): Promise<ClaudeProcess> {
     const { features, store } = this.surroundings;
-    const ask: Ask = async (question, signal) => (this.stopping ? undefined : this.ask(question, signal));
+    const ask: Ask = (question, signal) => this.ask(question, signal);
     // What made the last start fail may be in its environment, so a new caller's gets a chance.
     if (!this.env.isKnown || (callers && this.couldNotStart)) await this.env.adopt(callers ?? {}, ask);
     if (!this.info.claudeFolder)
