@@ -4,6 +4,7 @@ import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
 import { lockHolder, lockStore, onLockLost } from '../store/lock.ts';
 import { StateFile } from '../store/state-file.ts';
 import { Store } from '../store/store.ts';
+import { claimStore, isServedElsewhere } from '../system/machine.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { signal } from '../system/processes.ts';
 import { errorText } from '../text/format.ts';
@@ -18,6 +19,11 @@ import { writeShellScript } from './sessions/strays.ts';
 
 async function start(folder: string): Promise<StartReport> {
   new StateFile(folder).refuseIfNewer();
+  if (isServedElsewhere(folder))
+    return {
+      outcome: 'failed',
+      reason: `A server on another machine is using ${folder}. End it there, or set MULLION_HOME to another folder.`,
+    };
   makeFolder(folder);
   chmodSync(folder, PRIVATE_FOLDER);
   process.chdir(folder);
@@ -25,6 +31,7 @@ async function start(folder: string): Promise<StartReport> {
   process.on('SIGHUP', () => {});
   const unlock = lockStore(folder);
   if (!unlock) return yieldTo(folder);
+  claimStore(folder);
   process.once('exit', unlock);
 
   const sessions = new Sessions(new Store(folder));

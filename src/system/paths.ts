@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { homedir, hostname } from 'node:os';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { machineId, storeWithoutId } from './machine.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -21,19 +21,15 @@ export function pathsFor(env: Environment): Paths {
     const home = resolve(env.MULLION_HOME);
     return { state: home, configFile: join(home, 'config.json'), cache: join(home, 'cache') };
   }
+  const id = machineId();
+  const stores = join(env.XDG_STATE_HOME || join(homeOf(env), '.local', 'state'), 'mullion');
   return {
-    state: join(env.XDG_STATE_HOME || join(homeOf(env), '.local', 'state'), 'mullion', machineName()),
+    get state() {
+      return id ? join(stores, id) : storeWithoutId(stores);
+    },
     configFile: join(env.XDG_CONFIG_HOME || join(homeOf(env), '.config'), 'mullion', 'config.json'),
-    cache: join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'mullion', machineName()),
+    cache: join(env.XDG_CACHE_HOME || join(homeOf(env), '.cache'), 'mullion', id ?? 'local'),
   };
 }
 
 export const homeOf = (env: Environment): string => env.HOME || homedir();
-
-const MACHINE_ID = '/etc/machine-id';
-
-/** Machines that share a home folder keep separate state. A Mac's host name changes with its network, so it is no key. */
-function machineName(): string {
-  if (process.platform === 'darwin') return 'mac';
-  return (existsSync(MACHINE_ID) && readFileSync(MACHINE_ID, 'utf8').trim().slice(0, 12)) || hostname();
-}
