@@ -25,7 +25,7 @@ export interface ServerSide {
   readonly sessions: Sessions;
   /** Runs a command unless one with its id has run, and gives that one's result. */
   once(commandId: string, run: () => Promise<unknown>): Promise<unknown>;
-  shutdown(): Promise<void>;
+  shutdown(): Promise<unknown>;
 }
 
 /** Serves one client until its socket closes. */

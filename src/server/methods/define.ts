@@ -11,7 +11,7 @@ export interface Call {
   readonly feed: Feed;
   /** Aborts when the client's connection closes. */
   readonly signal: AbortSignal;
-  shutdown(): Promise<void>;
+  shutdown(): Promise<unknown>;
 }
 
 /** A hosted session can call only the methods that read, and a daemon that it started all but those that answer. */
