@@ -5,6 +5,7 @@ import { connect, endServer } from '../drills/support/server.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, isAlive, tool, until } from '../support/index.ts';
 import { startMacServer } from '../support/mac.ts';
+import { createHost } from '../support/ssh.ts';
 
 const QUIET = '</dev/null >/dev/null 2>&1';
 const TMUX = 'tmux -S "$HOME/tmux.sock" -f /dev/null';
@@ -149,4 +150,20 @@ test('the user’s own CLAUDE_ENV_FILE still runs before each command', async ()
   world.model.on('Echo them', [{ tools: [bash('echo "$GREETING $CLAUDE_ENV_FILE"')] }]);
   await world.cli('new', '--name', 'main', 'Echo them', { env: { CLAUDE_ENV_FILE } });
   expect((await world.waitForRequest('env.sh')).latest).toContain(`hello ${CLAUDE_ENV_FILE}`);
+});
+
+test('a daemon reaches another host, and can answer nothing there either', async () => {
+  const local = await createWorld({ settings: { permissions: settings.permissions } });
+  const box = await createHost(local, 'box');
+  box.model.on('Touch it', [{ tools: [bash('touch approved')] }]);
+  await box.cli('new', '--name', 'far', '--permission-mode', 'default', 'Touch it');
+  await box.waitForStatus('far', 'waiting');
+  local.write({
+    'inside.sh': 'mullion --host box answer far allow 2>said; mullion --host box close far; echo $? >code',
+  });
+  local.model.on('Launch them', [{ tools: [bash(`${TMUX} new -d sh inside.sh`)] }]);
+  await local.cli('new', '--name', 'main', 'Launch them');
+  expect(await contentOf(local, 'code')).toBe('0');
+  expect(await contentOf(local, 'said')).toContain('would answer a question');
+  expect(existsSync(join(box.project, 'approved'))).toBe(false);
 });
