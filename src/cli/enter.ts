@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { SESSION_VARIABLE } from '../server/contract.ts';
 import { ERRANDS, type Errand } from '../session/errands.ts';
+import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
 import { printable } from '../text/printable.ts';
 import { type CliCommand, SESSION, withSession } from './client.ts';
@@ -23,14 +24,14 @@ export const enterCommand: CliCommand<{ errand: Errand; session: string }> = {
     refuseInsideSession('hand a terminal over');
     if (args.host !== undefined)
       throw new Refusal('This command runs on the session’s own machine, and takes no --host.');
-    await withSession(args, async (link, { info: { id, cwd } }) => {
+    await withSession(args, async (link, { info: { id, cwd, umask, location } }) => {
       if (!existsSync(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
-      // These keys are meant for the program that has the terminal.
-      for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => {});
-      if (args.errand === 'shell') return runShell(cwd);
+      if (umask !== undefined) process.umask(umask);
+      if (args.errand === 'shell') return runShell(location && existsSync(location.cwd) ? location.cwd : cwd);
       const launch = await link.call('lend', { session: id, errand: args.errand });
+      const env: Environment = JSON.parse(Buffer.from(launch.env, 'base64').toString());
       // Claude may no more answer prompts from there than from a pane. No session's id, so it outlives the server.
-      const claude = start(launch.file, launch.args, cwd, { [SESSION_VARIABLE]: 'lent' });
+      const claude = start(launch.file, launch.args, cwd, { ...env, [SESSION_VARIABLE]: 'lent' });
       const returned = claude.pid && link.call('awaitReturn', { session: id, pid: claude.pid }).catch(() => {});
       const [code] = await once(claude, 'exit');
       await returned;
@@ -41,8 +42,11 @@ export const enterCommand: CliCommand<{ errand: Errand; session: string }> = {
 
 async function runShell(cwd: string): Promise<void> {
   tell(`A shell in ${printable(cwd)}. Exit it to go back to Mullion.`);
-  await once(start(process.env.SHELL || '/bin/sh', [], cwd), 'exit');
+  await once(start(process.env.SHELL || '/bin/sh', [], cwd, process.env), 'exit');
 }
 
-const start = (file: string, args: readonly string[], cwd: string, env = {}): ChildProcess =>
-  spawn(file, args, { cwd, env: { ...process.env, PWD: cwd, ...env }, stdio: 'inherit' });
+function start(file: string, args: readonly string[], cwd: string, env: Environment): ChildProcess {
+  // These keys are meant for the program that has the terminal.
+  for (const signal of ['SIGINT', 'SIGQUIT']) process.on(signal, () => {});
+  return spawn(file, args, { cwd, env: { ...env, PWD: cwd }, stdio: 'inherit' });
+}

@@ -89,3 +89,27 @@ test.each([
   await restore('main-copy', 'first');
   expect([textOf(original), textOf(own)]).toEqual(['first', null]);
 });
+
+test('a duplicate made while a plan awaits approval goes on with the whole conversation and its own plan', async () => {
+  const { world, request, say, lastPlanFile } = await start();
+  world.model.on('Propose it', [
+    { tools: [tool('ToolSearch', { query: 'select:ExitPlanMode' })] },
+    { tools: [tool('ExitPlanMode', {})] },
+  ]);
+  await world.cli('new', '--name', 'main', '--permission-mode', 'plan');
+  await say('main', 'Plan first');
+  const original = lastPlanFile();
+  await world.cli('send', 'main', 'Propose it');
+  await world.waitForStatus('main', 'waiting');
+  await request('fork', 'main');
+  await request('fork', 'main-copy');
+  await say('main-copy-copy', 'Plan second');
+  expect(world.model.requests.at(-1).text).toMatch(/Plan first.*Propose it.*Plan second/s);
+  expect([textOf(original), textOf(lastPlanFile())]).toEqual(['first', 'second']);
+
+  await request('rewind', 'main-copy-copy', 'second', { conversation: true, files: true });
+  expect(textOf(original)).toBe('first');
+  await say('main-copy-copy', 'Plan third');
+  expect(world.model.requests.at(-1).text).not.toContain('Plan second');
+  expect([textOf(original), textOf(lastPlanFile())]).toEqual(['first', 'third']);
+});

@@ -2,7 +2,7 @@ import { OWN_UI_COMMANDS } from '../../session/errands.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import { exportTranscript } from './export.ts';
 import { duplicate, fork, rewind } from './going-back.ts';
-import { handOver, offerOwnUi } from './hand-over.ts';
+import { handOver, offerOwnUi, showResumeCommand } from './hand-over.ts';
 import { openHistory } from './picker.ts';
 
 const group = 'Conversation';
@@ -33,6 +33,13 @@ export const historyCommands: readonly Command[] = [
     keys: ['e'],
     slash: ['claude'],
     run: inPane((pane) => handOver(pane, 'claude')),
+  },
+  {
+    id: 'resume-command',
+    title: 'Show the claude --resume command for this conversation',
+    group,
+    slash: ['claude-resume'],
+    run: inPane(showResumeCommand),
   },
   {
     id: 'claude-command',

@@ -55,7 +55,7 @@ function rewindStep({ session }: Pane, { text }: Sent, preview: Result<'previewR
   ];
   return {
     title: `Rewind to before “${oneLine(text, QUOTED_LENGTH)}”?`,
-    statement: state && hasWorkToLose(state) ? 'The session’s work stops.' : undefined,
+    statement: !state || hasWorkToLose(state) ? 'The session’s work stops.' : undefined,
     details: [{ kind: 'text', text: aboutFiles }],
     choices: [
       { key: 'c', head: 'The conversation', tail: 'what followed is kept as a closed session' },

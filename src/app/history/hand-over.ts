@@ -10,7 +10,10 @@ const WAIT_FOR_ENTER = 'printf "\\nPress Enter to go back to Mullion. "; read -r
 /** Lends the terminal to Claude Code's own UI or to a shell, on the session's machine. */
 export async function handOver({ ui, session }: Pane, errand: Errand): Promise<void> {
   const [file, ...args] = await enterCommandLine(session.link.host, session.id, errand, ui.config);
-  const endsWork = errand !== 'shell' && session.state !== undefined && hasWorkToLose(session.state);
+  if (errand !== 'shell') await session.call('confirmEnvironment', {});
+  // That may have waited for an answer, and the user may be typing elsewhere by now.
+  if (ui.focused?.session !== session) return;
+  const endsWork = errand !== 'shell' && (!session.state || hasWorkToLose(session.state));
   if (
     endsWork &&
     !(await confirm(
@@ -23,7 +26,12 @@ export async function handOver({ ui, session }: Pane, errand: Errand): Promise<v
     return;
   if (
     errand === 'logout' &&
-    !(await confirm(ui, 'Sign out of Claude Code?', 'Sign out', 'Every session on its machine is signed out.'))
+    !(await confirm(
+      ui,
+      'Sign out of Claude Code?',
+      'Sign out',
+      'Every session with the same Claude Code profile is signed out.',
+    ))
   )
     return;
   const { execa } = await import('execa');
@@ -32,6 +40,19 @@ export async function handOver({ ui, session }: Pane, errand: Errand): Promise<v
     // What went wrong is on the screen that Mullion is about to cover.
     if (failed) await execa('sh', ['-c', WAIT_FOR_ENTER], { stdio: 'inherit', reject: false });
   });
+}
+
+export async function showResumeCommand({ ui, session }: Pane): Promise<void> {
+  const command = await session.call('resumeCommand', {});
+  const answer = await ui.choose({
+    title: `To open this conversation in claude, run this${session.link.host ? ` on ${session.link.host}` : ''}`,
+    details: [{ kind: 'text', text: command }],
+    choices: [
+      { key: 'c', head: 'Copy it' },
+      { key: 'n', head: 'Close' },
+    ],
+  });
+  if (answer?.keys[0] === 'c') ui.copy(command);
 }
 
 export async function offerOwnUi(pane: Pane, name: string | undefined, argument: string): Promise<void> {

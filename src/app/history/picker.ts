@@ -1,7 +1,7 @@
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
-import { wrapSpans } from '../../screen/text/wrap.ts';
+import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';
 import { placeInView, startSession } from '../commands/starting.ts';
 import { addWindow } from '../layout/workspace.ts';
@@ -39,8 +39,12 @@ function entryOf(link: Link, row: Recalled): PickerEntry<Recalled> {
   return { value: row, label: row.title, note };
 }
 
-/** What the search found comes first and then the latest words, since a short screen cuts the preview from below. */
-async function previewRows(link: Link, { conversation, closed, said }: Recalled, width: number): Promise<Row[]> {
+/** What the search found comes first, then the command and the latest words, since a short screen cuts the preview from below. */
+async function previewRows(
+  link: Link,
+  { conversation, closed, said, command }: Recalled,
+  width: number,
+): Promise<Row[]> {
   const [found, remarks] = await Promise.all([
     conversation && said ? link.call('remarkWith', { conversation, word: said }) : undefined,
     link.call('lastRemarks', { conversation, closed }),
@@ -48,7 +52,8 @@ async function previewRows(link: Link, { conversation, closed, said }: Recalled,
   const starts = remarks.flatMap(({ isUsers }, index) => (isUsers || index === 0 ? [index] : []));
   const exchanges = starts.map((start, index) => remarks.slice(start, starts[index + 1])).toReversed();
   const latest = exchanges.flat().flatMap((remark) => remarkRows(remark, width));
-  return found ? [...remarkRows(found, width), BLANK_ROW, ...latest] : latest;
+  const parts = [found && remarkRows(found, width), command && wrapText(command, width, DIM), latest];
+  return parts.flatMap((rows) => (rows ? [BLANK_ROW, ...rows] : [])).slice(1);
 }
 
 function remarkRows({ isUsers, text }: Remark, width: number): Row[] {

@@ -1,6 +1,11 @@
+import { join } from 'node:path';
+import { conversationFile } from '../../session/claude/files.ts';
 import { type Conversation, listConversations } from '../../session/claude/history/list.ts';
+import { resumeCommand } from '../../session/claude/history/own-ui.ts';
 import { inSlices } from '../../session/claude/history/slices.ts';
+import { withProfile } from '../../session/environment.ts';
 import type { SessionInfo } from '../../session/state.ts';
+import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { outsideHolders, sessionHolding } from './holders.ts';
@@ -13,6 +18,8 @@ export interface Recalled {
   readonly cwd: string;
   readonly at: number;
   readonly conversation: string | null;
+  /** The shell command that opens it in Claude Code's own UI. */
+  readonly command?: string;
   /** The id of the closed session that had it. */
   readonly closed?: string;
   /** The id of the open session that has it. */
@@ -62,11 +69,13 @@ export async function searchHistory(
   }
   found.rows.sort((one, other) => Number(other.cwd === near) - Number(one.cwd === near) || other.at - one.at);
   const isWhole = await searchMessages(candidates, found);
-  const outside = await outsideHolders(env);
+  const profiles = [env, ...Object.values(sessions.store.state.sessions).map((info) => withProfile(env, info))];
+  const distinct = new Map(profiles.map((profile) => [configFolder(profile), profile]));
+  const holders = await Promise.all([...distinct.values()].map(outsideHolders));
   const rows = found.rows.map((row) => ({
     ...row,
     open: sessionHolding(sessions, row.conversation ?? '')?.id,
-    isOpenOutside: outside.has(row.conversation ?? ''),
+    isOpenOutside: holders.some((outside) => outside.has(row.conversation ?? '')),
   }));
   return { rows, isWhole };
 }
@@ -113,11 +122,19 @@ async function* everything(
     .filter(({ named, conversation }) => named || conversation)
     .sort((one, other) => Number(other.closed) - Number(one.closed) || one.createdAt - other.createdAt);
   const unlisted = new Map(known.map((info) => [info.conversation ?? info.id, info]));
-  for await (const file of listConversations(env, near)) {
+  const ofOtherProfiles = [...unlisted.values()].flatMap((info) => {
+    const profile = withProfile(env, info);
+    const isOther = configFolder(profile) !== configFolder(env);
+    return (isOther && info.conversation && conversationFile(profile, info.conversation)) || [];
+  });
+  for await (const file of listConversations(env, near, ofOtherProfiles)) {
     const { id, title, cwd, changedAt: at } = file;
-    const info = unlisted.get(id);
-    unlisted.delete(id);
-    yield { row: info ? { ...rowOf(info), at } : { title, cwd, at, conversation: id }, file };
+    // The user may have copied a session's conversation into this profile.
+    const owner = unlisted.get(id);
+    const info = owner && file.path.startsWith(join(configFolder(withProfile(env, owner)), '/')) ? owner : undefined;
+    if (info) unlisted.delete(id);
+    const row = info ? { ...rowOf(info), at } : { title, cwd, at, conversation: id };
+    yield { row: { ...row, command: resumeCommand(id, row.cwd, env, info) }, file };
   }
   for (const info of unlisted.values()) if (info.closed) yield { row: rowOf(info) };
 }

@@ -22,7 +22,9 @@ export async function forkSession(
 ): Promise<HostedSession> {
   const past = before && (await pastBefore(source, messageAt(source, before)));
   const state = past ? rewind(source.state, past) : await duplicateState(source);
-  return sessions.reopen(await storeCopy(sessions, source, state, past ? 'fork' : 'copy'));
+  const copy = await sessions.reopen(await storeCopy(sessions, source, state, past ? 'fork' : 'copy'));
+  copy.inheritEnvironment(source);
+  return copy;
 }
 
 async function duplicateState(source: HostedSession): Promise<SessionState> {
@@ -46,6 +48,7 @@ export async function storeCopy(
     ...state,
     info,
     queue: [],
+    shellCommand: undefined,
     // Claude waits at a gate in the copy too, and its menu is nowhere else.
     gate: isInTurn(state) ? NO_GATE : { up: state.gate.up },
     awaitingReport: false,

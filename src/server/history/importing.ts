@@ -8,6 +8,7 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { storeSession, withDraft } from './drafting.ts';
 import { fileOf } from './file.ts';
+import { storedRunFinder } from './stored-runs.ts';
 
 /** Enough to fill a tall screen. */
 const SHOWN_FIRST = 40;
@@ -25,7 +26,7 @@ export async function beginImport(sessions: Sessions, info: SessionInfo, path: s
   );
   await storeSession(sessions, initialState({ ...info, isImporting: !isWhole }), async (recorder) => {
     if (!isWhole) recorder.record({ type: 'noticed', tone: 'info', text: READING }, 0);
-    await replay(await branchOf(entries), recorder);
+    await replay(await branchOf(entries), recorder, storedRunFinder(sessions, info.id));
   });
 }
 
@@ -38,12 +39,12 @@ export async function finishImport(sessions: Sessions, session: HostedSession): 
   await underWay.get(session);
 }
 
-async function importWhole({ store }: Sessions, session: HostedSession): Promise<void> {
+async function importWhole(sessions: Sessions, session: HostedSession): Promise<void> {
   const path = fileOf(session);
   const start = { ...initialState(session.info), seq: FIRST_DRAFT_SEQ };
   if (path)
-    await withDraft(store, start, async (recorder, journal) => {
-      await replay(await branchOf(await readEntries(path)), recorder);
+    await withDraft(sessions.store, start, async (recorder, journal) => {
+      await replay(await branchOf(await readEntries(path)), recorder, storedRunFinder(sessions, session.id));
       await journal.save();
       if (session.info.closed) return;
       session.commit({ type: 'rewound', to: wholeImport(recorder.state, session.state) });

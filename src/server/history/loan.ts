@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findClaude } from '../../session/claude/binary.ts';
-import { ownUiArguments } from '../../session/claude/history/own-ui.ts';
+import { ownUiArguments, ownUiEnvironment } from '../../session/claude/history/own-ui.ts';
 import { runningClaudes } from '../../session/claude/history/running.ts';
 import type { Errand } from '../../session/errands.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -16,6 +16,8 @@ import { withhold } from './withhold.ts';
 export interface Launch {
   readonly file: string;
   readonly args: readonly string[];
+  /** As JSON in base64, since a link rewrites the control codes that a value may hold. */
+  readonly env: string;
 }
 
 interface Loan {
@@ -38,7 +40,7 @@ export async function lend(
   errand: Exclude<Errand, 'shell'>,
   { sessions, caller, signal }: Call,
 ): Promise<Launch> {
-  const { env } = caller;
+  const env = ownUiEnvironment(await session.confirmEnvironment(caller.env), caller.env);
   const file = findClaude(env);
   const opensConversation = errand !== 'login' && errand !== 'logout';
   const pid = await outsideHolder(session);
@@ -53,9 +55,10 @@ export async function lend(
       loans.delete(session);
       release(opensConversation ? 'Back from Claude Code’s own UI.' : `Back from /${errand}.`);
       // The new process reads any changed settings and credentials, and its start brings back a gate.
-      session.wake(env).catch(() => {});
+      session.wake(caller.env).catch(() => {});
     });
-  return { file, args: ownUiArguments(session.state, errand, env) };
+  const args = ownUiArguments(session.state, errand, env);
+  return { file, args, env: Buffer.from(JSON.stringify(env)).toString('base64') };
 }
 
 /** Notes which process has the conversation, and settles once the session has it back. */

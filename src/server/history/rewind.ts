@@ -7,7 +7,7 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/sessions.ts';
 import { storeCopy } from './fork.ts';
 import { type MessagePlace, messageAt, pastBefore } from './past.ts';
-import { withhold } from './withhold.ts';
+import { stopShell, withhold } from './withhold.ts';
 
 /** Ends the name of the closed session that a rewind keeps. */
 export const REWIND_SUFFIX = 'before-rewind';
@@ -30,6 +30,7 @@ export async function previewFiles(
 export async function rewindFiles(session: HostedSession, place: MessagePlace, env: Environment): Promise<string> {
   const { message } = messageAt(session, place);
   // Whatever still runs could write the files again.
+  await stopShell(session);
   if (hasWorkToLose(session.state)) await session.stop();
   const { files } = await previewFiles(session, place, env);
   const { possible, error, skipped } = await (await session.wake(env)).rewindFiles(place.id, { dryRun: false });

@@ -1,9 +1,12 @@
 import * as z from 'zod';
+import { resumeCommand } from '../../session/claude/history/own-ui.ts';
 import { ERRANDS } from '../../session/errands.ts';
 import { typedText } from '../../session/words.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { searchHistory } from '../history/browse.ts';
 import { lastRemarksInFile, lastRemarksInJournal, sentMessages } from '../history/excerpts.ts';
 import { exportMarkdown } from '../history/export.ts';
+import { fileOf } from '../history/file.ts';
 import { forkSession } from '../history/fork.ts';
 import { awaitReturn, lend } from '../history/loan.ts';
 import { messageAt } from '../history/past.ts';
@@ -28,13 +31,14 @@ export const historyMethods = {
     async ({ conversation, closed }, { sessions, caller }) =>
       closed && sessions.store.state.sessions[closed]?.closed
         ? lastRemarksInJournal(sessions.store, closed)
-        : lastRemarksInFile((await findConversation(conversation ?? '', caller.env)).path),
+        : lastRemarksInFile((await findConversation(sessions, conversation ?? '', caller.env)).path),
   ),
 
   remarkWith: method(
     'read',
     z.object({ conversation: z.string(), word: z.string() }),
-    async ({ conversation, word }, { caller }) => remarkWith(await findConversation(conversation, caller.env), word),
+    async ({ conversation, word }, { sessions, caller }) =>
+      remarkWith(await findConversation(sessions, conversation, caller.env), word),
   ),
 
   reopen: method('write', z.object({ id: z.string() }), async ({ id }, { sessions, caller }) => {
@@ -76,6 +80,17 @@ export const historyMethods = {
   ),
 
   markdown: sessionMethod('read', {}, (session) => exportMarkdown(session)),
+
+  resumeCommand: sessionMethod('read', {}, (session, _, { caller }) => {
+    const { info } = session;
+    if (!info.conversation || !fileOf(session)) throw new Refusal('Claude Code has no conversation for this session.');
+    return resumeCommand(info.conversation, info.cwd, caller.env, info);
+  }),
+
+  /** Comes before a hand-over, which would hide the question that this may ask. */
+  confirmEnvironment: sessionMethod('write', {}, async (session, _, { caller }) => {
+    await session.confirmEnvironment(caller.env);
+  }),
 
   /** For `mullion enter`, which runs on this machine. */
   lend: sessionMethod('write', { errand: z.enum(ERRANDS).exclude(['shell']) }, (session, { errand }, call) =>

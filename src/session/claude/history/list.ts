@@ -25,11 +25,15 @@ const gists = new Map<string, { readonly changedAt: number; readonly gist: Promi
 
 /**
  * Every conversation that Claude Code has kept and that has something in it: those from the folder `near`, then the
- * rest, each newest first. Files are read only as far as the caller goes on asking.
+ * rest, each newest first. Files are read only as far as the caller goes on asking. `morePaths` are from other profiles.
  */
-export async function* listConversations(env: Environment, near: string): AsyncGenerator<Conversation> {
+export async function* listConversations(
+  env: Environment,
+  near: string,
+  morePaths: readonly string[] = [],
+): AsyncGenerator<Conversation> {
   const projects = await pathsIn(join(configFolder(env), 'projects'));
-  const paths = (await Promise.all(projects.map(pathsIn))).flat();
+  const paths = [...(await Promise.all(projects.map(pathsIn))).flat(), ...morePaths];
   const files = (await Promise.all(paths.map(fileAt))).filter((file) => file !== undefined);
   // Claude Code names a project's folder after its path, and shortens a long name.
   const project = near.replace(/[^a-z\d]/gi, '-').slice(0, LONGEST_PROJECT_NAME);

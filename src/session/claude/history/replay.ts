@@ -1,4 +1,6 @@
 import { oneLine } from '../../../text/format.ts';
+import { hasEnded } from '../../../workflow/fold.ts';
+import type { Run, RunChange } from '../../../workflow/types.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
 import type { MessageOf } from '../messages.ts';
@@ -15,14 +17,17 @@ export interface Transcriber {
   record(event: SessionEvent, at: number): void;
 }
 
+/** Given a run as it was launched, finds it as Mullion last saw it. */
+export type RunFinder = (launched: Run) => Promise<Run | undefined>;
+
 /** Records entries as the events that they would have been, had Mullion been listening. */
-export async function replay(entries: readonly Entry[], into: Transcriber): Promise<void> {
+export async function replay(entries: readonly Entry[], into: Transcriber, findRun?: RunFinder): Promise<void> {
   const spoken = await inSpokenOrder(entries);
   await inSlices(spoken, (entry, index) => {
     const next = spoken[index + 1]?.body;
     for (const event of eventsOf(entry, next?.kind === 'prompt' ? next : undefined, into.state))
       into.record(event, entry.at);
-    return entry.body.kind === 'results' && replayLaunch(entry.body.message, entry.at, into);
+    return entry.body.kind === 'results' && replayLaunch(entry.body.message, entry.at, into, findRun);
   });
   const last = entries.at(-1);
   if (last) into.record({ type: 'caught-up', entry: last.uuid }, last.at);
@@ -68,7 +73,12 @@ function untypedEvents({ text, isFromUser }: Prompt, state: SessionState): Sessi
 }
 
 /** Adds the workflow, subagent or background command that a tool call set going. */
-async function replayLaunch(result: MessageOf<'user'>, at: number, into: Transcriber): Promise<void> {
+async function replayLaunch(
+  result: MessageOf<'user'>,
+  at: number,
+  into: Transcriber,
+  findRun?: RunFinder,
+): Promise<void> {
   const [block] = result.message.content;
   if (typeof block !== 'object' || block.type !== 'tool_result' || !result.tool_use_result) return;
   const record = (events: readonly SessionEvent[], when = at): void => {
@@ -77,9 +87,20 @@ async function replayLaunch(result: MessageOf<'user'>, at: number, into: Transcr
   for (const message of subagentMessages(result, block.tool_use_id)) record(taskEvents(message, into.state));
   record(translateTask(result, into.state));
   const item = into.state.items.findLast(({ id }) => id === block.tool_use_id);
-  const end = item?.kind === 'tool' && item.run && (await endOfRun(item.run));
-  if (end) record(taskEvents(end.message, into.state), end.at);
+  if (item?.kind !== 'tool' || !item.run) return;
+  const end = await endOfRun(item.run);
+  if (end) return record(taskEvents(end.message, into.state), end.at);
+  const stored = await findRun?.(item.run);
+  if (stored) record([{ type: 'run-changed', id: item.id, change: endingOf(stored) }], stored.haltedAt ?? Date.now());
 }
+
+/** A run that is still going in another session is stopped in this one. */
+const endingOf = ({ status, agents, phases, tokens, error, description, outputFile }: Run): RunChange => ({
+  kind: 'ended',
+  status: hasEnded(status) ? status : 'stopped',
+  facts: { phases, tokens, error, description, outputFile },
+  agents,
+});
 
 const taskEvents = (message: TaskMessage, state: SessionState): SessionEvent[] =>
   translateTask({ type: 'system', ...message }, state);
