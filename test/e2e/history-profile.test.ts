@@ -109,7 +109,7 @@ test('Claude Code’s own UI opens as the session runs, and asks first where a r
     return seen();
   };
   await terminal.waitFor('Remembered.');
-  await terminal.press('ctrl+b', 'e');
+  await terminal.submit('/claude');
   expect(await reportThere('first')).toBe(own);
 
   await terminal.hangUp();

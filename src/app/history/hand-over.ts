@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { type Errand, OWN_UI_COMMANDS } from '../../session/errands.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { confirm } from '../overlays/dialogs.ts';
 import type { Pane } from '../ui.ts';
 import { enterCommandLine } from './enter.ts';
@@ -58,7 +59,11 @@ export async function showResumeCommand({ ui, session }: Pane): Promise<void> {
 export async function offerOwnUi(pane: Pane, name: string | undefined, argument: string): Promise<void> {
   const { ui, session } = pane;
   // `/config key=value` needs no UI.
-  if (name === 'config' && argument) return session.call('send', { id: randomUUID(), text: `/config ${argument}` });
+  if (name === 'config' && argument) {
+    // A message waits for a link that is down, and this one would wait unseen.
+    if (session.link.status.state !== 'up') throw new Refusal('The link is down, so nothing was changed.');
+    return session.call('send', { id: randomUUID(), text: `/config ${argument}` });
+  }
   const entries = OWN_UI_COMMANDS.map((value) => ({ value, label: `/${value}` }));
   const typed = OWN_UI_COMMANDS.find((each) => each === name);
   const command = typed ?? (await ui.pick({ title: 'Run in Claude Code’s own UI', entries }));
