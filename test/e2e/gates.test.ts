@@ -51,7 +51,7 @@ test("the documented script's gate is drawn, never read, kept over a restart, an
   terminal.paste('my draft\nof three\nlines');
   await terminal.waitFor('of three');
   const row = terminal.find('Tag and publish');
-  await terminal.press('tab', 'n');
+  await terminal.answer('ctrl+b', 'tab', 'n');
   await terminal.waitFor('❯ no');
   await sleep(CLICK_GUARD_MS);
   await terminal.click(row);
@@ -78,7 +78,7 @@ test('a typed answer stands under its question, and Esc at a permission prompt b
 
   await terminal.submit('yes');
   await terminal.waitFor('Run this command?');
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
   await until(() => existsSync(join(world.project, 'shipped')));
   await terminal.press('escape');
   await world.waitForStatus('main', 'idle');
@@ -240,7 +240,7 @@ test('a copy of a conversation keeps its mark, and a duplicate its gate', async 
   await terminal.waitFor(/Rewind to before a message.*just now/s);
   await terminal.press('enter');
   await terminal.waitFor('what followed is kept');
-  await terminal.press('c');
+  await terminal.answer('c');
   await terminal.waitFor('Rewound.');
   expect(await isMarked('main-copy')).toBe(true);
 

@@ -78,7 +78,7 @@ test('a conversation begun in claude comes in whole, has one writer, and goes ou
 
   await terminal.submit('/hooks');
   await terminal.waitFor('Only Claude Code’s own UI has /hooks');
-  await terminal.press('n');
+  await terminal.answer('n');
   await terminal.waitForGone('Only Claude Code’s own UI has /hooks');
   await terminal.submit('/vim');
   await terminal.waitFor('/claude opens this conversation');
@@ -131,7 +131,7 @@ test('a rewind shows the files first and keeps what followed; a fork and an expo
   await terminal.press('down', 'enter');
   await terminal.waitFor(/Restoring changes 1 file, \+0 −1.*made\.txt/s);
   expect(existsSync(made)).toBe(true);
-  await terminal.press('b');
+  await terminal.answer('b');
   await terminal.waitFor(/Restored 1 file.*❯ Say two/s);
   expect(existsSync(made)).toBe(false);
   await world.killServer();

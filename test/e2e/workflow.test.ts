@@ -46,7 +46,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   expect(await terminal.waitFor('✕ API Error: 400')).toMatch(/whole\s+reason\.\s+Prompt\s+Do the schema part/);
   await terminal.press('escape', 's');
   await terminal.waitFor('Stop migrate?');
-  await terminal.press('y');
+  await terminal.answer('y');
   await terminal.waitFor(/299\/300 .* 1 failed · stopped/);
 
   await terminal.press('tab', 'tab');
@@ -243,7 +243,7 @@ test('a subagent and a background command show live under their calls, and can b
   await terminal.waitFor(/1 tool +Open +Stop/);
   await terminal.click('Stop');
   await terminal.waitFor('Stop Scout?');
-  await terminal.press('y');
+  await terminal.answer('y');
   await terminal.waitFor('■ stopped');
   await terminal.waitForGone(/^main ━.*◐/);
   await terminal.click(/Open(?!\s+Stop)/);
@@ -258,6 +258,6 @@ test('a subagent and a background command show live under their calls, and can b
   await terminal.waitFor('Listening on 4080');
   await terminal.press('s');
   await terminal.waitFor('Yes, stop it');
-  await terminal.press('y');
+  await terminal.answer('y');
   await terminal.waitFor('■ stopped');
 });
