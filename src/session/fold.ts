@@ -186,7 +186,7 @@ function endProcess(state: SessionState, event: Extract<Stamped, { type: 'proces
 
 /**
  * Subagents and background commands outlive a clear. Workflows end with one that the user sent and so agreed to, and
- * outlive one that Claude Code ran by itself, as from a schedule.
+ * outlive any other reset, which nobody was asked about.
  */
 function clear(state: SessionState, event: Stamped): SessionState {
   const stopRun = (item: Item): Item =>

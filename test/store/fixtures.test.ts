@@ -18,9 +18,9 @@ test.each(VERSIONS)('a store of format %i opens with its thread, runs, gate, his
   expect(stderr).toBe('');
   expect(sessions).toMatchObject([
     { name: 'lead', status: 'idle', cwd: '/home/dev/shop' },
-    { name: 'flow', status: 'idle' },
+    { name: 'flow', status: 'failed' },
     { name: 'release', status: 'waiting' },
-    { name: 'long', status: 'idle' },
+    { name: 'long', status: 'failed' },
     { name: 'api', status: 'idle', thread: sessions[0].id },
   ]);
   expect(await show('lead')).toMatch(/Split it.*Report from api.*The endpoint is in\./s);

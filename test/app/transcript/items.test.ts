@@ -52,7 +52,7 @@ test('a running call has the mark of all that works', () => {
 
 test('an empty session with a question leads to the question', () => {
   const pane = openPane([{ type: 'asked', question: { id: 'trust', kind: 'trust', steps: [] } }]);
-  expect(pane.screen()).toContain('Press Tab');
+  expect(pane.screen()).toContain('question below');
   expect(pane.screen()).not.toContain('press Enter');
 });
 

@@ -16,8 +16,7 @@ export function statusRows(pane: Pane, state: SessionState, width: number): read
   if (activity) return drawn.get(`${width} ${activity}`, () => wrapSpans([decoration(`◐ ${activity}`, DIM)], width));
   if (state.page > 0 || state.items.length > 0 || state.queue.length > 0 || state.turn) return undefined;
   const keys = `/ for commands · @ for files · ! for a shell command · ${pane.ui.hint('help')} for keys`;
-  const first =
-    state.questions.length > 0 ? 'Press Tab to reach the question below.' : 'Type a message and press Enter.';
+  const first = state.questions.length > 0 ? 'Answer the question below first.' : 'Type a message and press Enter.';
   return drawn.get(`${width} ${first} ${keys}`, () => [
     ...wrapText(first, width),
     BLANK_ROW,
