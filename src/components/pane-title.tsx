@@ -13,6 +13,8 @@ export interface TitleFacts {
   readonly isModeRisky?: boolean;
   readonly context?: string;
   readonly cost?: string;
+  /** What pays for the session. */
+  readonly credential?: string;
   readonly status: Status;
   /** How long the turn has run. */
   readonly clock?: string;
@@ -26,8 +28,8 @@ export interface PaneTitleProps extends TitleFacts {
 }
 
 /** In a narrow pane, the first of these goes first. */
-const DROP_ORDER = ['cost', 'context', 'model', 'mode'] as const;
-const SHOW_ORDER = ['model', 'mode', 'context', 'cost'] as const;
+const DROP_ORDER = ['credential', 'cost', 'context', 'model', 'mode'] as const;
+const SHOW_ORDER = ['model', 'mode', 'context', 'cost', 'credential'] as const;
 
 export function PaneTitle(props: PaneTitleProps): ReactElement {
   const { width, isFocused } = props;

@@ -23,6 +23,8 @@ export interface SandboxOptions {
   readonly claude?: string;
 }
 
+const API_KEY = 'the-model-is-scripted';
+
 /** Fills the empty folder `root` with a home and a project. Of the caller's environment only PATH gets in. */
 export function createSandbox(root: string, { modelUrl, files, claude }: SandboxOptions): Sandbox {
   const home = join(root, 'home');
@@ -44,7 +46,10 @@ export function createSandbox(root: string, { modelUrl, files, claude }: Sandbox
   mkdirSync(temporary, { mode: 0o700 });
   writeFiles(home, {
     '.gitconfig': '[user]\n\tname = Mullion\n\temail = mullion@example.com\n',
-    '.claude.json': JSON.stringify({ projects: { [project]: { hasTrustDialogAccepted: true } } }),
+    '.claude.json': JSON.stringify({
+      customApiKeyResponses: { approved: [API_KEY.slice(-20)], rejected: [] },
+      projects: { [project]: { hasTrustDialogAccepted: true } },
+    }),
   });
   createRepository(project, files, env);
   return { home, project, state, env };
@@ -74,7 +79,7 @@ export function createRepository(folder: string, files: Files, env: Sandbox['env
 
 const modelEnvironment = (url: string): Sandbox['env'] => ({
   ANTHROPIC_BASE_URL: url,
-  ANTHROPIC_API_KEY: 'the-model-is-scripted',
+  ANTHROPIC_API_KEY: API_KEY,
   CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
   // The model is no proxy, so a request meant for any other host ends there.
   HTTPS_PROXY: url,

@@ -20,11 +20,15 @@ export function titleOf({ ui, session }: Pane): TitleFacts {
   const since = isUp && summary.status === 'working' && !summary.isSilent ? state?.turn?.startedAt : undefined;
   return {
     name: sessionLabel(session),
-    model: [meters?.model && shortModel(meters.model), summary.info.effort].filter(Boolean).join(' '),
+    model: [meters?.model && shortModel(meters.model), summary.info.effort, meters?.isFast && 'fast']
+      .filter(Boolean)
+      .join(' '),
     mode: meters?.mode && MODE_NAMES[meters.mode],
     isModeRisky: meters?.mode === 'bypassPermissions',
     context: meters && contextText(meters),
     cost: meters?.cost ? `$${meters.cost.toFixed(2)}` : undefined,
+    // Only its kind: the account's address is no thing to keep on a screen.
+    credential: meters?.credential?.replace(/ \(.*/, ''),
     status: summary.status,
     clock: since === undefined ? undefined : formatClock(ui.clock(session) - since),
     alarm: isUp ? (summary.isSilent ? `silent, ${ui.hint('restart')}` : undefined) : 'offline',

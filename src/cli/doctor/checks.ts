@@ -8,7 +8,7 @@ import { compareVersions, describeMismatch, isOutdated } from '../../link/versio
 import { PROTOCOL } from '../../server/contract.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';
 import { errorText, plural } from '../../text/format.ts';
-import { checkClaude, checkLogin } from './claude.ts';
+import { checkClaude, checkLogin, checkServerLogin } from './claude.ts';
 import { type Finding, ok, problem, type Verdict, warning } from './finding.ts';
 import { checkStore } from './store.ts';
 
@@ -64,7 +64,12 @@ async function checkServer(host: string, config: Config, env: Environment): Prom
     if (greeting.protocol !== PROTOCOL) return problem(describeMismatch(host, greeting));
     if (isOutdated(greeting)) return warning(describeMismatch(host, greeting));
     const text = `Mullion ${greeting.version}, process ${greeting.pid}, ${plural(greeting.working, 'session')} working or waiting`;
-    return greeting.notices.length > 0 ? warning([text, ...greeting.notices].join('\n')) : ok(text);
+    // A server of the same version may still be an earlier build, without the method.
+    const login = await link
+      .call('login', {})
+      .then(checkServerLogin, (error) => warning(`Its login is unknown: ${errorText(error)}`));
+    const status = login.status === 'ok' && greeting.notices.length > 0 ? 'warning' : login.status;
+    return { status, text: [text, login.text, ...greeting.notices].join('\n') };
   } catch (error) {
     if (error instanceof NoServer) return ok('No server is running. The first command that needs one starts it.');
     throw error;

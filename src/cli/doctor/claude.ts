@@ -1,8 +1,7 @@
-import { execa } from 'execa';
 import manifest from '../../../package.json' with { type: 'json' };
 import { compareVersions } from '../../link/versions.ts';
 import { findClaude } from '../../session/claude/binary.ts';
-import { claudeEnvironment } from '../../session/claude/environment.ts';
+import { type Login, readLogin, runClaude } from '../../session/claude/credential.ts';
 import type { Environment } from '../../system/paths.ts';
 import { oneLine } from '../../text/format.ts';
 import { ok, problem, type Verdict, warning } from './finding.ts';
@@ -10,7 +9,6 @@ import { ok, problem, type Verdict, warning } from './finding.ts';
 const OLDEST_TESTED = manifest.config.oldestClaude;
 /** The SDK 0.3.N ships Claude Code 2.1.N. */
 export const NEWEST_TESTED: string = manifest.dependencies['@anthropic-ai/claude-agent-sdk'].replace(/^0\.3\./, '2.1.');
-const ANSWER_LIMIT_MS = 15_000;
 
 export async function checkClaude(env: Environment): Promise<Verdict> {
   const [path, { said }] = [findClaude(env), await runClaude(env, ['--version'])];
@@ -24,20 +22,34 @@ export async function checkClaude(env: Environment): Promise<Verdict> {
   return ok(found);
 }
 
+const KEY_NOTES = {
+  approved: [],
+  declined: ['ANTHROPIC_API_KEY is set but not used, as you declined it. /config in claude changes that.'],
+  unanswered: ['ANTHROPIC_API_KEY is set. The next session asks whether to use it.'],
+};
+
+const KEYCHAIN_CURE = [
+  'If you have logged in: a process that was started over SSH can’t read the Keychain.',
+  'Run mullion kill-server, then start Mullion from a terminal on that Mac’s own screen.',
+  'Or run claude setup-token, and set CLAUDE_CODE_OAUTH_TOKEN to what it prints.',
+];
+
 export async function checkLogin(env: Environment): Promise<Verdict> {
-  const { failed } = await runClaude(env, ['auth', 'status']);
-  return failed ? problem(`Not logged in. Run ${findClaude(env)} auth login.`) : ok('Claude Code has credentials');
+  const login = await readLogin(env);
+  const cure = login.isMac && env.SSH_CONNECTION ? KEYCHAIN_CURE : [];
+  const lines = login.credential ? [login.credential] : [`Not logged in. Run ${findClaude(env)} auth login.`, ...cure];
+  return verdictOf(login, [...lines, ...KEY_NOTES[login.key ?? 'approved']]);
 }
 
-async function runClaude(env: Environment, args: readonly string[]): Promise<{ failed: boolean; said: string }> {
-  const { failed, stdout, stderr, shortMessage } = await execa(findClaude(env), args, {
-    // Not the current folder, which may not be trusted.
-    cwd: '/',
-    env: claudeEnvironment(env),
-    extendEnv: false,
-    stdin: 'ignore',
-    timeout: ANSWER_LIMIT_MS,
-    reject: false,
-  });
-  return { failed, said: stdout || stderr || (shortMessage ?? '') };
+/** Sessions get the login that their server can see. */
+export function checkServerLogin(login: Login): Verdict {
+  if (login.credential) return ok(`New sessions use ${login.credential}`);
+  const text = 'Claude Code finds no login when this server runs it. Run claude auth login on its machine.';
+  const cure = login.isMac
+    ? KEYCHAIN_CURE
+    : ['If you have logged in, run mullion kill-server and start Mullion again.'];
+  return verdictOf(login, [text, ...cure]);
 }
+
+const verdictOf = ({ credential, key }: Login, lines: readonly string[]): Verdict =>
+  (credential ? ok : key === 'unanswered' ? warning : problem)(lines.join('\n'));

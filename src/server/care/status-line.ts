@@ -16,8 +16,9 @@ const OCCASIONS: readonly SessionEvent['type'][] = [
 /** Keeps the user's own status line current. It runs only beside a process, and so only in a trusted folder. */
 export function statusLineFeature(): Feature {
   const refresh = coalesce(DELAY_MS, async (session: HostedSession) => {
-    if (!session.claude) return;
-    const lines = await runStatusLine(session.state, session.environment());
+    const settings = await session.claude?.reportedSettings();
+    if (!settings) return;
+    const lines = await runStatusLine(session.state, session.environment(), settings);
     if (JSON.stringify(lines) !== JSON.stringify(session.state.statusLine ?? []))
       session.record({ type: 'status-line', lines });
   });

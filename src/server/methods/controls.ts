@@ -1,16 +1,20 @@
 import * as z from 'zod';
+import { readLogin } from '../../session/claude/credential.ts';
 import { modesAfter } from '../../session/modes.ts';
 import { EFFORTS, type PermissionMode } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
 import { addFolder } from '../sessions/add-folder.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { sessionMethod } from './define.ts';
+import { method, noParams, sessionMethod } from './define.ts';
 
 /** Each press of Shift+Tab goes on from the mode that the one before it reached. */
 const cycling = new WeakMap<HostedSession, Promise<unknown>>();
 
-// Even the methods that only ask are writes, because they start a process where there is none.
+// Even the methods that only ask a session are writes, because they start a process where there is none.
 export const controlMethods = {
+  /** The server may see another login than its caller does, as one started over SSH on a Mac has no Keychain. */
+  login: method('read', noParams, (_, { caller }) => readLogin(caller.env)),
+
   models: sessionMethod('write', {}, async (session, _, { caller }) => (await session.wake(caller.env)).models()),
 
   setModel: sessionMethod('write', { model: z.string().nullable() }, async (session, { model }, { caller }) => {

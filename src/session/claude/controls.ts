@@ -1,8 +1,11 @@
-import type { Query } from '@anthropic-ai/claude-agent-sdk';
+import type { FastModeState, Query } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
 import { Refusal } from '../../system/refusal.ts';
+import type { Delta, SessionEvent } from '../events.ts';
 import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
+import { describeCredential } from './credential.ts';
 import type { Host } from './host.ts';
+import { type ReportedSettings, reportedSettings } from './settings.ts';
 import { modeEvents } from './translate-system.ts';
 
 export interface SlashCommand {
@@ -93,6 +96,8 @@ export abstract class Controls {
   async setModel(model: string | null): Promise<void> {
     await this.query.setModel(model ?? undefined);
     this.host.record({ type: 'configured', patch: { model } });
+    // Only some models have a fast mode, and the next turn tells.
+    this.reportSpeed('off');
     await this.reportModel();
   }
 
@@ -103,10 +108,13 @@ export abstract class Controls {
   /** Claude Code may settle on another mode than the one asked for. */
   async setMode(wanted: PermissionMode): Promise<void> {
     const mode = (await this.query.setPermissionMode(wanted))?.mode ?? wanted;
-    for (const event of modeEvents(mode, this.host.state)) this.host.record(event);
+    for (const event of modeEvents(mode, this.host.state)) this.record(event);
   }
 
-  /** `SendMessage` has too many forms of address to catch at the sender, so a sub-thread refuses what its thread did not ask to send. */
+  /**
+   * `SendMessage` has too many forms of address to catch at the sender, so a sub-thread refuses what its thread did not
+   * ask to send. This is for a change of role: a process that starts as a sub-thread refuses for all its life.
+   */
   guardInbox(): Promise<void> {
     const isSubThread = this.host.state.info.thread?.role === 'sub';
     return this.query.applyFlagSettings({ crossSessionInbound: isSubThread ? 'refuse' : null });
@@ -120,6 +128,11 @@ export abstract class Controls {
   /** The settings in force, managed ones included, for the reader to parse. */
   settings(): Promise<unknown> {
     return (this.query as FullQuery).getSettings();
+  }
+
+  /** Nothing where Claude Code does not say. */
+  async reportedSettings(): Promise<ReportedSettings | undefined> {
+    return reportedSettings.safeParse(await this.settings().catch(() => undefined)).data;
   }
 
   /** The hooks in force, those of plugins included, for the reader to parse. */
@@ -174,18 +187,42 @@ export abstract class Controls {
 
   /** The stream names the model and the mode only when a turn opens, and the title needs them before that. */
   protected async reportSettings(): Promise<void> {
-    const mode = startingMode.safeParse(await this.query.initializationResult()).data?.current_permission_mode;
+    const initial = await this.query.initializationResult();
+    const [mode, credential] = [
+      startingMode.safeParse(initial).data?.current_permission_mode,
+      describeCredential(initial.account),
+    ];
     this.hasAnswered = true;
-    if (mode && mode !== this.host.state.meters.mode) this.host.record({ type: 'metered', patch: { mode } });
-    if (!this.host.state.meters.model) await this.reportModel();
+    const { meters } = this.host.state;
+    if (mode && mode !== meters.mode) this.host.record({ type: 'metered', patch: { mode } });
+    if (credential !== meters.credential) this.host.record({ type: 'metered', patch: { credential } });
+    this.reportSpeed(initial.fast_mode_state);
+    if (!meters.model) await this.reportModel();
+  }
+
+  protected reportSpeed(state: FastModeState | undefined): void {
+    const isFast = state === 'on';
+    if (state && isFast !== (this.host.state.meters.isFast ?? false))
+      this.host.record({ type: 'metered', patch: { isFast } });
+  }
+
+  /** Plan mode may have a model of its own, as with `opusplan`. The stream names only the other, so Claude Code is asked. */
+  protected record(event: SessionEvent | Delta): void {
+    const wasPlanning = this.host.state.meters.mode === 'plan';
+    const { model, mode } = event.type === 'metered' ? event.patch : {};
+    if (!(wasPlanning && model)) this.host.record(event);
+    if (wasPlanning ? model || mode : mode === 'plan') this.reportModel().catch(() => {});
   }
 
   private async reportModel(): Promise<void> {
-    const wanted = this.host.state.info.model ?? 'default';
-    const listed = (await this.query.supportedModels()).find(({ value }) => value === wanted);
-    const model = listed?.resolvedModel ?? this.host.state.info.model;
+    const isPlanning = this.host.state.meters.mode === 'plan';
+    const { model } = isPlanning
+      ? await this.query.getContextUsage({ detail: 'summary' })
+      : ((await this.reportedSettings())?.applied ?? this.host.state.info);
+    // After a change of mode, a newer request has the answer.
+    const isCurrent = isPlanning === (this.host.state.meters.mode === 'plan');
     // The size of another model's window is unknown until it has had a turn.
-    if (model && model !== this.host.state.meters.model)
+    if (model && isCurrent && model !== this.host.state.meters.model)
       this.host.record({ type: 'metered', patch: { model, contextWindow: 0 } });
   }
 }

@@ -1,8 +1,11 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { writeFileSync } from 'atomically';
 import * as z from 'zod';
 import { configFolder } from '../../system/claude-folder.ts';
 import { type Environment, homeOf } from '../../system/paths.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { parseJson } from '../../text/json.ts';
 
 /** Where Claude Code keeps a conversation, whichever folder it was begun in. */
@@ -14,6 +17,48 @@ export function conversationFile(env: Environment, conversation: string): string
     .find(existsSync);
 }
 
+/** Where Claude Code keeps the account, and the answers that its own UI was given. */
+export const globalConfigFile = (env: Environment): string =>
+  join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
+
+/** An empty object for a file that is missing or blank, and nothing for one that can't be read as JSON. */
+export function readJsonFile(path: string): unknown {
+  try {
+    return parseJson(new TextDecoder().decode(readFileSync(path)).trim() || '{}');
+  } catch {
+    return existsSync(path) ? undefined : {};
+  }
+}
+
+/** Changes one of Claude Code's files through `schema`, which must be loose. A file that doesn't fit it is left alone. */
+export function updateJsonFile<Value>(path: string, schema: z.ZodType<Value>, change: (value: Value) => Value): void {
+  const { success, data } = schema.safeParse(readJsonFile(path));
+  if (!success) throw new Refusal(`${path} is not valid.`);
+  writeFileSync(path, `${JSON.stringify(change(data), null, 2)}\n`, existsSync(path) ? {} : { mode: 0o600 });
+}
+
+const LOCK_TRIES = 40;
+const LOCK_PAUSE_MS = 50;
+
+/** Every running Claude Code rewrites its global config, and holds a folder beside it as the lock. */
+export async function withFileLock(path: string, action: () => void): Promise<void> {
+  const lock = `${path}.lock`;
+  for (let tries = 1; ; tries++) {
+    try {
+      mkdirSync(lock);
+      break;
+    } catch (error) {
+      if (tries === LOCK_TRIES || (error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      await sleep(LOCK_PAUSE_MS);
+    }
+  }
+  try {
+    action();
+  } finally {
+    rmdirSync(lock);
+  }
+}
+
 const trustRecord = z.object({
   projects: z.record(
     z.string(),
@@ -23,10 +68,7 @@ const trustRecord = z.object({
 
 /** The folders that the user has trusted in Claude Code's own UI. */
 export function foldersTrustedByClaude(env: Environment): string[] {
-  const path = join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
-  const record = existsSync(path)
-    ? trustRecord.safeParse(parseJson(new TextDecoder().decode(readFileSync(path)))).data
-    : undefined;
+  const record = trustRecord.safeParse(readJsonFile(globalConfigFile(env))).data;
   return Object.entries(record?.projects ?? {}).flatMap(([folder, project]) =>
     project.hasTrustDialogAccepted ? [folder] : [],
   );

@@ -22,6 +22,10 @@ export const startOptions = (info: SessionInfo, env: Environment): Options => ({
   perTaskStopAffordance: true,
   // Where auto mode has no safety check, as behind some gateways, a call would otherwise be refused unasked.
   askWhenAutoModeCannotCheck: true,
-  // The echo says that a message was taken, in releases that send no lifecycle events.
-  extraArgs: { 'replay-user-messages': null, ...(info.named && { name: info.name }) },
+  extraArgs: {
+    // The echo says that a message was taken, in releases that send no lifecycle events.
+    'replay-user-messages': null,
+    'enable-auth-status': null,
+    ...(info.named && { name: info.name }),
+  },
 });

@@ -1,7 +1,7 @@
 import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { Query, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
+import type { Query, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { execa } from 'execa';
 import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -12,8 +12,10 @@ import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
 import { callbacksFor } from './callbacks.ts';
 import { Controls } from './controls.ts';
+import { authStatusHandler, dialogOptions } from './dialogs.ts';
 import { gatherTokens } from './gather.ts';
 import type { Host } from './host.ts';
+import { checkSettings, type Launch, prepareLaunch } from './launch.ts';
 import { objectLines } from './object-lines.ts';
 import { startOptions } from './options.ts';
 import { stderrEvents } from './stderr.ts';
@@ -37,6 +39,10 @@ export class ClaudeProcess extends Controls {
   /** When it last said anything. */
   heardAt = Date.now();
   private readonly input = new PassThrough({ objectMode: true });
+  /** Messages, by id, that wait for its settings to be checked. Undefined once they have been. */
+  private waiting: Map<string, SDKUserMessage> | undefined = new Map();
+  /** Why it was ended before it got any message. */
+  private refusal: string | undefined;
   private id: ProcessId | undefined;
   private exit: Promise<string | undefined> = Promise.resolve(undefined);
   private stderr: Readable | undefined;
@@ -46,28 +52,35 @@ export class ClaudeProcess extends Controls {
 
   static async start(host: Host, env: Environment): Promise<ClaudeProcess> {
     const binary = findClaude(env);
+    const launch = await prepareLaunch(host, env);
     // Loaded late: a server that only lists or shows sessions never needs it.
-    return new ClaudeProcess(await import('@anthropic-ai/claude-agent-sdk/core'), binary, host, env);
+    return new ClaudeProcess(await import('@anthropic-ai/claude-agent-sdk/core'), binary, host, launch);
   }
 
-  private constructor(sdk: Sdk, binary: string, host: Host, env: Environment) {
+  private constructor(sdk: Sdk, binary: string, host: Host, launch: Launch) {
     super(host);
     this.query = sdk.query({
       prompt: this.input,
       options: {
-        ...startOptions(host.state.info, env),
+        ...startOptions(host.state.info, launch.env),
+        ...dialogOptions(host),
         ...callbacksFor(host),
         pathToClaudeCodeExecutable: binary,
-        spawnClaudeCodeProcess: (options) => this.spawn(options),
+        spawnClaudeCodeProcess: (options) => this.spawn(options, launch.args),
       },
     });
     this.ended = this.run();
-    if (host.state.info.thread?.role === 'sub') this.guardInbox().catch(() => {});
     this.ready = this.reportSettings().catch(() => {});
+    this.admitMessages(launch).catch(console.error);
   }
 
   send(message: Message, images: readonly Image[]): void {
-    this.input.write(userMessage(message, images));
+    if (this.waiting) this.waiting.set(message.id, userMessage(message, images));
+    else this.input.write(userMessage(message, images));
+  }
+
+  override async takeBack(messageId: string): Promise<boolean> {
+    return this.waiting ? this.waiting.delete(messageId) : super.takeBack(messageId);
   }
 
   /** Closing its pipes does not end a busy process. A signal does, along with the command that it is running. */
@@ -77,8 +90,25 @@ export class ClaudeProcess extends Controls {
     await this.ended;
   }
 
-  private spawn({ command, args, cwd, env }: SpawnOptions): SpawnedProcess {
-    const allArgs = [...args, ...this.host.state.info.args];
+  /** Lets messages through once the settings are as they must be, or else ends the process. */
+  private async admitMessages(launch: Launch): Promise<void> {
+    try {
+      const [settings] = await Promise.all([
+        this.reportedSettings(),
+        launch.lateSettings && this.query.applyFlagSettings(launch.lateSettings),
+      ]);
+      if (settings) await checkSettings(this.host, launch, settings);
+      for (const message of this.waiting?.values() ?? []) this.input.write(message);
+      this.waiting = undefined;
+    } catch (error) {
+      if (!this.id || !isAlive(this.id)) return;
+      this.refusal = `was stopped. ${errorText(error)}`;
+      await terminate(this.id);
+    }
+  }
+
+  private spawn({ command, args, cwd, env }: SpawnOptions, flags: readonly string[]): SpawnedProcess {
+    const allArgs = [...args, ...flags];
     const child = withUmask(this.host.state.info.umask, () =>
       execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false }),
     );
@@ -109,7 +139,7 @@ export class ClaudeProcess extends Controls {
     this.input.destroy();
     if (this.ending) return undefined;
     const lines = [
-      `Claude Code ${how}.`,
+      `Claude Code ${this.refusal ?? `${how}.`}`,
       stripVTControlCharacters(this.complaints).trim(),
       'Send a message to start it again.',
     ];
@@ -117,12 +147,15 @@ export class ClaudeProcess extends Controls {
   }
 
   private async read(): Promise<void> {
+    const showAuthStatus = authStatusHandler(this.host);
     for await (const message of this.query) {
       this.heardAt = Date.now();
       this.isStreaming = message.type === 'stream_event';
       // One message that can't be handled must not end the session.
       try {
-        for (const event of translate(message, this.host.state)) this.host.record(event);
+        if (message.type === 'auth_status') showAuthStatus(message);
+        if ('fast_mode_state' in message) this.reportSpeed(message.fast_mode_state);
+        for (const event of translate(message, this.host.state)) this.record(event);
         if (!this.isStreaming) for (const event of translateTask(message, this.host.state)) this.host.record(event);
       } catch (error) {
         console.error(error);

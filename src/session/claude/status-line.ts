@@ -1,28 +1,22 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
-import * as z from 'zod';
-import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
 import { shortModel } from '../../text/format.ts';
-import { parseJson } from '../../text/json.ts';
 import type { SessionState, StatusRun } from '../state.ts';
 import { conversationFile } from './files.ts';
-import { maybe } from './messages.ts';
+import type { ReportedSettings } from './settings.ts';
 
 const MOST_LINES = 3;
 const LIMITS = { timeout: 5000, maxBuffer: 8192 };
 
-const settingsSchema = z.object({
-  statusLine: maybe(z.object({ command: z.string() })),
-  disableAllHooks: maybe(z.boolean()),
-});
-
 /** Runs the `statusLine` command of Claude Code's settings, which headless mode does not. */
-export async function runStatusLine(state: SessionState, env: Environment): Promise<StatusRun[][]> {
+export async function runStatusLine(
+  state: SessionState,
+  env: Environment,
+  settings: ReportedSettings,
+): Promise<StatusRun[][]> {
   const { cwd } = state.info;
-  const command = await statusCommand(cwd, env);
+  const command = statusCommand(settings);
   if (!command) return [];
   const input = JSON.stringify(factsOf(state, env));
   const { stdout } = await execa('/bin/sh', ['-c', command], {
@@ -40,16 +34,12 @@ export async function runStatusLine(state: SessionState, env: Environment): Prom
     .map(runsOf);
 }
 
-async function statusCommand(cwd: string, env: Environment): Promise<string | undefined> {
-  const strongestFirst = [
-    join(cwd, '.claude', 'settings.local.json'),
-    join(cwd, '.claude', 'settings.json'),
-    join(configFolder(env), 'settings.json'),
-  ];
-  const files = await Promise.all(strongestFirst.map((path) => readFile(path).catch(() => undefined)));
-  const settings = files.map((bytes) => settingsSchema.safeParse(parseJson(new TextDecoder().decode(bytes))).data);
-  if (settings.find((each) => each?.disableAllHooks !== undefined)?.disableAllHooks) return undefined;
-  return settings.find((each) => each?.statusLine)?.statusLine?.command;
+/** A status line counts as a hook: where only managed hooks may run, only a managed one does. */
+export function statusCommand({ effective, sources }: ReportedSettings): string | undefined {
+  const managed = sources.find(({ source }) => source === 'policySettings')?.settings;
+  if (managed?.disableAllHooks) return undefined;
+  const isManagedOnly = managed?.allowManagedHooksOnly || effective.disableAllHooks;
+  return (isManagedOnly ? managed : effective)?.statusLine?.command;
 }
 
 /** The JSON that such a command reads on its standard input. */
