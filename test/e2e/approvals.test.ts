@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../src/demo/sandbox.ts';
 import { createWorld } from '../support/index.ts';
@@ -25,14 +26,14 @@ function logIn(world, config = {}) {
   });
 }
 
-/** Stands before the model, and lists the credential of each request for a reply. */
-async function watchBilling(world) {
+/** Stands before the model. It may edit each reply, and lists the credentials of the requests since it was last asked. */
+async function proxyModel(world, edit = (reply) => reply) {
   const billed = [];
   const proxy = createServer((incoming, response) => {
     const { url, method, headers } = incoming;
     if (url.startsWith('/v1/messages')) billed.push(headers['x-api-key'] ?? headers.authorization);
-    const forwarded = request(world.model.url + url, { method, headers }, (reply) =>
-      reply.pipe(response.writeHead(reply.statusCode, reply.headers)),
+    const forwarded = request(world.model.url + url, { method, headers }, async (reply) =>
+      response.writeHead(reply.statusCode, reply.headers).end(edit(await text(reply).catch(() => ''))),
     );
     incoming.pipe(forwarded).on('error', () => response.destroy());
   });
@@ -58,7 +59,7 @@ async function question(world, name, pattern) {
 test('a key beside a login is asked about once, and a declined one is never billed', async () => {
   const world = await createWorld({ env: { ANTHROPIC_API_KEY: KEY } });
   logIn(world);
-  const billed = await watchBilling(world);
+  const billed = await proxyModel(world);
   expect((await world.cli('doctor')).stdout).toContain('The next session asks');
   await world.cli('new', '--name', 'main', 'Hello');
   expect(await question(world, 'main', 'ends in wxyz')).not.toContain('0123456789');
@@ -89,7 +90,7 @@ test('a key beside a login is asked about once, and a declined one is never bill
 test('an approved key is billed over a login, and a declined one not even without a login', async () => {
   const world = await createWorld({ env: { ANTHROPIC_API_KEY: KEY } });
   logIn(world, { customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: ['-another-made-up-key'] } });
-  const billed = await watchBilling(world);
+  const billed = await proxyModel(world);
   await world.cli('new', '--name', 'main');
   await world.cli('send', 'main', 'Hello', '--wait');
   expect(billed()).toEqual([KEY]);
@@ -209,6 +210,9 @@ test('spending usage credits takes consent', async () => {
 
 test('a switch of model after a refusal takes consent, where the settings ask for that', async () => {
   const world = await createWorld({ settings: { switchModelsOnFlag: false } });
+  await proxyModel(world, (reply) =>
+    reply.replace('"stop_reason":"refusal"', '$&,"stop_details":{"type":"refusal","category":"cyber"}'),
+  );
   world.model.on('Hello', ({ model }) => [model.includes('fable') ? { text: 'Partly', stop: 'refusal' } : 'Whole']);
   await world.cli('new', '--name', 'main', '--model', 'fable', 'Hello');
   await question(world, 'main', 'declined this request');
@@ -228,6 +232,11 @@ test('what a sign-in command prints shows in the band while it runs', async () =
     ANTHROPIC_BEDROCK_BASE_URL: world.model.url,
     AWS_ENDPOINT_URL: world.model.url,
     AWS_EC2_METADATA_DISABLED: 'true',
+    // Otherwise Claude Code signs in to look its models up, before it reports anything.
+    ANTHROPIC_MODEL: 'us.anthropic.claude-opus-5-5',
+    ANTHROPIC_DEFAULT_OPUS_MODEL: 'us.anthropic.claude-opus-5-5',
+    ANTHROPIC_DEFAULT_SONNET_MODEL: 'us.anthropic.claude-sonnet-5',
+    ANTHROPIC_DEFAULT_HAIKU_MODEL: 'us.anthropic.claude-haiku-4-5',
     AWS_REGION: 'us-east-1',
     AWS_ACCESS_KEY_ID: 'made-up',
     AWS_SECRET_ACCESS_KEY: 'made-up',

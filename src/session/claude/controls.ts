@@ -25,7 +25,7 @@ export interface McpServer {
   readonly status: string;
   readonly error?: string;
   readonly tools: number;
-  /** It is a child of Claude Code, and ends with it. */
+  /** It runs on this machine, and may hold state for this process. */
   readonly isLocal: boolean;
 }
 
@@ -55,6 +55,8 @@ type FullQuery = Query & {
     options: { history: readonly Exchange[] },
   ): Promise<{ response: string; synthetic: boolean } | null>;
 };
+
+const LOOPBACK = /^\w+:\/\/(localhost|127\.|\[::1\])/;
 
 const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES) });
 
@@ -160,7 +162,7 @@ export abstract class Controls {
       status,
       error,
       tools: tools?.length ?? 0,
-      isLocal: !config || 'command' in config,
+      isLocal: !config || 'command' in config || ('url' in config && LOOPBACK.test(config.url)),
     }));
   }
 

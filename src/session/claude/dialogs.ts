@@ -66,12 +66,13 @@ export const dialogOptions = (host: Host): Pick<Options, 'onUserDialog' | 'suppo
 /** Shows what a command such as `awsAuthRefresh` prints, usually an address and a code, for as long as it runs. */
 export function authStatusHandler(host: Host): (status: SDKAuthStatusMessage) => void {
   let shown: AbortController | undefined;
-  let wasRunning = false;
+  // The last status comes again with the answer to `initialize`.
+  let reported: string | undefined;
   return ({ isAuthenticating, output, error }) => {
     shown?.abort();
-    if (wasRunning && !isAuthenticating && error)
+    if (!isAuthenticating && error && error !== reported)
       host.record({ type: 'noticed', tone: 'error', text: `Signing in failed: ${stripVTControlCharacters(error)}` });
-    wasRunning = isAuthenticating;
+    reported = isAuthenticating ? undefined : error;
     // While the command runs, `error` is only its standard error, where some print their prompt.
     const printed = stripVTControlCharacters([...output, error ?? ''].join('\n')).trim();
     if (!isAuthenticating || !printed) return;

@@ -2,6 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { Environment } from '../../system/paths.ts';
 import { shortModel } from '../../text/format.ts';
+import { shellFolder, workingFolder } from '../location.ts';
 import type { SessionState, StatusRun } from '../state.ts';
 import { conversationFile } from './files.ts';
 import type { ReportedSettings } from './settings.ts';
@@ -15,13 +16,13 @@ export async function runStatusLine(
   env: Environment,
   settings: ReportedSettings,
 ): Promise<StatusRun[][]> {
-  const { cwd } = state.info;
+  const cwd = workingFolder(state.info);
   const command = statusCommand(settings);
   if (!command) return [];
   const input = JSON.stringify(factsOf(state, env));
   const { stdout } = await execa('/bin/sh', ['-c', command], {
     cwd,
-    env: { ...env, CLAUDE_PROJECT_DIR: cwd },
+    env: { ...env, CLAUDE_PROJECT_DIR: state.info.cwd },
     extendEnv: false,
     input,
     reject: false,
@@ -50,9 +51,9 @@ function factsOf({ info, meters }: SessionState, env: Environment): object {
     session_id: info.conversation,
     session_name: info.name,
     transcript_path: info.conversation && conversationFile(env, info.conversation),
-    cwd: info.cwd,
+    cwd: shellFolder(info),
     model: { id: model, display_name: shortModel(model).replace(/^./, (initial) => initial.toUpperCase()) },
-    workspace: { current_dir: info.cwd, project_dir: info.cwd },
+    workspace: { current_dir: shellFolder(info), project_dir: info.cwd },
     cost: { total_cost_usd: cost },
     context_window: {
       context_window_size: contextWindow || undefined,
