@@ -209,7 +209,10 @@ test('spending usage credits takes consent', async () => {
 });
 
 test('a switch of model after a refusal takes consent, where the settings ask for that', async () => {
-  const world = await createWorld({ settings: { switchModelsOnFlag: false } });
+  const world = await createWorld({
+    settings: { switchModelsOnFlag: false },
+    env: { CLAUDE_CODE_DISABLE_REFUSAL_RETRY: '1' },
+  });
   await proxyModel(world, (reply) =>
     reply.replace('"stop_reason":"refusal"', '$&,"stop_details":{"type":"refusal","category":"cyber"}'),
   );
@@ -247,4 +250,20 @@ test('what a sign-in command prints shows in the band while it runs', async () =
   writeFileSync(join(world.home, 'done'), '');
   await terminal.waitFor('Signing in failed: Expired');
   await terminal.waitForGone('Enter the code WXYZ');
+});
+
+test('a sub-thread’s inbox is guarded from its launch, and it gets no message if the guard can’t be set', async () => {
+  const world = await createWorld({ files: { 'own.json': '{}' } });
+  await world.cli('new', '--name', 'lead');
+  const spoil = `while IFS= read -r line; do printf '%s\\n' "\${line/apply_flag_settings/unknown}"; done`;
+  const script = `#!/usr/bin/env bash\necho "$@" > ~/flags\nexec '${world.env.MULLION_CLAUDE}' "$@" < <(${spoil})\n`;
+  writeFiles(world.root, { 'bin/spoiled': script });
+  const options = { env: { MULLION_CLAUDE: join(world.root, 'bin/spoiled') } };
+  await world.cli('new', '--name', 'early', '--under', 'lead', options);
+  await world.cli('send', 'early', 'First', '--wait', options);
+  expect(readFileSync(join(world.home, 'flags'), 'utf8')).toContain('"crossSessionInbound":"refuse"');
+
+  await world.cli('new', '--name', 'late', '--under', 'lead', '--', '--settings', 'own.json', options);
+  expect((await world.tryCli('send', 'late', 'Second', '--wait', options)).stderr).toContain('Claude Code was stopped');
+  expect(world.model.requests.filter(({ text }) => text.includes('Second'))).toEqual([]);
 });

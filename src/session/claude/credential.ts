@@ -97,7 +97,6 @@ const accountSchema = z
 
 const PROVIDERS: Readonly<Record<string, string>> = { bedrock: 'Bedrock', vertex: 'Vertex AI', foundry: 'Foundry' };
 const KEY_SOURCES: Readonly<Record<string, string>> = { '/login managed key': 'Console login' };
-export const NOT_LOGGED_IN = 'not logged in';
 
 /** Names the credential as "kind (which one)", from a process's account or from the output of `claude auth status`. */
 export function describeCredential(account: unknown): string {
@@ -110,9 +109,9 @@ export function describeCredential(account: unknown): string {
     /^(Claude )?(.)/,
     (_, __, initial: string) => `Claude ${initial.toUpperCase()}`,
   );
-  if (plan && email) return `${plan} (${email})`;
+  if (plan) return email ? `${plan} (${email})` : plan;
   const token = [tokenSource, authMethod].find((source) => source && source !== 'none');
-  return token ? `token (${token})` : (plan ?? NOT_LOGGED_IN);
+  return token ? `token (${token})` : 'not logged in';
 }
 
 export interface Login {
