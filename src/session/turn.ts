@@ -17,7 +17,10 @@ export function mustWaitForTurn({ turn, queue }: SessionState, id: string, isHel
   const message = queue[place];
   if (!message) return false;
   if (message.needsOwnTurn) return turn !== undefined || place > 0 || !queue.slice(1).every(({ id }) => isHeld(id));
-  // Typed words steer the running turn, so they pass those that wait for their own. All else keeps its order.
-  const steers = message.origin.kind === 'user' && (message.literal || !message.text.startsWith('/'));
-  return queue.slice(0, place).some((ahead) => (ahead.needsOwnTurn ? !(steers && isHeld(ahead.id)) : isHeld(ahead.id)));
+  // Typed words steer the running turn, so they pass words that wait for their own. All else keeps its order.
+  const passes = (ahead: Message): boolean => isWords(message) && isWords(ahead) && isHeld(ahead.id);
+  return queue.slice(0, place).some((ahead) => (ahead.needsOwnTurn ? !passes(ahead) : isHeld(ahead.id)));
 }
+
+const isWords = ({ origin, literal, text }: Message): boolean =>
+  origin.kind === 'user' && (literal || !text.startsWith('/'));

@@ -108,9 +108,9 @@ describe('what Claude Code retracts', () => {
 });
 
 describe('a turn of its own', () => {
-  /** Those that stay held, where an id that starts with `wait` needs its own turn. */
+  /** Those that stay held, where an id that has `wait` needs its own turn. */
   function heldOf(turn, ids, held) {
-    const queue = ids.map((id) => ({ id, text: id, origin: { kind: 'user' }, needsOwnTurn: id.startsWith('wait') }));
+    const queue = ids.map((id) => ({ id, text: id, origin: { kind: 'user' }, needsOwnTurn: id.includes('wait') }));
     return ids.filter((id) => mustWaitForTurn({ turn, queue }, id, (other) => held.includes(other)));
   }
 
@@ -121,6 +121,10 @@ describe('a turn of its own', () => {
   test('waits for words that have passed it, and keeps words back until it has started', () => {
     expect(heldOf(undefined, ['wait', 'typed'], ['wait'])).toEqual(['wait']);
     expect(heldOf(undefined, ['wait', 'typed'], ['typed'])).toEqual(['typed']);
+  });
+
+  test('is not passed when it is a command itself, since what follows /clear waits for that', () => {
+    expect(heldOf({}, ['/wait', 'typed'], ['/wait'])).toEqual(['/wait', 'typed']);
   });
 
   test('is not passed by a command, nor by what follows one', () => {
