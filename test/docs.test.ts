@@ -32,7 +32,7 @@ test('the keys page is the command table', async () => {
   const page = [
     '# Keys',
     '<!-- Made from the command table by `npx vitest run test/docs -u`. -->',
-    '`^B` is the prefix, `Ctrl+B`: press it, let go, then press the key. `Ctrl+Space` works too, also inside tmux. Pressing\nit twice passes it on. `^B :` runs any command by name, and the [config](config.md) binds keys to the ids.',
+    '`^B` is the prefix, `Ctrl+B`: press it, let go, then press the key. `Ctrl+Space` works too, also inside tmux. Pressing\nit twice passes it on. `^B :` runs any command by name, and the [config](config.md) binds keys to the ids.\nOn a Russian, Ukrainian or Belarusian layout, a letter after the prefix or with Ctrl counts as the US key in its place.',
     '## In a pane',
     table(
       ['Keys', 'Action'],

@@ -36,6 +36,12 @@ export function breakLine(editor: Editor, input: TypedInput): Editor | undefined
   return input.name === 'enter' && text[caret - 1] === '\\' ? replace(editor, caret - 1, caret, NEWLINE) : undefined;
 }
 
+/** Ctrl+X and then a key stands for Alt with that key, since a Mac's Option key is not Alt by default. */
+export const ALT_PREFIX = 'ctrl+x';
+
+/** The editing key that this one stands for after `ALT_PREFIX`, if any. */
+export const withAlt = (name: string): string | undefined => (ACTIONS.has(`alt+${name}`) ? `alt+${name}` : undefined);
+
 export type Vertical = 'up' | 'down';
 
 export const verticalOf = (input: TypedInput): Vertical | undefined =>

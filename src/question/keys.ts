@@ -17,11 +17,20 @@ export interface KeyMatch {
   readonly isFinal: boolean;
 }
 
-/** Follows a key of several characters. A word is followed too, or the `s` of `yes` would press the row `s`. */
-export function matchKey(choices: readonly Choice[], before: Spelling | undefined, key: Spelling): KeyMatch {
+/**
+ * Follows a key of several characters. A word is followed too, or the `s` of `yes` would press the row `s`.
+ * A character that is no part of any row's name has no match.
+ */
+export function matchKey(
+  choices: readonly Pick<Choice, 'key' | 'word'>[],
+  before: Spelling | undefined,
+  key: Spelling,
+): KeyMatch | undefined {
   const longer = before && key.at - before.at < SPELLING_PAUSE_MS ? before.text + key.text : key.text;
-  const goesOn = choices.some((choice) => choice.key.startsWith(longer) || choice.word?.startsWith(longer));
-  const text = goesOn ? longer : key.text;
+  const text = [longer, key.text].find((start) =>
+    choices.some((choice) => choice.key.startsWith(start) || choice.word?.startsWith(start)),
+  );
+  if (text === undefined) return undefined;
   const byKey = choices.findIndex((choice) => choice.key === text);
   const index = byKey === -1 ? choices.findIndex((choice) => choice.word === text) : byKey;
   return {

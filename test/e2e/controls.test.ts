@@ -100,9 +100,9 @@ test('/mcp lists the servers, and one of them asks the user for input', async ()
   const terminal = await attach(world);
   await terminal.submit('Book');
   await terminal.waitFor('Who is coming?');
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
   await terminal.waitFor('Cellar');
-  await terminal.press('tab', '2', 't');
+  await terminal.answer('tab', '2', 't');
   await terminal.submit('3');
   await world.waitForRequest('{"action":"accept","content":{"room":"Cellar","guests":3}}');
   await terminal.waitFor('Booked.');
@@ -203,7 +203,7 @@ test('a plan limit says when it resets, and the session continues then', async (
   const terminal = await attach(world);
   await terminal.submit('Work');
   await terminal.waitFor(/limit resets on \w+,? \d\d:\d\d/);
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
   await world.waitForRequest('Continue where you left off');
   await world.waitForStatus('main', 'idle');
 });

@@ -24,7 +24,7 @@ async function expectAllGone(world, processes) {
 /** Answers the question in the band as the tour says to. */
 async function allow(terminal, question) {
   await terminal.waitFor(question);
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
 }
 
 test('a workflow outlives its terminal, and looks the same after the server has ended', async () => {
@@ -85,7 +85,7 @@ test('the tour can be followed to its end at 80×24', async () => {
 
   await terminal.submit('release');
   await terminal.waitFor('Patch — 1.4.3');
-  await terminal.press('tab', 'p', 'enter');
+  await terminal.answer('tab', 'p', 'enter');
   await terminal.waitFor('the end of the tour');
 
   expect((await world.cli('demo', 'send', 'guide', '--wait', 'Write a poem')).stdout).toContain('three words');

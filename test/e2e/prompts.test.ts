@@ -26,9 +26,9 @@ test('at 40×12 a prompt leaves typing alone, shows all of a long command, and t
   hold.release();
   await terminal.waitFor('more lines');
   terminal.type('y day');
-  await terminal.waitFor('❯ any day');
+  await terminal.waitFor(/\^B Tab to answer.*❯ any day/s);
 
-  await terminal.press('tab');
+  await terminal.answer('ctrl+b', 'tab');
   for (const line of command.split('\n')) {
     if (!terminal.screen().includes(line)) await terminal.press('pagedown');
     await terminal.waitFor(line);
@@ -51,7 +51,7 @@ test("Claude's questions are answered step by step, and go from every screen", a
   world.model.on('Plan', [{ tools: [tool('AskUserQuestion', { questions })] }, 'Settled.']);
   await terminal.submit('Plan');
   await Promise.all([terminal.waitFor('Tab to answer'), other.waitFor('Tab to answer')]);
-  await terminal.press('tab', 'o');
+  await terminal.answer('tab', 'o');
   await terminal.submit('DuckDB');
   await terminal.press('1', '3', 'enter');
   expect((await world.waitForRequest('DuckDB')).latest).toContain('Lint, Tests');

@@ -73,7 +73,7 @@ test('two clients of different sizes share a prompt, and an idle screen writes n
   await Promise.all([wide.waitFor(focusOn('main')), small.waitFor(focusOn('main'))]);
   await world.cli('send', 'main', 'Build');
   await Promise.all([wide.waitFor('Run this command?'), small.waitFor('Run this command?')]);
-  await small.press('tab', 'y');
+  await small.answer('tab', 'y');
   await Promise.all([wide.waitFor('All built.'), small.waitFor('All built.')]);
   await wide.waitForGone('Run this command?');
 
@@ -92,7 +92,7 @@ test('a session starts in any folder, once that is trusted, and any pane shows a
   await terminal.press('ctrl+b', 'C');
   await terminal.submit('~/else');
   await terminal.waitFor('Trust this folder?');
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
   await terminal.waitForGone('Trust this folder?');
   await terminal.waitFor(/elsewhere ━ opus/);
 
@@ -129,9 +129,9 @@ test('sessions out of view call for the user, and the inbox answers them in plac
   await terminal.press('ctrl+b', 'i');
   await terminal.waitFor(/▸ first +wants to run touch one/);
   // The second `y` finds the next question without the keyboard.
-  await terminal.press('y', 'tab', 'y', 'y');
+  await terminal.answer('y', 'tab', 'y', 'y');
   await terminal.waitFor(/▸ second +wants to run touch two/);
-  await terminal.press('tab', 'n', 'enter');
+  await terminal.answer('tab', 'n', 'enter');
   await terminal.waitFor('Nothing is waiting');
   await terminal.press('escape');
   hold.release();

@@ -143,7 +143,7 @@ test("nothing of a folder's runs until it is trusted, and then its hooks do", as
 
   const terminal = world.open([clone]);
   await terminal.waitFor('Trust this folder?');
-  await terminal.press('tab', 'n');
+  await terminal.answer('tab', 'n');
   await terminal.waitFor('is not trusted');
   await terminal.waitForGone('Trust this folder?');
   world.model.on('Touch it', [{ tools: [bash('touch allowed')] }, 'Touched.']);
@@ -152,7 +152,7 @@ test("nothing of a folder's runs until it is trusted, and then its hooks do", as
   expect(claudesOf(world)).toEqual([]);
   expect(existsSync(join(clone, 'ran'))).toBe(false);
 
-  await terminal.press('tab', 'y');
+  await terminal.answer('tab', 'y');
   await terminal.waitFor('Run this command?');
   await terminal.waitFor('Claude Code ignores the permissions');
   expect(existsSync(join(clone, 'ran'))).toBe(true);

@@ -55,13 +55,13 @@ test('a thread sends to two sub-threads, the user answers everything from its pa
   await terminal.submit('Split it');
   for (const name of ['api', 'docs']) {
     await terminal.waitFor(`Send this to ${name}?`);
-    await terminal.press('tab', 'y');
+    await terminal.answer('tab', 'y');
   }
 
   await terminal.waitFor(/docs wants to run touch guide +allow {2}deny/);
   await terminal.press('tab');
   await terminal.waitFor('Run this command?');
-  await terminal.press('y');
+  await terminal.answer('y');
   await terminal.waitFor(/docs wants to run touch index +allow {2}deny/);
   const allow = terminal.find('allow');
   await until(async () => {

@@ -1,6 +1,7 @@
 import { PickerLine } from '../../components/picker-line.tsx';
 import type { Question } from '../../question/question.ts';
-import type { TypedInput } from '../../screen/input/events.ts';
+import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
+import { latinKey } from '../../screen/input/layout.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
@@ -32,6 +33,8 @@ export class Inbox implements Overlay {
   readonly title = 'Inbox';
   private shown: (Waiting & { readonly view: QuestionView }) | undefined;
   private keyboardFor: QuestionView | undefined;
+  /** A row's key that was pressed in the list, where it does nothing. */
+  private ignored: KeyInput | undefined;
 
   constructor(private readonly ui: Ui) {}
 
@@ -77,14 +80,36 @@ export class Inbox implements Overlay {
     const key = input.type === 'key' ? input.name : '';
     const step = this.hasKeyboard ? undefined : scrollStep(key, 1);
     this.select(waitingQuestions(this.ui), step ?? 0);
-    if (!this.shown) return false;
-    const { view, session } = this.shown;
-    if (this.hasKeyboard) {
-      if (!view.handle(input) && (key === 'escape' || key === 'tab')) this.keyboardFor = undefined;
-    } else if (key === 'tab' || key === 'enter') this.keyboardFor = view;
-    else if (key === 'g') this.ui.show(session);
-    else return step !== undefined;
+    const isText = input.type === 'paste' || input.text !== undefined;
+    if (!isText) this.ignored = undefined;
+    const { shown } = this;
+    if (shown && this.hasKeyboard) {
+      if (shown.view.handle(input)) return true;
+      if (isText) this.typeInPane([...shown.view.takePendingKeys(), input]);
+      else if (key === 'escape' || key === 'tab') this.keyboardFor = undefined;
+    } else if (input.type === 'paste') this.typeInPane([input]);
+    else if (isText) this.handleLetter(input);
+    else if (shown && (key === 'tab' || key === 'enter')) {
+      if (input.heldSince === undefined || shown.view.guard.takesKey(input)) this.keyboardFor = shown.view;
+    } else return step !== undefined;
     return true;
+  }
+
+  /** A row's key may be an answer that lacks its Tab, or a held key's repeat. Anything more is typing. */
+  private handleLetter(key: KeyInput): void {
+    const { shown, ignored } = this;
+    const name = latinKey(key.name);
+    const isRowKey = shown?.question.steps[0]?.choices.some((choice) => choice.key === name);
+    if (ignored && ignored.name !== key.name) this.typeInPane([ignored, key]);
+    else if (shown && name === 'g') this.ui.show(shown.session);
+    else if (isRowKey || key.heldSince !== undefined) this.ignored = key;
+    else this.typeInPane([key]);
+  }
+
+  /** Left open under a message, the inbox would take its Tab or Enter, and then a letter as an answer. */
+  private typeInPane(inputs: readonly TypedInput[]): void {
+    this.ui.overlays.closeAll();
+    this.ui.focused?.composer.type(inputs);
   }
 
   /** Stays on its question while that waits, and returns its place in the list. */
@@ -102,7 +127,7 @@ export class Inbox implements Overlay {
       ...entry,
       view: new QuestionView(this.ui, entry.question, (answer) => {
         this.keyboardFor = undefined;
-        this.ui.attempt(entry.session.call('answer', { question: entry.question.id, answer }));
+        return entry.session.call('answer', { question: entry.question.id, answer });
       }),
     };
   }

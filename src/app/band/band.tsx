@@ -7,6 +7,12 @@ import { QuestionView } from './question-view.tsx';
 
 const NOTHING: View = { rows: [] };
 
+/** The command that gives the keyboard to a pane's question, whatever its composer holds. */
+export const GO_TO_QUESTION = 'go-to-question';
+
+/** The keys that reach a pane's question now. */
+export const reachKeysOf = ({ ui, composer }: Pane): string => (composer.hasOwnText ? ui.hint(GO_TO_QUESTION) : 'Tab');
+
 /**
  * The session's oldest question, above its composer. The keyboard is given to one question, never to the band as such,
  * so a key that was meant for one can't answer the next.
@@ -16,8 +22,6 @@ export class Band implements PanePart {
   private pick: ComposerPick | undefined;
   private keyboardFor: QuestionView | undefined;
   private pressedOn: QuestionView | undefined;
-  /** The id of a question whose answer is on its way to the server. */
-  private answered: string | undefined;
 
   constructor(private readonly pane: Pane) {}
 
@@ -37,7 +41,8 @@ export class Band implements PanePart {
   draw(size: Size, focused: boolean): View {
     if (!focused) this.release();
     const view = this.follow();
-    return view?.draw(size, view === this.keyboardFor, this.pane.session.summary.questions.length - 1) ?? NOTHING;
+    const waiting = this.pane.session.summary.questions.length - 1;
+    return view?.draw(size, view === this.keyboardFor, waiting, reachKeysOf(this.pane)) ?? NOTHING;
   }
 
   handle(input: TypedInput): boolean {
@@ -45,16 +50,21 @@ export class Band implements PanePart {
     if (!this.hasKeyboard) return this.handleInComposer(key);
     if (this.view?.handle(input)) return true;
     this.release();
+    const pending = this.view?.takePendingKeys() ?? [];
+    // They may have picked a gate's row, which then gives way to what was typed.
+    if (pending.length > 0) this.pane.composer.withdrawOffer();
+    this.pane.composer.type(pending);
     return key === 'escape' || key === 'tab';
   }
 
-  mouse({ action }: MouseInput): boolean {
+  mouse(input: MouseInput): boolean {
+    const { action } = input;
     const view = this.follow();
     if (action === 'wheel-up' || action === 'wheel-down') {
       view?.wheel(action === 'wheel-up' ? -1 : 1);
       return true;
     }
-    if (action === 'press') this.pressedOn = view?.takesClicks ? view : undefined;
+    if (action === 'press') this.pressedOn = view?.guard.takesClicks && view.hasTextAt(input) ? view : undefined;
     if (action !== 'release') return false;
     // A click counts only if the button also went down on this question.
     const isMeant = view !== undefined && view === this.pressedOn;
@@ -67,8 +77,9 @@ export class Band implements PanePart {
     if (!this.view || this.pane.composer.isCompleting) return false;
     if (key === 'enter') return this.pick?.send() ?? false;
     if (key === 'escape' && !this.pane.composer.vim?.takesEscape) this.pick?.adoptHeld();
-    if (key === 'tab') this.takeKeyboard();
-    return key === 'tab';
+    if (key !== 'tab' || this.pane.composer.takesTab) return false;
+    this.takeKeyboard();
+    return true;
   }
 
   /** Catches up with the session's questions, and returns the view of the first. */
@@ -93,15 +104,8 @@ export class Band implements PanePart {
     return new QuestionView(this.pane.ui, question, (answer) => this.answer(question, answer), gate);
   }
 
-  private answer({ id }: Question, answer: Answer): void {
+  private answer({ id }: Question, answer: Answer): Promise<unknown> {
     this.release();
-    if (this.answered === id) return;
-    this.answered = id;
-    this.pane.ui.attempt(
-      this.pane.session.call('answer', { question: id, answer }).catch((error: unknown) => {
-        this.answered = undefined;
-        throw error;
-      }),
-    );
+    return this.pane.session.call('answer', { question: id, answer });
   }
 }

@@ -7,14 +7,17 @@ const NOTICE = { bold: true } as const;
 const footer = (...wordings: string[]): Footer => ({ wordings });
 const notice = (...wordings: string[]): Footer => ({ wordings, style: NOTICE });
 
+export const SENDING_FOOTER = notice('Sending your answer…', 'Sending…');
+
+/** `reachKeys` are the keys that give the question the keyboard, while it doesn't have it. */
 export function questionFooter(
   step: Step,
   { writing, answers }: Progress,
-  hasKeyboard: boolean,
+  reachKeys: string | undefined,
   amendKey: string,
 ): Footer {
-  if (!hasKeyboard && writing) return footer('Press Tab to go on writing', 'Tab to write');
-  if (!hasKeyboard) return footer('Press Tab to answer, or click a row', 'Tab to answer');
+  if (reachKeys && writing) return footer(`Press ${reachKeys} to go on writing`, `${reachKeys} to write`);
+  if (reachKeys) return footer(`Press ${reachKeys} to answer, or click a row`, `${reachKeys} to answer`);
   if (writing) return footer('Enter answers · Esc returns to the rows', 'Enter answers · Esc back');
   if (amendKey)
     return footer(
@@ -44,7 +47,7 @@ export interface GateStanding {
 }
 
 /** `isOnPick` is whether the cursor is on the picked row: on any other, Enter picks that one instead. */
-export function gateFooter(standing: GateStanding, hasKeyboard: boolean, isOnPick: boolean): Footer {
+export function gateFooter(standing: GateStanding, reachKeys: string | undefined, isOnPick: boolean): Footer {
   const { picked, held, dropped, pointed } = standing;
   if (pointed) return pointerFooter(pointed, standing);
   if (held !== undefined)
@@ -54,17 +57,21 @@ export function gateFooter(standing: GateStanding, hasKeyboard: boolean, isOnPic
       `"${held}" is sent when Claude finishes`,
       'Sent when Claude finishes',
     );
-  if (picked !== undefined && (isOnPick || !hasKeyboard)) return pickFooter(picked, standing);
-  const next = hasKeyboard ? 'Enter picks' : 'Tab to pick';
+  if (picked !== undefined && (isOnPick || reachKeys)) return pickFooter(picked, standing);
+  const next = reachKeys ? `${reachKeys} to pick` : 'Enter picks';
   if (dropped !== undefined)
     return notice(
       `"${dropped}" was not sent, because the question changed · ${next}`,
       `"${dropped}" was not sent · ${next}`,
       `"${dropped}" not sent`,
     );
-  return hasKeyboard
-    ? footer("↑↓ move · Enter or a row's key picks · Esc leaves", 'Enter or a key picks · Esc leaves', next)
-    : footer('Click a row or press Tab to pick, or type an answer', 'Click, press Tab or type an answer', next);
+  return reachKeys
+    ? footer(
+        `Click a row or press ${reachKeys} to pick, or type an answer`,
+        `Click, press ${reachKeys} or type an answer`,
+        next,
+      )
+    : footer("↑↓ move · Enter or a row's key picks · Esc leaves", 'Enter or a key picks · Esc leaves', next);
 }
 
 function pickFooter(picked: string, { isBusy, hasComposer }: GateStanding): Footer {

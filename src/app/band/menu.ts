@@ -27,10 +27,18 @@ export function menuBlocks(state: MenuState, width: number): BandLine[][] {
   const rows = menuRows(state.step);
   const widths = rows.map((row) => textWidth(nameOf(row, state)));
   const column = Math.max(0, ...widths.filter((name) => name <= width * NAME_SHARE)) + NAME_GAP;
-  return rows.map((row, index) => {
-    const hits = [{ from: 0, to: width, action: { kind: 'press', row: index } as const }];
-    return rowLines(row, index, state, column, width).map((spans) => ({ spans, hits }));
-  });
+  return rows.map((row, index) =>
+    rowLines(row, index, state, column, width).map((spans) => ({
+      spans,
+      hits: [{ ...textRange(spans), action: { kind: 'press', row: index } }],
+    })),
+  );
+}
+
+/** The columns of a line's own text. A click on the blank space beside it may only be meant to focus the window. */
+function textRange(spans: readonly Span[]): { from: number; to: number } {
+  const text = spans.map((span) => span.text).join('');
+  return { from: Math.max(GUTTER, text.search(/\S/)), to: textWidth(text.trimEnd()) };
 }
 
 function rowLines(row: MenuRow, index: number, state: MenuState, column: number, width: number): (readonly Span[])[] {

@@ -1,17 +1,20 @@
 import { type BandAction, BandRule, bandRows } from '../../components/band.tsx';
-import { matchKey, type Spelling } from '../../question/keys.ts';
+import { ALT_PREFIX } from '../../editor/keys.ts';
+import { type KeyMatch, matchKey, type Spelling } from '../../question/keys.ts';
 import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
-import type { Row, Size, View } from '../../screen/rows.ts';
+import { latinKey } from '../../screen/input/layout.ts';
+import { spansWidth } from '../../screen/measure.ts';
+import type { Point, Row, Size, View } from '../../screen/rows.ts';
 import type { Ui } from '../ui.ts';
 import { AMEND_COMMAND, amend, amendmentOf } from './amend.ts';
 import { Answering } from './answering.ts';
-import { gateFooter, questionFooter } from './footer.ts';
+import { gateFooter, questionFooter, SENDING_FOOTER } from './footer.ts';
 import { GatePick } from './gate-pick.ts';
-import { type BandLayout, type BandState, layoutBand } from './layout.ts';
+import { GUARD_MS, Guard } from './guard.ts';
+import { type BandLayout, type BandState, type Footer, layoutBand } from './layout.ts';
 
-/** A click this soon after a question appears was aimed at whatever stood there before. */
-export const CLICK_GUARD_MS = 500;
+export const CLICK_GUARD_MS = GUARD_MS;
 const WHEEL_LINES = 3;
 const CHORD = /^(ctrl|alt)\+/;
 
@@ -24,33 +27,57 @@ export class QuestionView {
   private scrolled: { readonly step: Step; readonly top: number } | undefined;
   private spill = 0;
   private spelling: Spelling | undefined;
-  private shownAt: number | undefined;
+  readonly guard = new Guard();
+  private readonly gate: GatePick | undefined;
+  /** Letters that have answered nothing yet, and may turn out to be the start of a message. */
+  private pending: KeyInput[] = [];
+  /** The last letter was a row's, but did not press it. Any other letter after it is typing. */
+  private unpressed: string | undefined;
+  private isMenu = false;
+  private isSending = false;
   /** Keys before this time were meant for the editor, such as one Enter too many after `:wq`. */
   private deafUntil = 0;
-  private frame: { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number } | undefined;
+  private frame:
+    | { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number; readonly reachKeys: string }
+    | undefined;
   private cached: { readonly signature: string; readonly step: Step; readonly layout: BandLayout } | undefined;
   private drawn: { readonly layout: BandLayout; readonly rows: readonly Row[] } | undefined;
 
+  /** If `onAnswer` fails, its error shows and the question can be answered again. */
   constructor(
-    private readonly ui: Pick<Ui, 'parts' | 'keymap' | 'hint' | 'handOver' | 'attempt'>,
+    private readonly ui: Pick<Ui, 'parts' | 'keymap' | 'hint' | 'handOver' | 'attempt' | 'toast'>,
     readonly question: Question,
-    onAnswer: (answer: Answer) => void,
-    private readonly gate = question.kind === 'gate' ? new GatePick(question, onAnswer) : undefined,
+    private readonly onAnswer: (answer: Answer) => Promise<unknown>,
+    gate?: GatePick,
   ) {
-    this.answering = new Answering(question, onAnswer, gate);
+    this.gate = gate ?? (question.kind === 'gate' ? new GatePick(question, this.send) : undefined);
+    this.answering = new Answering(question, this.send, this.gate);
   }
 
-  /** Whether the question has been on this screen long enough for a click to be meant for it. */
-  get takesClicks(): boolean {
-    return this.shownAt !== undefined && Date.now() - this.shownAt >= CLICK_GUARD_MS;
+  /** For a menu that the last key asked for: its rows are known by heart, so their keys work at once. */
+  useAsMenu(): void {
+    this.isMenu = true;
   }
 
-  /** `waiting` is the number of questions behind this one. */
-  draw(size: Size, hasKeyboard: boolean, waiting = 0): View {
-    this.frame = { size, hasKeyboard, waiting };
+  /** Gives up the letters that came before one that was no row's, for the composer to type. */
+  takePendingKeys(): KeyInput[] {
+    const { pending } = this;
+    [this.pending, this.unpressed, this.spelling] = [[], undefined, undefined];
+    return pending;
+  }
+
+  /** Whether there is more than blank space at a point of the view that was drawn last. */
+  hasTextAt({ x, y }: Point): boolean {
+    return x < spansWidth(this.drawn?.rows[y]?.spans ?? []);
+  }
+
+  /** `waiting` is the number of questions behind this one, and `reachKeys` the keys that give it the keyboard. */
+  draw(size: Size, hasKeyboard: boolean, waiting = 0, reachKeys = 'Tab'): View {
+    this.frame = { size, hasKeyboard, waiting, reachKeys };
+    if (!hasKeyboard) this.takePendingKeys();
     const layout = this.layout();
     if (!layout) return { rows: [] };
-    if (layout.pages) this.shownAt ??= Date.now();
+    if (layout.pages) this.guard.noteShown();
     const rule = layout.picture.rule && <BandRule {...layout.picture.rule} hasKeyboard={hasKeyboard} />;
     const ruleRows = rule ? this.ui.parts.draw(this.partKey, rule, size.width) : [];
     if (this.drawn?.layout !== layout)
@@ -58,21 +85,24 @@ export class QuestionView {
     return { rows: this.drawn.rows, cursor: hasKeyboard ? layout.caret : undefined };
   }
 
-  /** Leaves alone Esc and Tab, chords, and a paste that has no text field to go to. */
+  /** Leaves alone Esc and Tab, chords, a letter that is no row's, and a paste that has no text field to go to. */
   handle(input: TypedInput): boolean {
     const isHidden = this.frame !== undefined && !this.layout()?.pages;
     if (isHidden) return false;
     if (Date.now() < this.deafUntil) return input.type === 'paste' || !['escape', 'tab'].includes(input.name);
     const { field, amendable } = this.answering;
     if (input.type === 'paste') return field?.handle(input) ?? false;
+    if (!input.text) this.takePendingKeys();
     if (input.name === 'pageup' || input.name === 'pagedown') this.advance(input.name === 'pageup' ? -1 : 1);
     else if (amendable !== undefined && this.ui.keymap.direct(input.name)?.id === AMEND_COMMAND)
       this.ui.attempt(this.openEditor(amendable));
     else if (field?.handle(input)) return true;
-    else if (input.name === 'enter') this.answering.enter();
+    else if (input.name === 'enter') this.pressKey(input, () => this.answering.enter());
     else if (!field) return this.handleMenuKey(input);
     else if (input.name === 'escape') this.answering.stopWriting();
-    else return input.name !== 'tab' && !CHORD.test(input.name);
+    // As in the composer, a Tab within a text goes nowhere else.
+    else if (input.name === 'tab') return field.text !== '';
+    else return input.name === ALT_PREFIX || !CHORD.test(input.name);
     return true;
   }
 
@@ -83,40 +113,80 @@ export class QuestionView {
   private openEditor(text: string): Promise<void> {
     this.deafUntil = Infinity;
     return amend(this.ui, this.question, text).finally(() => {
-      this.deafUntil = Date.now() + CLICK_GUARD_MS;
+      this.deafUntil = Date.now() + GUARD_MS;
     });
   }
 
-  private handleMenuKey({ name, text }: KeyInput): boolean {
+  private handleMenuKey(key: KeyInput): boolean {
+    const { name, text } = key;
     const { cursor } = this.answering.progress;
     if (name === 'escape' || name === 'tab' || CHORD.test(name)) return false;
     if (name === 'up' || name === 'down') this.moveTo(cursor + (name === 'up' ? -1 : 1));
     else if (name === 'home' || name === 'end') this.moveTo(name === 'home' ? 0 : Infinity);
     else if (name === 'left') this.answering.goBack();
-    else if (name === 'space' && this.answering.step.multiple) this.answering.press();
-    else if (text) this.spell(text);
+    else if (name === 'space' && this.answering.step.multiple) this.pressKey(key, () => this.answering.press());
+    else if (text) return this.spell(key, text);
     return true;
   }
 
-  private spell(text: string): void {
+  private spell(key: KeyInput, text: string): boolean {
     const { choices } = this.answering.step;
-    const { spelling, index, isFinal } = matchKey(choices, this.spelling, { text, at: Date.now() });
+    // Only a gate's key leaves the keyboard here for the rest of its word.
+    const names = this.gate ? choices : choices.map(({ key }) => ({ key }));
+    const match = (each: string): KeyMatch | undefined =>
+      matchKey(names, this.spelling, { text: each, at: Date.now() });
+    const exact = match(text);
+    const found = exact ?? match(latinKey(text));
+    if (!found || (this.unpressed ?? text) !== text) return false;
+    this.pending.push(key);
+    this.unpressed = text;
+    // The key of `y` types the first letter of "нет", so a Cyrillic letter only moves the cursor, and Enter answers.
+    this.pressKey(key, () => this.choose(found, exact !== undefined || this.isMenu));
+    return true;
+  }
+
+  private choose({ spelling, index, isFinal }: KeyMatch, mayAnswer: boolean): void {
     this.spelling = spelling;
-    const choice = index !== undefined && choices[index];
+    if (this.gate || mayAnswer) this.unpressed = undefined;
+    const choice = index !== undefined && this.answering.step.choices[index];
     if (!choice) return;
     this.moveTo(index);
     if (this.gate) this.gate.pick(choice);
-    else if (isFinal) {
-      this.spelling = undefined;
+    else if (isFinal && mayAnswer) {
+      this.takePendingKeys();
       this.answering.press();
     }
   }
 
+  private pressKey(key: KeyInput, press: () => void): void {
+    if (this.isMenu || this.guard.takesKey(key)) this.act(press);
+    else this.ui.toast('That key came too soon to answer. Wait a moment, then press it again.');
+  }
+
+  private act(press: () => void): void {
+    const { step } = this.answering;
+    if (this.isSending) this.ui.toast('Your first answer is already on its way.', 'warning');
+    else press();
+    if (this.answering.step !== step) this.guard.noteStep();
+  }
+
+  private readonly send = (answer: Answer): void => {
+    // A gate outlasts an answer that is held, and shows that by itself.
+    this.isSending = !this.gate;
+    this.ui.attempt(
+      this.onAnswer(answer).catch((error: unknown) => {
+        this.isSending = false;
+        throw error;
+      }),
+    );
+  };
+
   private readonly click = (action: BandAction): void => {
-    if (!this.takesClicks) return;
+    if (!this.guard.takesClicks) return;
+    this.takePendingKeys();
     if (action.kind === 'press') {
       if (action.row !== this.answering.progress.cursor) this.moveTo(action.row);
-      this.answering.press();
+      this.act(() => this.answering.press());
     } else if (action.kind === 'scroll') this.scroll(action.by);
     else this.turn(action.by);
   };
@@ -149,9 +219,9 @@ export class QuestionView {
   /** The same object until something that it shows has changed, so that the writer skips its rows. */
   private layout(): BandLayout | undefined {
     if (!this.frame) return undefined;
-    const { size, hasKeyboard, waiting } = this.frame;
+    const { size, hasKeyboard, waiting, reachKeys } = this.frame;
     this.answering.amend(amendmentOf(this.question));
-    const state = this.state(hasKeyboard, waiting);
+    const state = this.state(hasKeyboard, waiting, reachKeys);
     const { step, progress, field, ...rest } = state;
     const signature = JSON.stringify([size, rest, { ...progress, writing: progress.writing?.key }, field?.(size)]);
     if (this.cached?.signature !== signature || this.cached.step !== step)
@@ -159,10 +229,9 @@ export class QuestionView {
     return this.cached.layout;
   }
 
-  private state(hasKeyboard: boolean, waiting: number): BandState {
+  private state(hasKeyboard: boolean, waiting: number, reachKeys: string): BandState {
     const { step, progress, field } = this.answering;
     const { asker, steps } = this.question;
-    const isOnPick = step.choices[progress.cursor]?.key === this.gate?.selection.picked;
     const position = [
       steps.length > 1 && `${progress.answers.length + 1} of ${steps.length}`,
       waiting > 0 && `${waiting} more waiting`,
@@ -176,10 +245,16 @@ export class QuestionView {
       spill: this.spill,
       heading: asker ? `${asker} asks` : '',
       position: position.filter(Boolean).join(' · '),
-      footer: this.gate
-        ? gateFooter(this.gate.standing, hasKeyboard, isOnPick)
-        : questionFooter(step, progress, hasKeyboard, step.isAmendable ? this.ui.hint(AMEND_COMMAND) : ''),
+      footer: this.footer(hasKeyboard ? undefined : reachKeys),
       field: field && ((size) => field.draw(size, { prompt: '› ', placeholder: progress.writing?.input?.prompt })),
     };
+  }
+
+  private footer(reachKeys: string | undefined): Footer {
+    const { step, progress } = this.answering;
+    if (this.isSending) return SENDING_FOOTER;
+    if (!this.gate)
+      return questionFooter(step, progress, reachKeys, step.isAmendable ? this.ui.hint(AMEND_COMMAND) : '');
+    return gateFooter(this.gate.standing, reachKeys, step.choices[progress.cursor]?.key === this.gate.selection.picked);
   }
 }

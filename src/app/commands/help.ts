@@ -10,7 +10,7 @@ const KEYS_WIDTH = 23;
 export const IN_A_PANE = [
   ['Enter', 'Send the message'],
   ['Shift+Enter  ^J', 'Start a new line; so do Alt+Enter, and \\ then Enter'],
-  ['Tab', 'Give the keyboard to the question above the composer'],
+  ['Tab', 'From an empty composer, give the keyboard to the question above it'],
   ['/  @  !', 'Complete a command or a file; run a shell command'],
   ['↑', 'Recall a message, or take back a queued one'],
   ['PgUp  PgDn', 'Scroll'],

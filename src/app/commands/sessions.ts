@@ -1,5 +1,6 @@
 import { STATUS_MARKS } from '../../components/status.ts';
 import { Inbox, waitingQuestions } from '../attention/inbox.tsx';
+import { GO_TO_QUESTION } from '../band/band.tsx';
 import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
 import { folderLabel } from '../model/labels.ts';
 import { numberedSessions } from '../model/order.ts';
@@ -21,6 +22,13 @@ export const sessionCommands: readonly Command[] = [
     keys: DIGITS,
     direct: DIGITS.map((digit) => `alt+${digit}`),
     run: goToNumber,
+  },
+  {
+    id: GO_TO_QUESTION,
+    title: 'Go to this pane’s question, keeping the draft',
+    group,
+    keys: ['tab'],
+    run: inPane(goToQuestion),
   },
   { id: 'longest-waiting', title: 'Go to whoever has waited longest', group, keys: ['a'], run: goToWaiting },
   {
@@ -74,6 +82,12 @@ async function goToNumber(ui: Ui, _argument: string, key = ''): Promise<void> {
   if (index === -1) await switchSession(ui);
   else if (session) ui.show(session);
   else ui.toast(`There is no session ${index + 1}.`);
+}
+
+function goToQuestion({ ui, band, strip }: Pane): void {
+  band.takeKeyboard();
+  if (!band.hasKeyboard) strip.takeKeyboard();
+  if (!band.hasKeyboard && !strip.hasKeyboard) ui.toast('Nothing in this pane is waiting for you.');
 }
 
 function goToWaiting(ui: Ui): void {

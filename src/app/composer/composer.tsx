@@ -16,6 +16,7 @@ import type { KeyInput, MouseInput, PasteInput, TypedInput } from '../../screen/
 import type { Size, View } from '../../screen/rows.ts';
 import type { Message } from '../../session/message.ts';
 import { homeOf } from '../../system/paths.ts';
+import { GUARD_MS } from '../band/guard.ts';
 import type { Pane, PanePart } from '../ui.ts';
 import { Autosave } from './autosave.ts';
 import { clipboardImage } from './clipboard-image.ts';
@@ -42,6 +43,7 @@ export class Composer implements PanePart {
   private readonly autosave: Autosave;
   private readonly view: ComposerView;
   private isAfterCtrlX = false;
+  private submittedAt = -Infinity;
 
   constructor(private readonly pane: Pane) {
     const { ui, session } = pane;
@@ -71,7 +73,6 @@ export class Composer implements PanePart {
       store.save({ drafts: drafts.all, outbox: this.sender.outbox.pending }),
     );
     ui.attempt(Promise.all([loaded, this.history.load()]));
-    ui.attempt(this.sender.shell.adopt());
   }
 
   get text(): string {
@@ -80,6 +81,16 @@ export class Composer implements PanePart {
 
   get isCompleting(): boolean {
     return this.completion.isOpen;
+  }
+
+  /** It holds text, other than a gate's pick. */
+  get hasOwnText(): boolean {
+    return this.field.editor.text !== '' && this.drafts.offer?.source !== 'band';
+  }
+
+  /** A Tab within a text, or at the start of a line that follows at once, is typing and must not reach a question. */
+  get takesTab(): boolean {
+    return this.hasOwnText || this.isCompleting || Date.now() - this.submittedAt < GUARD_MS;
   }
 
   /** What `offer` put in the composer, while it is unedited. */
@@ -120,6 +131,11 @@ export class Composer implements PanePart {
     if (isAfterCtrlX && input.name === 'ctrl+e') return this.start(this.openEditor());
     const key = this.vim ? this.throughVim(this.vim, input) : input;
     return !key || this.isAfterCtrlX || this.completion.handle(key) || this.edit(key) || this.press(key);
+  }
+
+  /** Types what went to a question first. */
+  type(inputs: readonly TypedInput[]): void {
+    for (const input of inputs) this.handle(input);
   }
 
   mouse(input: MouseInput): boolean {
@@ -199,6 +215,7 @@ export class Composer implements PanePart {
   private submit(): void {
     const content = contentOf(this.field.editor);
     if (isBlank(content)) return;
+    this.submittedAt = Date.now();
     this.drafts.finish();
     this.vim?.reset();
     this.sender.submit(content);

@@ -1,7 +1,10 @@
+import { ALT_PREFIX, withAlt } from '../../editor/keys.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
+import { latinKey } from '../../screen/input/layout.ts';
 import { keyLabel } from '../keymap.ts';
 import { offerInput } from '../pane.ts';
 import type { Ui } from '../ui.ts';
+import { KeyRepeat } from './repeat.ts';
 
 /** As in tmux, a resize can be repeated for a moment without the prefix. */
 const REPEAT_MS = 500;
@@ -11,13 +14,20 @@ export class Keyboard {
   /** The prefix was the last key. */
   isArmed = false;
   private repeatUntil = 0;
+  private isAfterAltPrefix = false;
+  private readonly repeat = new KeyRepeat();
 
   constructor(private readonly ui: Ui) {}
 
   handle(input: TypedInput): void {
-    const wasArmed = this.isArmed;
+    const { isArmed: wasArmed, isAfterAltPrefix } = this;
     this.isArmed = false;
-    if (input.type === 'paste' || !this.takeForPrefix(input, wasArmed)) this.deliver(input);
+    this.isAfterAltPrefix = input.type === 'key' && input.name === ALT_PREFIX;
+    if (input.type === 'paste') return void this.deliver(input);
+    const key = this.repeat.mark(input, Date.now());
+    if (this.takeForPrefix(key, wasArmed)) return;
+    const chord = isAfterAltPrefix ? withAlt(latinKey(key.name)) : undefined;
+    this.deliver(chord ? { type: 'key', name: chord } : key);
   }
 
   private takeForPrefix({ name }: KeyInput, wasArmed: boolean): boolean {
@@ -27,12 +37,14 @@ export class Keyboard {
       this.isArmed = !wasArmed;
       return this.isArmed;
     }
-    const command = keymap.afterPrefix(name);
+    const bound = keymap.afterPrefix(name) ? name : latinKey(name);
+    const command = keymap.afterPrefix(bound);
     if (!wasArmed && !(command?.repeats && Date.now() < this.repeatUntil)) return false;
     this.repeatUntil = command?.repeats ? Date.now() + REPEAT_MS : 0;
     if (command) {
-      overlays.closeAll();
-      this.ui.run(command, name);
+      // The `a` that goes to a question is also the key of its row Always.
+      this.repeat.backdate();
+      overlays.runCommand(() => this.ui.run(command, bound));
     } else if (name !== 'escape')
       this.ui.toast(`${keymap.prefixLabel} ${keyLabel(name)} does nothing. ${keymap.hint('help')} lists the keys.`);
     return true;
@@ -44,7 +56,10 @@ export class Keyboard {
     this.ui.logins.noteTyping();
     const early = windows.starting.get(windows.focused.id);
     if (early) return void early.push(input);
-    if ((focused && offerInput(focused, input)) || input.type === 'paste') return;
+    const isUsed = focused && offerInput(focused, input);
+    const isText = input.type === 'paste' || input.text !== undefined || ['tab', 'backspace'].includes(input.name);
+    overlays.cause = isText && focused?.composer.hasOwnText ? 'typing' : undefined;
+    if (isUsed || input.type === 'paste') return;
     const command =
       !focused && input.name === 'enter'
         ? keymap.commands.find(({ id }) => id === 'new-here')

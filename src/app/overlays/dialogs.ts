@@ -42,19 +42,29 @@ export function prompt(ui: Ui, title: string, { initial, secret, signal }: Promp
   });
 }
 
-export function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined> {
-  return ui.overlays.ask<StepAnswer>((finish) => {
+/** A letter that is no row's cancels the dialog and goes to the composer, so the rest of a sentence can't answer it. */
+export async function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined> {
+  const { overlays } = ui;
+  if (overlays.cause === 'typing') return void ui.toast(`Cancelled, as you went on typing: ${step.title}`, 'warning');
+  return overlays.ask<StepAnswer>((finish) => {
     const view = new QuestionView(
       ui,
       { id: step.title, kind: 'input', askedAt: 0, summary: step.title, steps: [step] },
-      ([answer]) => finish(answer),
+      async ([answer]) => finish(answer),
     );
+    if (overlays.cause === 'command') view.useAsMenu();
     return {
       title: step.title,
       footer: '',
       isSheet: true,
       draw: (size) => view.draw(size, true),
-      handle: (input) => view.handle(input),
+      handle(input) {
+        if (view.handle(input)) return true;
+        if (input.type === 'key' && !input.text) return false;
+        finish();
+        if (!overlays.top) ui.focused?.composer.type([...view.takePendingKeys(), input]);
+        return true;
+      },
     };
   });
 }

@@ -5,6 +5,8 @@ const CLOSING_KEYS = ['escape', 'ctrl+c'];
 
 /** The pages in front of the panes. Only the top one shows, and under a sheet the one that it came from. */
 export class Overlays {
+  /** What the user is doing as an overlay opens: pressing a key after the prefix, or writing in a composer. */
+  cause: 'command' | 'typing' | undefined;
   private stack: readonly Overlay[] = [];
   private readonly dismissals = new WeakMap<Overlay, () => void>();
 
@@ -20,6 +22,7 @@ export class Overlays {
   }
 
   open(overlay: Overlay): () => void {
+    this.cause = undefined;
     this.stack = [...this.stack, overlay];
     this.onChange();
     return () => this.close(overlay);
@@ -42,7 +45,16 @@ export class Overlays {
     if (top && !top.handle(input) && input.type === 'key' && CLOSING_KEYS.includes(input.name)) this.close(top);
   }
 
+  /** Runs the command of a key after the prefix, in place of whatever is open. */
+  runCommand(run: () => void): void {
+    this.closeAll();
+    this.cause = 'command';
+    run();
+    this.cause = undefined;
+  }
+
   closeAll(): void {
+    this.cause = undefined;
     for (const overlay of this.stack.toReversed()) this.close(overlay);
   }
 

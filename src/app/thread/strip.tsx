@@ -1,11 +1,13 @@
 import { StripHeading } from '../../components/thread/strip-heading.tsx';
-import { type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
+import { showsWhole, type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
 import { verdictAnswer } from '../../question/answer.ts';
 import type { Answer, Question } from '../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import { isThread } from '../../thread/membership.ts';
-import { CLICK_GUARD_MS, QuestionView } from '../band/question-view.tsx';
+import { reachKeysOf } from '../band/band.tsx';
+import { GUARD_MS } from '../band/guard.ts';
+import { QuestionView } from '../band/question-view.tsx';
 import type { Session } from '../model/session.ts';
 import type { Pane, PanePart } from '../ui.ts';
 import { subThreadsOf } from './family.ts';
@@ -21,7 +23,10 @@ const MOST_ROWS = 4;
 export class Strip implements PanePart {
   /** The open question, which has the keyboard. It goes when the question does, so no key can answer the next one. */
   private opened: QuestionView | undefined;
-  private shown = { signature: '', since: 0 };
+  /** The question that was open last, which keeps a text written for it. */
+  private last: QuestionView | undefined;
+  /** `whole` is the id of the first row's question, if that row shows all of it. */
+  private shown: { signature: string; since: number; whole?: string } = { signature: '', since: 0 };
   private pressedOn: string | undefined;
 
   constructor(private readonly pane: Pane) {}
@@ -51,6 +56,7 @@ export class Strip implements PanePart {
     const waiting = this.waiting();
     const opened = this.follow(waiting);
     if (opened?.handle(input)) return true;
+    if (opened) this.pane.composer.type(opened.takePendingKeys());
     if (key === 'tab' && (opened || this.isNextForTab(waiting)))
       this.open(waiting[waiting.findIndex(({ question }) => question.id === opened?.question.id) + 1]);
     else this.release();
@@ -61,7 +67,7 @@ export class Strip implements PanePart {
   mouse({ action }: MouseInput): boolean {
     const { signature, since } = this.shown;
     if (action === 'wheel-up' || action === 'wheel-down') this.opened?.wheel(action === 'wheel-up' ? -1 : 1);
-    if (action === 'press') this.pressedOn = Date.now() - since >= CLICK_GUARD_MS ? signature : undefined;
+    if (action === 'press') this.pressedOn = Date.now() - since >= GUARD_MS ? signature : undefined;
     return action === 'release' && this.pressedOn !== signature;
   }
 
@@ -84,13 +90,16 @@ export class Strip implements PanePart {
 
   private isNextForTab(waiting: readonly Waiting[]): boolean {
     const { session, composer } = this.pane;
-    return waiting.length > 0 && session.summary.questions.length === 0 && !composer.isCompleting;
+    return waiting.length > 0 && session.summary.questions.length === 0 && !composer.takesTab;
   }
 
   /** The room counts too: it changes when the band or the composer under the strip does, which moves the rows. */
   private noteLayout(waiting: readonly Waiting[], room: Size): void {
     const signature = JSON.stringify([this.opened?.question.id ?? waiting.map(({ question }) => question.id), room]);
-    if (signature !== this.shown.signature) this.shown = { signature, since: Date.now() };
+    if (signature === this.shown.signature) return;
+    const first = this.opened || room.height === 0 ? undefined : waiting[0];
+    const isWhole = first && showsWhole({ name: first.session.name, question: first.question, width: room.width });
+    this.shown = { signature, since: Date.now(), whole: isWhole ? first.question.id : undefined };
   }
 
   /** Where room is short, the heading gives way to the rows. */
@@ -105,7 +114,7 @@ export class Strip implements PanePart {
     const busy = session.state?.awaitingReport ? subThreadsOf(ui, session) : [];
     const working = busy.filter(({ summary }) => summary.status === 'working').length;
     if (working + waiting === 0) return [];
-    const keys = session.summary.questions.length === 0 ? 'Tab' : `${ui.hint('thread-menu')} o`;
+    const keys = session.summary.questions.length === 0 ? reachKeysOf(this.pane) : `${ui.hint('thread-menu')} o`;
     return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
   }
 
@@ -113,7 +122,7 @@ export class Strip implements PanePart {
     const { session, question } = waiting;
     const onAction = (action: WaitingAction): void => {
       const answer = action !== 'open' && verdictAnswer(question, action);
-      if (answer) this.answer(waiting, answer);
+      if (answer) this.pane.ui.attempt(this.answer(waiting, answer));
       else this.open(waiting);
     };
     const row = <WaitingRow name={session.name} question={question} width={width} onAction={onAction} />;
@@ -126,12 +135,15 @@ export class Strip implements PanePart {
     const { session, question } = waiting;
     const asker = question.asker ? `${session.name} › ${question.asker}` : session.name;
     this.pane.band.release();
-    this.opened = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
+    if (this.last?.question.id !== question.id)
+      this.last = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
+    this.last.guard.reset(this.shown.whole === question.id ? this.shown.since : undefined);
+    this.opened = this.last;
   }
 
-  private answer({ session, question }: Waiting, answer: Answer): void {
+  private answer({ session, question }: Waiting, answer: Answer): Promise<unknown> {
     this.release();
     this.shown = { ...this.shown, since: Date.now() };
-    this.pane.ui.attempt(session.call('answer', { question: question.id, answer }));
+    return session.call('answer', { question: question.id, answer });
   }
 }

@@ -1,4 +1,4 @@
-import { Box, Text } from 'ink';
+import { Box, Spacer, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Verdict } from '../../question/answer.ts';
 import type { Question } from '../../question/question.ts';
@@ -20,19 +20,26 @@ const GAP = 2;
 const MARK = '! ';
 const FRAME_WIDTH = VERDICTS.reduce((sum, verdict) => sum + GAP + verdict.length, MARK.length);
 
+const restOf = ({ asker, summary }: Question): string => `${asker ? ` › ${asker}` : ''} ${summary}`;
+
+/** Whether the row shows all that is asked. */
+export const showsWhole = ({ name, question, width }: Omit<WaitingRowProps, 'onAction'>): boolean =>
+  question.summaryIsWhole === true && FRAME_WIDTH + textWidth(name + restOf(question)) <= width;
+
 /** One sub-thread that waits for the user. It can be answered in a click only when the row shows all that is asked. */
 export function WaitingRow({ name, question, width, onAction }: WaitingRowProps): ReactElement {
-  const rest = `${question.asker ? ` › ${question.asker}` : ''} ${question.summary}`;
-  const isWhole = question.summaryIsWhole === true && FRAME_WIDTH + textWidth(name + rest) <= width;
+  const rest = restOf(question);
+  const isWhole = showsWhole({ name, question, width });
   return (
     <Box height={1}>
-      <Clickable flexGrow={1} onClick={() => onAction('open')}>
+      <Clickable onClick={() => onAction('open')}>
         <Text wrap="truncate-end">
           <Text color="magenta">{MARK}</Text>
           <Text bold>{name}</Text>
           {isWhole ? rest : ` ${oneLine(rest)}`}
         </Text>
       </Clickable>
+      <Spacer />
       {(isWhole ? VERDICTS : (['open'] as const)).map((action) => (
         <Clickable key={action} marginLeft={GAP} flexShrink={0} onClick={() => onAction(action)}>
           <Text underline>{action}</Text>

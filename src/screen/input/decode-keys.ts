@@ -1,4 +1,5 @@
 import type { KeyInput } from './events.ts';
+import { latinKey } from './layout.ts';
 
 // As terminals number them, less one.
 export const SHIFT = 1;
@@ -50,7 +51,8 @@ export function characterKey(code: number, modifiers = 0): KeyInput | undefined 
   if (code < 0x20) return key(String.fromCharCode(code + 0x40).toLowerCase(), modifiers | CTRL);
   const isKittyKey = code >= FIRST_KITTY_KEY && code <= LAST_KITTY_KEY;
   if (isKittyKey || !(code <= 0x10ffff)) return undefined;
-  const character = String.fromCodePoint(code);
+  const typed = String.fromCodePoint(code);
+  const character = modifiers & (CTRL | ALT) ? latinKey(typed) : typed;
   if (/[\p{Control}\p{Surrogate}]/u.test(character)) return undefined;
   if (modifiers & CTRL && /[a-z]/i.test(character)) return key(character.toLowerCase(), modifiers);
   return key(modifiers & SHIFT ? character.toUpperCase() : character, modifiers & ~SHIFT);

@@ -23,5 +23,5 @@ test('an edit shows wherever its plan does, and never on the next plan', async (
   await screen.press('tab', 'ctrl+g').settled;
   expect(new BandScreen([plan]).text).toMatch(/\(edited by you\)\s+New/);
   screen.receive({ type: 'question-closed', id: plan.question.id }, proposed());
-  expect(screen.press('tab', 'y').answers).toEqual([[{ keys: ['y'] }]]);
+  expect(screen.wait().press('tab', 'y').answers).toEqual([[{ keys: ['y'] }]]);
 });

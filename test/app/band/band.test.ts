@@ -5,7 +5,7 @@ import { BandScreen } from './screen.ts';
 
 const asked = (question, id = question.id) => ({ type: 'asked', question: { ...question, id } });
 const closed = (id) => ({ type: 'question-closed', id });
-const show = (question, size) => new BandScreen([asked(question)], size);
+const show = (question, size) => new BandScreen([asked(question)], size).wait();
 
 describe('only the user gives the band the keyboard', () => {
   test('typing goes on in the composer when a question appears', () => {
@@ -13,8 +13,8 @@ describe('only the user gives the band the keyboard', () => {
     expect([screen.composer.text, screen.answers]).toEqual(['say', []]);
   });
 
-  test('Tab and a key answer, and the keyboard goes back to the draft', () => {
-    const screen = show(permission()).press('h', 'tab', 'y', 'i');
+  test('Tab and a key answer, and the keyboard goes back to the composer', () => {
+    const screen = show(permission()).press('tab', 'y', 'h', 'i');
     expect([screen.composer.text, screen.answers]).toEqual(['hi', [[{ keys: ['y'] }]]]);
   });
 
@@ -30,7 +30,7 @@ describe('only the user gives the band the keyboard', () => {
 
   test('a key meant for one question does not answer the next', () => {
     const screen = new BandScreen([asked(permission(), 'one'), asked(permission(), 'two')]).press('tab');
-    expect(screen.receive(closed('one')).press('y').answers).toEqual([]);
+    expect(screen.receive(closed('one')).wait().press('y').answers).toEqual([]);
   });
 
   test('it is lost with the focus', () => {
@@ -47,7 +47,7 @@ describe('only the user gives the band the keyboard', () => {
 
 describe('clicks', () => {
   test('do nothing in the first half second, and then answer once', () => {
-    const screen = show(permission()).wait(499).click('Yes');
+    const screen = new BandScreen([asked(permission())]).wait(499).click('Yes');
     expect([screen.answers, screen.band.hasKeyboard]).toEqual([[], false]);
     expect(screen.wait(1).click('Yes').click('Yes').answers).toEqual([[{ keys: ['y'] }]]);
   });
@@ -58,7 +58,7 @@ describe('clicks', () => {
   });
 
   test('can try again after a refusal', async () => {
-    const screen = show(permission()).wait();
+    const screen = show(permission());
     screen.refusal = 'The link is down.';
     screen.click('Yes').refusal = undefined;
     await expect.poll(() => screen.errors).toContain('The link is down.');
@@ -88,7 +88,7 @@ test('several steps: going back, ticking, and a text that is required', async ()
 });
 
 test('a multiple choice is answered with the mouse alone', () => {
-  const screen = show(asking(CHECKS)).wait().click('Done').click('Lint').click('Tests').click('Done');
+  const screen = show(asking(CHECKS)).click('Done').click('Lint').click('Tests').click('Done');
   expect(screen.answers).toEqual([[{ keys: ['1', '3'] }]]);
 });
 
@@ -98,7 +98,7 @@ test('the rule names who asks, and how many wait', async () => {
 });
 
 test('what does not fit is paged, by key, wheel and click', async () => {
-  const screen = show(permission(numberedLines(20)), { width: 39, height: 9 }).wait();
+  const screen = show(permission(numberedLines(20)), { width: 39, height: 9 });
   await expectSnapshot('band/paged-details', screen.text);
   expect(screen.click('more lines').text).toContain('line-3.');
   expect(screen.press('pagedown').text).toContain('line-5.');

@@ -28,7 +28,7 @@ export class BandScreen {
       this.settled = work.catch((error) => this.errors.push(error.message));
     };
     const keymap = { direct: (name) => (name === 'ctrl+g' ? { id: AMEND_COMMAND } : undefined) };
-    const editing = { keymap, hint: () => '^G', handOver: () => this.editor() };
+    const editing = { keymap, hint: (id) => (id === AMEND_COMMAND ? '^G' : '^B Tab'), handOver: () => this.editor() };
     const ui = {
       ...editing,
       config,
@@ -37,6 +37,7 @@ export class BandScreen {
       hosts: { local },
       commands: [],
       redraw() {},
+      toast() {},
       attempt,
     };
     const call = async (method, params) => {

@@ -47,7 +47,7 @@ function setUp(questions, width = 60) {
   );
   const ui = { parts: new Parts(), hosts: { sessions: [lead, ...subThreads] }, attempt: () => {} };
   onTestFinished(() => ui.parts.close());
-  const strip = new Strip({ ui, session: lead, band: { release: () => {} }, composer: {} });
+  const strip = new Strip({ ui, session: lead, band: { release: () => {} }, composer: { type() {} } });
   const room = { width, height: 12 };
   const rows = () => strip.draw(room, true).rows;
   const press = (name) => strip.handle({ type: 'key', name, text: name.length === 1 ? name : undefined });
@@ -108,14 +108,16 @@ test('it never takes more room than it is given, and keeps the rows longest', ()
 });
 
 test('keys reach a question only after Tab, which goes through them and then back to the composer', async () => {
-  const { strip, answers, rows, press } = setUp({ docs: permission('make'), api: permission('npm test') });
+  const { strip, answers, rows, press, settle } = setUp({ docs: permission('make'), api: permission('npm test') });
   expect(press('y')).toBe(false);
   press('tab');
   await expectSnapshot('thread/strip-open', rowsText(rows()));
   press('tab');
   press('tab');
   expect(strip.hasKeyboard).toBe(false);
-  for (const key of ['tab', 'tab', 'y']) press(key);
+  for (const key of ['tab', 'tab']) press(key);
+  settle();
+  press('y');
   expect(press('y')).toBe(false);
   expect(answers).toEqual(['api: npm test: y']);
 });

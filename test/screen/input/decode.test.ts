@@ -25,6 +25,7 @@ const KEYS = Object.entries({
   '\x1b[Z\x1b[9;2u\x1b[3~\x1b[5;2~\x1bOP\x1b[24~': 'shift+tab shift+tab delete shift+pageup f1 f12',
   '\x1b[13;2u\x1b[27;2;13~\x1b[57414u': 'shift+enter shift+enter enter',
   '\x1b[98;5u\x1b[27;5;98~\x1b[98;133u\x1b[1080::98;5u': 'ctrl+b ctrl+b ctrl+b ctrl+b',
+  '\x1b[1080;5u\x1b[27;5;1080~\x1b[1093;5u\x1bзи': 'ctrl+b ctrl+b escape alt+p и',
   '\x1b[32;5u\x1b[45:95;6u\x1b[27;6;95~\x1b[106;5u': 'ctrl+space ctrl+_ ctrl+_ ctrl+j',
   '\x1b[27;2;65~\x1b[27;2;37~\x1b[44:60;4u\x1b[97;6u': 'A % alt+< ctrl+shift+a',
   '\x1b\x1b[<0;1;1M': 'escape mouse',

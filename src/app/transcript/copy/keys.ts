@@ -1,3 +1,4 @@
+import { latinKey } from '../../../screen/input/layout.ts';
 import type { Environment } from '../../../system/paths.ts';
 
 /** What each key does in copy mode: tmux's name for it, its vi keys, and its emacs keys. */
@@ -47,6 +48,8 @@ export type CopyAction = keyof typeof BINDINGS;
 export function copyAction(key: string, env: Environment): CopyAction | undefined {
   const prefersVi = /vi[^/]*$/.test(env.VISUAL || env.EDITOR || '');
   const boundIn = (set: 0 | 1): CopyAction | undefined =>
-    (Object.keys(BINDINGS) as CopyAction[]).find((action) => BINDINGS[action][set].some((name) => name === key));
+    (Object.keys(BINDINGS) as CopyAction[]).find((action) =>
+      BINDINGS[action][set].some((name) => name === latinKey(key)),
+    );
   return prefersVi ? (boundIn(0) ?? boundIn(1)) : (boundIn(1) ?? boundIn(0));
 }

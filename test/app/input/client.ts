@@ -1,0 +1,101 @@
+import { vi } from 'vitest';
+import { App } from '../../../src/app/app.ts';
+import { DEFAULT_CONFIG } from '../../../src/config/config.ts';
+import { Decoder } from '../../../src/screen/input/decode.ts';
+import { rowText } from '../../../src/screen/rows.ts';
+import { summarize } from '../../../src/session/summary.ts';
+import { keyBytes, mouseBytes } from '../../support/keys.ts';
+import { foldEvents, stateAfter } from '../../support/session.ts';
+
+const THREADS = { main: { role: 'thread', ask: true }, sub: { role: 'sub', thread: 'main' }, other: null };
+
+/** The whole client, from a terminal's bytes to its frames, on a paused clock. It shows the session `main`. */
+export class Client {
+  /** Each answer that reached the server, as `question id: keys`. */
+  answers = [];
+  /** The error with which the link refuses an answer. */
+  refusal = undefined;
+  /** The server takes answers without a reply. */
+  isSilent = false;
+  #decoder = new Decoder();
+  #blocks = [];
+
+  constructor(config = {}) {
+    vi.useFakeTimers();
+    const link = {
+      host: '',
+      status: { state: 'up', greeting: { home: '/home/dev', pid: 1 } },
+      now: () => Date.now(),
+      onStatus: () => () => {},
+      call: (method, params) => (method === 'answer' ? this.#answer(params) : new Promise(() => {})),
+    };
+    this.app = new App({ ...DEFAULT_CONFIG, ...config }, { HOME: '/nowhere' }, link);
+    this.app.terminal.draw = (makeFrame) => {
+      this.#blocks = makeFrame().blocks;
+    };
+    this.sessions = {};
+    for (const [id, thread] of Object.entries(THREADS)) {
+      const state = stateAfter([], { id, name: id, thread });
+      this.sessions[id] = Object.assign(this.app.hosts.adopt(link, summarize(state)), { state });
+    }
+    this.composer = this.app.show(this.sessions.main).composer;
+    this.wait(1);
+  }
+
+  get text() {
+    return this.#blocks.flatMap(({ rows }) => rows.map(rowText)).join('\n');
+  }
+
+  receive(name, ...events) {
+    const session = this.sessions[name];
+    session.state = foldEvents(session.state, events);
+    session.summary = summarize(session.state);
+    this.app.display.drawNow();
+    return this;
+  }
+
+  ask(name, question, id = question.id) {
+    return this.receive(name, { type: 'asked', question: { ...question, id } });
+  }
+
+  wait(milliseconds = 1000) {
+    vi.advanceTimersByTime(milliseconds);
+    return this;
+  }
+
+  /** One read from the terminal. */
+  type(bytes) {
+    this.app.display.receive(this.#decoder.feed(Buffer.from(bytes)));
+    return this;
+  }
+
+  press(...keys) {
+    return this.type(keys.map(keyBytes).join(''));
+  }
+
+  hold(key, { delay = 500, every = 30, repeats = 100 } = {}) {
+    this.press(key).wait(delay);
+    for (let count = 0; count < repeats; count++) this.press(key).wait(every);
+    return this;
+  }
+
+  /** Clicks this many columns to the right of where a text starts. */
+  click(text, right = 0) {
+    const block = this.#blocks.findLast(({ rows }) => rows.some((row) => rowText(row).includes(text)));
+    const line = block.rows.findIndex((row) => rowText(row).includes(text));
+    const point = { x: block.x + rowText(block.rows[line]).indexOf(text) + right, y: block.y + line };
+    return this.type(mouseBytes('left', point) + mouseBytes('left', point, false));
+  }
+
+  close() {
+    this.app.display.close();
+    vi.useRealTimers();
+  }
+
+  async #answer({ session, question, answer }) {
+    if (this.refusal) throw new Error(this.refusal);
+    this.answers.push(`${question}: ${answer.map(({ keys, text }) => [...keys, ...(text ? [text] : [])].join(' '))}`);
+    if (this.isSilent) await new Promise(() => {});
+    setTimeout(() => this.receive(session, { type: 'question-closed', id: question }), 5);
+  }
+}

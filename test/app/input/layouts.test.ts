@@ -1,0 +1,64 @@
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { COMMANDS } from '../../../src/app/commands/table.ts';
+import { copyAction } from '../../../src/app/transcript/copy/keys.ts';
+import { latinKey } from '../../../src/screen/input/layout.ts';
+import { permission } from '../../question/samples.ts';
+import { Client } from './client.ts';
+
+function start(config) {
+  const client = new Client(config);
+  onTestFinished(() => client.close());
+  return client;
+}
+
+describe('on a Cyrillic layout', () => {
+  test('a letter stands for the key that it is on', () => {
+    expect([...'йфяъэюЙЖЭХЪЮіїєўz%'].map(latinKey).join('')).toBe("qaz]'.Q:\"{}>s]'oz%");
+  });
+
+  test.each([
+    ['ш', {}, 'Inbox'],
+    ['Ж', {}, 'Commands'],
+    ['ш', { keys: { switch: ['ш'] } }, 'Go to a session'],
+  ])('%s after the prefix, with the config %j, opens %s', (key, config, title) => {
+    expect(start(config).type(`\x1b[1080;5u${key}`).app.overlays.top.title).toContain(title);
+  });
+
+  test("a menu takes its rows' keys, and so does copy mode", async () => {
+    const client = start().type('\x02чз');
+    await vi.advanceTimersByTimeAsync(0);
+    expect([client.app.focused, copyAction('о', {})]).toEqual([undefined, 'cursor-down']);
+  });
+
+  test("a row's key moves the cursor and Enter answers, so that нет is not yes", () => {
+    const client = start().ask('main', permission()).wait().type('\tнет');
+    expect([client.composer.text, client.answers]).toEqual(['нет', []]);
+    expect(client.press('ctrl+b', 'tab').type('ф\r').answers).toEqual(['permission: a']);
+  });
+});
+
+describe('without Alt', () => {
+  test('every command that has an Alt key has another way', () => {
+    const withAlt = COMMANDS.filter(({ direct = [] }) => direct.some((key) => key.includes('alt+')));
+    expect(withAlt.length).toBeGreaterThan(0);
+    expect(withAlt.filter(({ keys, slash }) => !keys && !slash)).toEqual([]);
+  });
+
+  test.each([
+    ['one two\x18b_', 'one _two'],
+    ['one two\x01\x18f_', 'one_ two'],
+    ['one\ntwo\x18<_\x18>_', '_one\ntwo_'],
+    ['one two\x01\x18d', ' two'],
+    ['one/two\x18\x7f', 'one/'],
+    ['one\x15two\x15\x19\x18y', 'one'],
+    ['one\x18z', 'onez'],
+  ])('Ctrl+X stands for Alt in %j', (typed, text) => {
+    expect(start().type(typed).composer.text).toBe(text);
+  });
+
+  test('it does so in a reason too', () => {
+    expect(start().ask('main', permission()).wait().type('\tnnow\x18<not \r').answers).toEqual([
+      'permission: n not now',
+    ]);
+  });
+});
