@@ -111,7 +111,7 @@ test('/mcp lists the servers, and one of them asks the user for input', async ()
   await terminal.waitFor(/hotel +connected · 1 tool.*ruin +failed/s);
   await terminal.press('enter');
   await terminal.waitFor('Disable');
-  await terminal.press('d');
+  await terminal.answer('d');
   await terminal.waitFor(/hotel +disabled/);
 });
 

@@ -155,7 +155,7 @@ test('ending the server from the UI asks first when work would end', async () =>
   await terminal.press('ctrl+b', ':');
   await terminal.submit('kill-server');
   await terminal.waitFor('1 session would be cut off');
-  await terminal.press('y');
+  await terminal.answer('y');
   await terminal.waitForExit();
   expect(terminal.screen()).toContain('The server has ended.');
 });

@@ -1,10 +1,13 @@
 import { STATUS_MARKS } from '../../components/status.ts';
+import { shownBranch } from '../../session/location.ts';
+import { oneLine } from '../../text/format.ts';
 import { Inbox, waitingQuestions } from '../attention/inbox.tsx';
 import { GO_TO_QUESTION } from '../band/band.tsx';
 import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
 import { folderLabel } from '../model/labels.ts';
 import { numberedSessions } from '../model/order.ts';
 import type { Session } from '../model/session.ts';
+import { confirm } from '../overlays/dialogs.ts';
 import type { Pane, Ui } from '../ui.ts';
 import { type Command, inPane } from './command.ts';
 import { pickFolder, placeInView, startSession } from './starting.ts';
@@ -52,15 +55,21 @@ export const sessionCommands: readonly Command[] = [
     title: 'Restart this session’s Claude Code',
     group,
     slash: ['restart'],
-    run: inPane(({ session }) => session.call('restart', {})),
+    run: inPane(restart),
   },
 ];
+
+async function restart({ ui, session }: Pane): Promise<void> {
+  const runs = session.summary.pills.map(({ name }) => oneLine(name)).join(', ');
+  const cost = `This stops ${runs}. A resume reuses finished work.`;
+  if (!runs || (await confirm(ui, 'Restart Claude Code?', 'Yes, restart it', cost))) await session.call('restart', {});
+}
 
 function pickSession(ui: Ui, title: string): Promise<Session | undefined> {
   const entries = numberedSessions(ui.hosts.sessions).map((session) => {
     const { info, status, questions } = session.summary;
     const doing = status === 'waiting' ? questions[0]?.summary : status === 'idle' ? undefined : status;
-    const note = [folderLabel(session.link, info.group), info.worktree?.branch, doing].filter(Boolean).join(' · ');
+    const note = [folderLabel(session.link, info.group), shownBranch(info), doing].filter(Boolean).join(' · ');
     return { value: session, label: info.name, mark: STATUS_MARKS[ui.attention.markOf(session)], note };
   });
   return ui.pick({ title, entries, empty: 'No session matches.' });

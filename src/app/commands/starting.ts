@@ -1,5 +1,6 @@
 import type { Link } from '../../link/link.ts';
 import type { Params } from '../../server/contract.ts';
+import { workingFolder } from '../../session/location.ts';
 import { folderLabel } from '../model/labels.ts';
 import { groupSessions } from '../model/order.ts';
 import type { Session } from '../model/session.ts';
@@ -14,7 +15,7 @@ export interface Place {
 /** The focused session's folder, or else the one that Mullion was opened in. */
 export function placeInView(ui: Ui): Place {
   const session = ui.focused?.session;
-  return session ? { link: session.link, cwd: session.summary.info.cwd } : { link: ui.hosts.home, cwd: '.' };
+  return session ? { link: session.link, cwd: workingFolder(session.summary.info) } : { link: ui.hosts.home, cwd: '.' };
 }
 
 /** Starts a session in the focused pane. What is typed before it exists reaches it all the same. */

@@ -67,7 +67,7 @@ export class Composer implements PanePart {
     const loaded = store.load().then((stored) => {
       drafts.restore(stored.drafts);
       if (stored.drafts.length > 0) this.completion.close();
-      for (const { id, content } of stored.outbox) this.sender.outbox.send(content, id);
+      for (const { id, content, seenGate } of stored.outbox) this.sender.outbox.send(content, id, seenGate);
     });
     this.autosave = new Autosave(ui, loaded, () =>
       store.save({ drafts: drafts.all, outbox: this.sender.outbox.pending }),
@@ -107,6 +107,7 @@ export class Composer implements PanePart {
 
   /** Shows a text in place of the draft, which stays what is saved. */
   offer(text: string): void {
+    this.sender.reset();
     this.drafts.show({ source: 'band', content: fromText(text) });
     this.completion.close();
   }
@@ -251,7 +252,7 @@ export class Composer implements PanePart {
   }
 
   private edited(): void {
-    if (this.field.editor.text === '') this.sender.refusal = undefined;
+    this.sender.edited(this.field.editor.text);
     this.drafts.edited();
     this.autosave.soon();
   }

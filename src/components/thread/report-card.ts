@@ -45,9 +45,9 @@ function senderRow({ from, outcome }: ReportEntry, width: number, onClick: () =>
   return button(MARGIN, [mark, { text: name, style: { underline: true } }, ending], width, onClick);
 }
 
-function replyRows({ text, cut }: ReportEntry, width: number, onClick: () => void): Row[] {
+function replyRows({ text, cut, narration }: ReportEntry, width: number, onClick: () => void): Row[] {
   const rows = indent((room) => allRows(tracedChunks(text.slice(0, PREVIEW_LENGTH)), room), width, [RULE]);
-  if (rows.length <= PREVIEW_ROWS && text.length <= PREVIEW_LENGTH) return rows;
+  if (rows.length <= PREVIEW_ROWS && text.length <= PREVIEW_LENGTH && !narration) return rows;
   const size = cut && ` · cut for Claude at ${formatCount(text.length)} of ${formatCount(cut.fullLength)} characters`;
   const more = [
     decoration('… ', DIM),
