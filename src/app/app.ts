@@ -84,6 +84,8 @@ export class App implements Ui {
     const saved = Promise.allSettled([
       this.windows.save(),
       ...[...this.panes.values()].map(({ composer }) => composer.flush()),
+      // Its answer comes after that of any save which is under way already.
+      this.hosts.local.call('ping', {}),
     ]);
     if (this.hosts.local.status.state === 'up')
       await Promise.race([saved, sleep(SAVE_PATIENCE_MS, undefined, { ref: false })]);
