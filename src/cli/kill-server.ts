@@ -24,8 +24,8 @@ export const killServerCommand: CliCommand = {
     refuseInsideSession('end the server');
     const { host = LOCAL_HOST } = args;
     try {
-      await (host === LOCAL_HOST ? endLocalServer(process.env) : endRemoteServer(host, process.env));
-      printResult(args, { ended: true });
+      const notes = await (host === LOCAL_HOST ? endLocalServer(process.env) : endRemoteServer(host, process.env));
+      printResult(args, { ended: true }, notes);
     } catch (error) {
       if (!(error instanceof NoServer)) throw error;
       printResult(args, { ended: false }, error.message);
@@ -33,17 +33,17 @@ export const killServerCommand: CliCommand = {
   },
 };
 
-async function endLocalServer(env: Environment): Promise<void> {
+async function endLocalServer(env: Environment): Promise<string> {
   const server = findServer(env);
   // One that was only stopped can still end in good order.
   if (server) signal(server, 'SIGCONT');
   try {
-    await shutDown(await reach(env, false, FROZEN_AFTER_SECONDS));
+    return await shutDown(await reach(env, false, FROZEN_AFTER_SECONDS));
   } catch (error) {
     if (!server || !(error instanceof Broken || error instanceof NoServer)) throw error;
     signal(server, 'SIGKILL');
     // A server starts by ending the processes that the last one left, and by recording what was cut off.
-    await shutDown(await reach(env, true));
+    return await shutDown(await reach(env, true));
   }
 }
 
@@ -56,10 +56,10 @@ function findServer(env: Environment): ProcessId | undefined {
   }
 }
 
-async function endRemoteServer(host: string, env: Environment): Promise<void> {
+async function endRemoteServer(host: string, env: Environment): Promise<string> {
   const { command = 'mullion' } = (await loadHosts(env, warn)).find((entry) => entry.host === host) ?? {};
   try {
-    await shutDown(
+    return await shutDown(
       await sshConnector({ host, command, env, start: false, ask: undefined })(new AbortController().signal),
     );
   } catch (error) {
@@ -67,18 +67,23 @@ async function endRemoteServer(host: string, env: Environment): Promise<void> {
     // Only the host's own Mullion can kill a frozen server.
     const { execa } = await import('execa');
     const words = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} kill-server`];
-    const { failed, stderr } = await execa('ssh', words, { stdin: 'ignore', timeout: REMOTE_KILL_MS, reject: false });
+    const { failed, stdout, stderr } = await execa('ssh', words, {
+      stdin: 'ignore',
+      timeout: REMOTE_KILL_MS,
+      reject: false,
+    });
     if (failed) throw new Refusal(`${error.message} Running kill-server on ${host} failed too. ${stderr}`.trim());
+    return stdout;
   }
 }
 
-/** Settles once the server has said that it is ending, and has hung up. */
-async function shutDown({ connection }: Greeted): Promise<void> {
+/** Settles once the server has said that it is ending, and has hung up. Gives its notes, as text. */
+async function shutDown({ connection }: Greeted): Promise<string> {
   let isEnding = false;
   connection.onUpdate = ({ ending = false }) => {
     isEnding ||= ending;
   };
-  await connection.request('shutdown', {}).catch((error) => {
+  const result = await connection.request('shutdown', {}).catch((error) => {
     // It may hang up before its answer is out.
     if (error instanceof Broken) return;
     connection.close();
@@ -86,4 +91,6 @@ async function shutDown({ connection }: Greeted): Promise<void> {
   });
   const reason = await connection.closed;
   if (reason instanceof Silent || !isEnding) throw reason;
+  // The server may be of any version.
+  return (result as { notes?: string[] } | null | undefined)?.notes?.join('\n') ?? '';
 }

@@ -16,7 +16,7 @@ export class Server implements ServerSide {
   private readonly listener = createServer((socket) => this.accept(socket));
   private readonly feeds = new Set<Feed>();
   private readonly commands = new Map<string, Promise<unknown>>();
-  private ending: Promise<void> | undefined;
+  private ending: Promise<{ notes: string[] }> | undefined;
 
   constructor(readonly sessions: Sessions) {}
 
@@ -42,7 +42,7 @@ export class Server implements ServerSide {
     return result;
   }
 
-  readonly shutdown = (): Promise<void> => {
+  readonly shutdown = (): Promise<{ notes: string[] }> => {
     this.ending ??= this.end();
     return this.ending;
   };
@@ -53,12 +53,13 @@ export class Server implements ServerSide {
     socket.once('close', () => this.feeds.delete(feed));
   }
 
-  private async end(): Promise<void> {
+  private async end(): Promise<{ notes: string[] }> {
     this.listener.close();
     // Said first, so that a client that waits does not take a session's stopping for its finishing.
     for (const feed of this.feeds) feed.flush(true);
-    await this.sessions.stopAll();
+    const notes = await this.sessions.stopAll();
     for (const feed of this.feeds) feed.flush(true);
     setTimeout(() => process.exit(0), FAREWELL_MS);
+    return { notes };
   }
 }

@@ -71,12 +71,17 @@ test('each way of not getting there has its own message', async () => {
 });
 
 test('a host with another version says which side to upgrade, and its server can still be ended', async () => {
-  // Without a start, the real bridge takes any server, and so passes for the bridge of that server's version.
-  const local = await createWorld({ config: { hosts: [{ host: 'box', command: 'mullion bridge --no-start #' }] } });
+  const local = await createWorld({ config: { hosts: [{ host: 'box', command: 'node shop/old-bridge.cjs' }] } });
   const box = await createHost(local, 'box');
-  await startFakeServer(box.state, { greeting: { protocol: 0, version: '0.0.1' } });
+  // As in 0.1.0, it writes no packets.
+  box.write({
+    'old-bridge.cjs': `process.stdout.write('\\nmullion-bridge-ready\\n');
+      const socket = require('node:net').connect(${JSON.stringify(join(box.state, 'server.sock'))});
+      process.stdin.pipe(socket).on('close', () => process.stdin.destroy()).pipe(process.stdout);`,
+  });
+  await startFakeServer(box.state, { greeting: { protocol: 1, version: '0.1.0' } });
   const { stderr } = await local.tryCli('ls', '--host', 'box');
-  expect(stderr).toMatch(/box runs Mullion 0\.0\.1 \(protocol 0\), and this is .* Upgrade Mullion there\.$/);
+  expect(stderr).toMatch(/box runs Mullion 0\.1\.0 \(protocol 1\), and this is .* Upgrade Mullion there\.$/);
   expect(await local.json('kill-server', '--host', 'box')).toEqual({ ended: true });
 });
 

@@ -63,7 +63,7 @@ test('a server that dies is started again, and one that was ended is not', async
 
 test('an older server is replaced when it is idle', async () => {
   const world = await createWorld();
-  const { called } = await startFakeServer(world.state, { greeting: { protocol: 0, version: '0.0.1' } });
+  const { called } = await startFakeServer(world.state, { greeting: { protocol: 1, version: '0.1.0' } });
   expect(await world.json('ls')).toEqual([]);
   expect(called).toEqual(['hello', 'shutdown']);
   expect(world.serverPid()).toBeDefined();
@@ -77,7 +77,7 @@ test('an older server at work is used as it is, if it speaks the same protocol',
 });
 
 test.each([
-  [{ protocol: 0, version: '0.0.1', working: 1 }, 'or you run mullion kill-server.'],
+  [{ protocol: 1, version: '0.1.0', working: 1 }, 'or you run mullion kill-server.'],
   [{ protocol: 99, version: '9.0.0' }, 'Upgrade Mullion here.'],
 ])('the server %j is left alone until kill-server', async (greeting, advice) => {
   const world = await createWorld();

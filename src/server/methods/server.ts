@@ -30,7 +30,7 @@ export const serverMethods = {
   /** The user has seen what was repaired. */
   dismissNotices: method('write', noParams, (_, { sessions }) => void sessions.store.notices.splice(0)),
 
-  /** Answers once every session's processes have gone. */
+  /** Answers once every session's processes have gone, with notes on the daemons that were spared. */
   shutdown: method('write', z.unknown(), (_, call) => call.shutdown()),
 
   layout: method('read', noParams, (_, { sessions }): unknown => sessions.store.state.layout ?? null),
