@@ -56,6 +56,10 @@ test('the shell, the review, ls and the sidebar follow Claude into a worktree, o
   await reply(world, 'main', 'Hello');
   expect(await world.session('main')).toMatchObject({ cwd: worktree });
 
+  await terminal.waitForGone('The change in');
+  await terminal.press('ctrl+b', '%');
+  await expect.poll(async () => (await world.json('ls')).map(({ cwd }) => cwd)).toEqual([worktree, worktree]);
+
   await reply(world, 'main', 'Leave');
   expect(await world.session('main')).toMatchObject({ cwd: world.project, branch: null });
   await terminal.waitForGone(/worktree-side +\+3/);

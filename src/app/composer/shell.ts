@@ -26,8 +26,6 @@ export class Shell {
     }
   }
 
-  async adopt(): Promise<void> {}
-
   async stop(): Promise<void> {
     await this.pane.session.call('stopShell', {});
   }

@@ -55,7 +55,7 @@ export function openDesk({
   const session = {
     key: 'box/one',
     link,
-    summary: { info: { cwd: '/shop' } },
+    summary: { info: { cwd: '/shop' }, questions: [] },
     state: { queue: [] },
     async call(method, params) {
       calls.push({ method, ...params });
