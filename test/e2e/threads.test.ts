@@ -278,7 +278,7 @@ test.each([
   await hold.reached;
   await stopServer(world);
   expect((await world.cli('show', 'lead')).stdout).toContain('gets no report');
-  expect((await world.session('lead')).status).toBe('idle');
+  expect((await world.session('lead')).status).toBe('failed');
 
   world.model.on('Try again', sending(send('api', 'Be quick')));
   world.model.on('Be quick', ['Quick.']);
