@@ -1,5 +1,5 @@
 import { StripHeading } from '../../components/thread/strip-heading.tsx';
-import { showsWhole, type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
+import { type WaitingAction, WaitingRow } from '../../components/thread/waiting-row.tsx';
 import { verdictAnswer } from '../../question/answer.ts';
 import type { Answer, Question } from '../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../screen/input/events.ts';
@@ -25,8 +25,8 @@ export class Strip implements PanePart {
   private opened: QuestionView | undefined;
   /** The question that was open last, which keeps a text written for it. */
   private last: QuestionView | undefined;
-  /** `whole` is the id of the first row's question, if that row shows all of it. */
-  private shown: { signature: string; since: number; whole?: string } = { signature: '', since: 0 };
+  /** `first` is the id of the question in the first row, which Tab opens. */
+  private shown: { signature: string; since: number; first?: string } = { signature: '', since: 0 };
   private pressedOn: string | undefined;
 
   constructor(private readonly pane: Pane) {}
@@ -97,9 +97,8 @@ export class Strip implements PanePart {
   private noteLayout(waiting: readonly Waiting[], room: Size): void {
     const signature = JSON.stringify([this.opened?.question.id ?? waiting.map(({ question }) => question.id), room]);
     if (signature === this.shown.signature) return;
-    const first = this.opened || room.height === 0 ? undefined : waiting[0];
-    const isWhole = first && showsWhole({ name: first.session.name, question: first.question, width: room.width });
-    this.shown = { signature, since: Date.now(), whole: isWhole ? first.question.id : undefined };
+    const first = this.opened || room.height === 0 ? undefined : waiting[0]?.question.id;
+    this.shown = { signature, since: Date.now(), first };
   }
 
   /** Where room is short, the heading gives way to the rows. */
@@ -137,7 +136,7 @@ export class Strip implements PanePart {
     this.pane.band.release();
     if (this.last?.question.id !== question.id)
       this.last = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
-    this.last.guard.reset(this.shown.whole === question.id ? this.shown.since : undefined);
+    this.last.guard.reset(this.shown.first === question.id ? this.shown.since : undefined);
     this.opened = this.last;
   }
 

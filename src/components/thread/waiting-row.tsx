@@ -20,16 +20,10 @@ const GAP = 2;
 const MARK = '! ';
 const FRAME_WIDTH = VERDICTS.reduce((sum, verdict) => sum + GAP + verdict.length, MARK.length);
 
-const restOf = ({ asker, summary }: Question): string => `${asker ? ` › ${asker}` : ''} ${summary}`;
-
-/** Whether the row shows all that is asked. */
-export const showsWhole = ({ name, question, width }: Omit<WaitingRowProps, 'onAction'>): boolean =>
-  question.summaryIsWhole === true && FRAME_WIDTH + textWidth(name + restOf(question)) <= width;
-
 /** One sub-thread that waits for the user. It can be answered in a click only when the row shows all that is asked. */
 export function WaitingRow({ name, question, width, onAction }: WaitingRowProps): ReactElement {
-  const rest = restOf(question);
-  const isWhole = showsWhole({ name, question, width });
+  const rest = `${question.asker ? ` › ${question.asker}` : ''} ${question.summary}`;
+  const isWhole = question.summaryIsWhole === true && FRAME_WIDTH + textWidth(name + rest) <= width;
   return (
     <Box height={1}>
       <Clickable onClick={() => onAction('open')}>

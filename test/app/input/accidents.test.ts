@@ -167,10 +167,12 @@ describe('the guard on keys', () => {
     expect(client.wait().press('y').answers).toEqual(['permission: y']);
   });
 
-  test('covers a question that the strip showed only in part', () => {
-    const client = start().ask('sub', permission()).wait().press('tab', 'y');
+  test("covers a question that has just moved up into the strip's first row", () => {
+    const client = start();
+    askMany(client, 'sub');
+    client.wait().receive('sub', { type: 'question-closed', id: 'one' }).press('tab', 'y');
     expect(client.answers).toEqual([]);
-    expect(client.wait().press('y').answers).toEqual(['permission: y']);
+    expect(client.wait().press('y').answers).toEqual(['two: y']);
   });
 
   test('lets Enter, held in the inbox, answer only the first, even if the link stalls', () => {
