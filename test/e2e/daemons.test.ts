@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { connect, endServer } from '../drills/support/server.ts';
@@ -72,7 +72,10 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     const { world, track, alive } = await start({ more: [background] });
     await track('background', 'browser');
     expect(alive()).toEqual([...DAEMONS, ...COMMANDS, 'background', 'browser']);
+    const shells = join(world.state, 'shells');
+    for (const name of readdirSync(shells)) expect(statSync(join(shells, name)).mode & 0o077, name).toBe(0);
     const { stdout } = await world.cli('close', 'main');
+    expect(readdirSync(shells)).toEqual(['mark.sh']);
     expect(alive()).toEqual(DAEMONS);
     expect(stdout).toMatch(/^Left running as daemons: .*tmux \(process \d+\)/);
     expect(stdout).toMatch(/node \(process \d+\)/);

@@ -31,7 +31,7 @@ const CLOCK_SLACK_MS = 1000;
  * hidden or cleared, and gives back the user's own `CLAUDE_ENV_FILE`.
  */
 export const MARK_SHELL = `export ${SHELL_VARIABLE}=$$
-if [ -d "\${MULLION_SHELLS-}" ]; then { true >| "$MULLION_SHELLS/$${SESSION_VARIABLE}.$$"; } 2>/dev/null || true; fi
+if [ -d "\${MULLION_SHELLS-}" ]; then (umask 077; true >| "$MULLION_SHELLS/$${SESSION_VARIABLE}.$$") 2>/dev/null || true; fi
 if [ -n "\${MULLION_ENV_FILE-}" ]; then export CLAUDE_ENV_FILE="$MULLION_ENV_FILE"; else unset CLAUDE_ENV_FILE; fi
 `;
 
