@@ -131,6 +131,10 @@ function apply(state: SessionState, event: Stamped): SessionState {
       const others = state.collapsed.filter((id) => id !== event.id);
       return { ...state, collapsed: event.collapsed ? [...others, event.id] : others };
     }
+    default:
+      // A later version's journal or server may have kinds that this one passes over.
+      event satisfies never;
+      return state;
   }
 }
 

@@ -51,10 +51,10 @@ export class Journal {
     makeFolder(folder);
     journal.finishRewind();
     journal.page = journal.pages().at(-1) ?? 0;
-    const { start, events, wholeLines, state, damaged } = journal.parse(journal.page);
+    const { start, events, state, damaged } = journal.parse(journal.page);
     const path = journal.pathOf(journal.page);
     const damagedCopy = damaged
-      ? replaceDamaged(path, checkpointLine(start) + wholeLines.map((line) => `${line}\n`).join(''))
+      ? replaceDamaged(path, checkpointLine(start) + events.map(eventLine).join(''))
       : undefined;
     // Where the disk took no repair, a torn last line must not run into the next one.
     if (damagedCopy === path) journal.backlog = '\n';

@@ -14,10 +14,7 @@ interface Checkpoint {
 
 export interface ParsedPage {
   readonly start: SessionState;
-  /** Those of kinds that this version knows. */
   readonly events: readonly Stamped[];
-  /** Every line that a repair keeps, which includes those of kinds from a later version. */
-  readonly wholeLines: readonly string[];
   readonly state: SessionState;
   /** Some line was torn or corrupt, and is left out. */
   readonly damaged: boolean;
@@ -35,19 +32,15 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
   const start = stored ?? rebuildStart();
   const lines = rest.filter((line) => line !== '');
   const events: Stamped[] = [];
-  const wholeLines: string[] = [];
   let state = start;
   for (const line of lines) {
     const event = unseal(line) as Stamped | undefined;
     const next = event && foldStored(state, event);
     if (!event || !next) continue;
-    wholeLines.push(line);
-    if (next !== 'unknown') events.push(event);
-    // An unknown event still has its number, which the next one must not take again.
-    state = next === 'unknown' ? { ...state, seq: event.seq } : next;
+    events.push(event);
+    state = next;
   }
-  const damaged = !stored || !text.endsWith('\n') || wholeLines.length !== lines.length;
-  return { start, events, wholeLines, state, damaged };
+  return { start, events, state, damaged: !stored || !text.endsWith('\n') || events.length !== lines.length };
 }
 
 function readCheckpoint(path: string, line: string): SessionState | undefined {
@@ -58,10 +51,10 @@ function readCheckpoint(path: string, line: string): SessionState | undefined {
 }
 
 /** A whole event may still make no sense without one before it that was lost. */
-function foldStored(state: SessionState, event: Stamped): SessionState | 'unknown' | undefined {
+function foldStored(state: SessionState, event: Stamped): SessionState | undefined {
   if (typeof event.type !== 'string' || !Number.isInteger(event.seq)) return undefined;
   try {
-    return fold(state, event) ?? 'unknown';
+    return fold(state, event);
   } catch {
     return undefined;
   }

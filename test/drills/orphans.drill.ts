@@ -53,12 +53,12 @@ test('what a killed server or Claude Code left running is ended, and never a pro
   const process = { ...state.process, pid: bystander.pid };
   const event = { type: 'process-started', process, seq: state.seq + 100, at: Date.now() };
   appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(event));
-  expect(await world.session('main')).toMatchObject({ status: 'idle' });
+  expect(await world.session('main')).toMatchObject({ status: 'failed' });
   expect(survivorsOf(family)).toEqual([]);
   expect(isAlive(bystander.pid)).toBe(true);
 });
 
-test('a conversation that Claude Code began but saved no message of starts afresh', async () => {
+test('a conversation that Claude Code began but saved no message of starts afresh, once the user agrees', async () => {
   const world = await createWorld();
   await world.cli('new', '--name', 'main');
   await world.cli('send', 'main', 'First', '--wait');
@@ -67,7 +67,9 @@ test('a conversation that Claude Code began but saved no message of starts afres
   const path = conversationFile(world.env, info.conversation);
   const whole = readFileSync(path, 'utf8');
   writeFileSync(path, whole.slice(0, whole.indexOf('"parentUuid"') + 100));
-  expect((await world.cli('send', 'main', 'Second', '--wait')).stdout).toBe('Noted.');
+  expect(await world.tryCli('send', 'main', 'Second', '--wait')).toMatchObject({ exitCode: 3 });
+  await world.cli('answer', 'main', 'yes');
+  expect((await world.waitForRequest('Second')).turns.map(({ role }) => role)).not.toContain('assistant');
 });
 
 test('a session whose server died while closing it is settled when it is reopened', async () => {
@@ -80,5 +82,5 @@ test('a session whose server died while closing it is settled when it is reopene
   appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(closing));
   expect(await world.json('ls')).toEqual([]);
   await (await connect(world)).request('reopen', { id });
-  expect(await world.session('main')).toMatchObject({ id, status: 'idle', questions: [] });
+  expect(await world.session('main')).toMatchObject({ id, status: 'failed', questions: [] });
 });

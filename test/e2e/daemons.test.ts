@@ -1,7 +1,9 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
-import { connect, endServer } from '../drills/support/server.ts';
+import { REPEAT_DELAY_MS } from '../../src/app/input/repeat.ts';
+import { connect } from '../drills/support/server.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, isAlive, tool, until } from '../support/index.ts';
 import { startMacServer } from '../support/mac.ts';
@@ -85,7 +87,7 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     const { world, track, alive } = await start({ config: { sleepAfterMinutes: 0.05 } });
     await track('browser');
     await expect.poll(alive).toEqual(DAEMONS);
-    await endServer(world);
+    expect((await world.cli('kill-server')).stdout).toMatch(/^Left running as daemons: .*tmux/);
     expect(alive()).toEqual(DAEMONS);
   });
 
@@ -134,11 +136,10 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
 
     const screen = async () => (await tmux('capture-pane', '-p')).stdout;
     await expect.poll(screen).toContain('Run this command?');
-    await tmux('send-keys', 'Tab');
-    // A key that comes too soon after a question shows is ignored.
-    await until(async () => (await tmux('send-keys', 'y')) && (await screen()).includes('would answer'), undefined, {
-      every: 1000,
-    });
+    // A key that comes sooner answers nothing.
+    await sleep(REPEAT_DELAY_MS);
+    await tmux('send-keys', 'Tab', 'y');
+    await expect.poll(screen).toContain('would answer');
     expect(await world.session('asking')).toMatchObject({ status: 'waiting' });
     expect(existsSync(join(world.project, 'approved'))).toBe(false);
   });
