@@ -171,14 +171,18 @@ export class QuestionView {
   }
 
   private readonly send = (answer: Answer): void => {
-    // A gate outlasts an answer that is held, and shows that by itself.
-    this.isSending = !this.gate;
-    this.ui.attempt(
-      this.onAnswer(answer).catch((error: unknown) => {
+    this.isSending = true;
+    const sent = this.onAnswer(answer).then(
+      () => {
+        // A gate outlasts an answer that is held, and may need another.
+        if (this.gate) this.isSending = false;
+      },
+      (error: unknown) => {
         this.isSending = false;
         throw error;
-      }),
+      },
     );
+    this.ui.attempt(sent);
   };
 
   private readonly click = (action: BandAction): void => {

@@ -101,7 +101,11 @@ describe.each(Object.entries(PLACES))('%s', (name, { before, arrive }) => {
       });
       expect(answers.length).toBeLessThanOrEqual(isSeen ? 1 : 0);
     });
-    await fc.assert(property, { seed: SEED, numRuns: 15 });
+    await fc.assert(property, {
+      seed: SEED,
+      numRuns: 15,
+      examples: [['enter', { delay: 150, every: 30 }, true, false]],
+    });
   });
 
   test('keys answer at once when it has been seen, and not before', async () => {
