@@ -231,15 +231,12 @@ test('what a sign-in command prints shows in the band while it runs', async () =
     'echo Enter the code WXYZ; until [ -e "$HOME/done" ]; do sleep 0.1; done; echo Expired >&2; exit 1';
   const world = await createWorld({ settings: { awsAuthRefresh } });
   const env = {
-    CLAUDE_CODE_USE_BEDROCK: '1',
-    ANTHROPIC_BEDROCK_BASE_URL: world.model.url,
+    CLAUDE_CODE_USE_ANTHROPIC_AWS: '1',
+    ANTHROPIC_AWS_BASE_URL: world.model.url,
+    ANTHROPIC_AWS_WORKSPACE_ID: 'made-up',
+    ANTHROPIC_API_KEY: undefined,
     AWS_ENDPOINT_URL: world.model.url,
     AWS_EC2_METADATA_DISABLED: 'true',
-    // Otherwise Claude Code signs in to look its models up, before it reports anything.
-    ANTHROPIC_MODEL: 'us.anthropic.claude-opus-5-5',
-    ANTHROPIC_DEFAULT_OPUS_MODEL: 'us.anthropic.claude-opus-5-5',
-    ANTHROPIC_DEFAULT_SONNET_MODEL: 'us.anthropic.claude-sonnet-5',
-    ANTHROPIC_DEFAULT_HAIKU_MODEL: 'us.anthropic.claude-haiku-4-5',
     AWS_REGION: 'us-east-1',
     AWS_ACCESS_KEY_ID: 'made-up',
     AWS_SECRET_ACCESS_KEY: 'made-up',

@@ -70,9 +70,10 @@ export function serverQuestion(server: ProjectServer, env: Environment): Questio
           { kind: 'text', text: `It is in ${server.file}, and can run code as you.` },
         ],
         choices: [
+          // First, so that Enter alone starts nothing.
+          { key: 'n', word: 'no', head: 'No, go on without it', verdict: 'deny' },
           { key: 'y', word: 'yes', head: 'Yes', verdict: 'allow' },
           { key: 'a', word: 'always', head: 'Yes, and all of this project’s servers from now on' },
-          { key: 'n', word: 'no', head: 'No, go on without it', verdict: 'deny' },
         ],
       },
     ],

@@ -98,6 +98,7 @@ export class ClaudeProcess extends Controls {
         launch.lateSettings && this.query.applyFlagSettings(launch.lateSettings),
       ]);
       if (settings) await checkSettings(this.host, launch, settings);
+      else if (launch.declinedKey && launch.lateSettings) throw new Error('It did not say which API key it has.');
       for (const message of this.waiting?.values() ?? []) this.input.write(message);
       this.waiting = undefined;
     } catch (error) {
