@@ -56,6 +56,8 @@ export class Keyboard {
     this.ui.logins.noteTyping();
     const early = windows.starting.get(windows.focused.id);
     if (early) return void early.push(input);
+    // The Enter that runs a slash command may open its dialog at once.
+    overlays.cause = undefined;
     const isUsed = focused && offerInput(focused, input);
     const isText = input.type === 'paste' || input.text !== undefined || ['tab', 'backspace'].includes(input.name);
     overlays.cause = isText && focused?.composer.hasOwnText ? 'typing' : undefined;

@@ -203,6 +203,11 @@ describe('the guard on keys', () => {
     expect(app.overlays.top).toBeUndefined();
   });
 
+  test('keeps the dialog of a slash command, and a held Enter does not answer it', () => {
+    const { app } = start().type('/exit ').hold('enter');
+    expect(app.overlays.top.title).toBe('Close main?');
+  });
+
   test('cancels a dialog that comes once the user is typing again', async () => {
     const client = start().type('why');
     expect(await confirm(client.app, 'Rewind?', 'Yes')).toBe(false);
