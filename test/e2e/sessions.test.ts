@@ -30,10 +30,12 @@ test("a session is claude in that folder, with its maker's environment, which th
     return world.model.requests.at(-1);
   };
   await world.run('sh', ['-c', 'umask 000; mullion ls'], { env: { WHO: 'server', SERVER_ONLY: 'leaked' } });
-  await world.cli('new', '--name', 'main', { env: { WHO: 'maker', TOKEN: 'a-secret-token', CLAUDECODE: '1' } });
+  await world.run('sh', ['-c', 'umask 002; mullion new --name main'], {
+    env: { WHO: 'maker', TOKEN: 'a-secret-token', CLAUDECODE: '1' },
+  });
 
   const request = await lookAs('sender');
-  expect(request.latest.slice(0, 100)).toContain('user project local [maker] [] 000');
+  expect(request.latest.slice(0, 100)).toContain('user project local [maker] [] 0002');
   expect(request.system.length).toBeGreaterThan(3000);
   expect(request.text).toContain('Always spell colour with a u.');
   for (const path of pathsUnder(world.state)) {
