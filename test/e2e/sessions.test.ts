@@ -26,7 +26,7 @@ test("a session is claude in that folder, with its maker's environment, which th
   const look = 'echo "$FROM_USER $FROM_PROJECT $FROM_LOCAL [$WHO] [$SERVER_ONLY] $(umask)"; printf %20000s end';
   world.model.on('Look', [{ tools: [bash(look)] }, 'Seen.']);
   const lookAs = async (WHO) => {
-    await reply(world, 'main', 'Look', { env: { WHO } });
+    await reply(world, 'main', 'Look', { env: { WHO, TOKEN: 'a-secret-token' } });
     return world.model.requests.at(-1);
   };
   await world.run('sh', ['-c', 'umask 000; mullion ls'], { env: { WHO: 'server', SERVER_ONLY: 'leaked' } });
