@@ -24,7 +24,7 @@ import { choose, prompt } from './overlays/dialogs.ts';
 import { Overlays } from './overlays/overlays.ts';
 import { PickerOverlay } from './overlays/picker.tsx';
 import { Reader } from './overlays/reader.ts';
-import { SessionPane } from './pane.ts';
+import { SessionPane } from './panes/session/session-pane.ts';
 import type { Overlay, Pane, Picker, Ui } from './ui.ts';
 import { Windows } from './windows.ts';
 
@@ -181,7 +181,7 @@ export class App implements Ui {
     );
   }
 
-  handOver<Value>(run: () => Promise<Value>): Promise<Value> {
-    return this.terminal.handOver(run);
+  handOff<Value>(run: () => Promise<Value>): Promise<Value> {
+    return this.terminal.handOff(run);
   }
 }

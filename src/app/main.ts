@@ -3,11 +3,11 @@ import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
-import { resumeOutboxes } from './composer/resume.ts';
 import { roomFor } from './frame/frame.ts';
 import { allSlots } from './layout/workspace.ts';
 import { hostOfKey } from './model/session.ts';
 import { type Opening, openAsAsked } from './opening.ts';
+import { resumeOutboxes } from './panes/session/composer/resume.ts';
 
 export interface AppOptions {
   readonly config: Config;

@@ -7,17 +7,17 @@ import type { Terminal } from '../screen/terminal.ts';
 import type { Item, Tone } from '../session/items.ts';
 import type { Environment } from '../system/paths.ts';
 import type { Attention } from './attention/attention.ts';
-import type { Band } from './band/band.tsx';
 import type { Command } from './commands/command.ts';
-import type { Composer } from './composer/composer.tsx';
 import type { Sidebar } from './frame/sidebar.tsx';
 import type { Keymap } from './keymap.ts';
 import type { Logins } from './logins.ts';
 import type { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
 import type { Overlays } from './overlays/overlays.ts';
-import type { Strip } from './thread/strip.tsx';
-import type { Transcript } from './transcript/transcript.ts';
+import type { Band } from './panes/session/band/band.tsx';
+import type { Composer } from './panes/session/composer/composer.tsx';
+import type { Strip } from './panes/session/strip.tsx';
+import type { Transcript } from './panes/session/transcript/transcript.ts';
 import type { Windows } from './windows.ts';
 
 /**
@@ -74,7 +74,7 @@ export interface Ui {
 
   copy(text: string): void;
   /** Lends the terminal to another program until `run` settles. */
-  handOver<Value>(run: () => Promise<Value>): Promise<Value>;
+  handOff<Value>(run: () => Promise<Value>): Promise<Value>;
 }
 
 /** A page in front of the panes, under a title line. It has the keyboard, and an Esc that it leaves alone closes it. */

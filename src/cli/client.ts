@@ -3,7 +3,10 @@ import type { CommandModule } from 'yargs';
 import { loadHosts } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
+import { SESSION_VARIABLE } from '../server/contract.ts';
 import type { Summary } from '../session/summary.ts';
+import { runsInDaemon } from '../system/daemons.ts';
+import { Refusal } from '../system/refusal.ts';
 import { tell } from './print.ts';
 
 export interface GlobalArguments {
@@ -41,3 +44,9 @@ export const withSession = <T>(
   args: GlobalArguments & { readonly session: string },
   use: (link: Link, summary: Summary) => Promise<T>,
 ): Promise<T> => withLink(args, async (link) => use(link, await link.call('find', { name: args.session })));
+
+/** For what the server's own refusal of writes does not cover. A daemon that a session started is outside it. */
+export function refuseInsideSession(action: string): void {
+  if (process.env[SESSION_VARIABLE] && !runsInDaemon(SESSION_VARIABLE))
+    throw new Refusal(`Can't ${action} from inside a Mullion session. Only the commands that read work here.`);
+}

@@ -1,6 +1,6 @@
 import { Refusal } from '../system/refusal.ts';
 import type { CliCommand } from './client.ts';
-import { refuseInsideSession } from './inside-session.ts';
+import { refuseInsideSession } from './client.ts';
 
 export const demoCommand: CliCommand = {
   command: 'demo [command..]',

@@ -1,16 +1,15 @@
 import { loadHosts } from '../config/config.ts';
-import { Broken, NoServer, Silent } from '../link/channel.ts';
-import type { Greeted } from '../link/greet.ts';
+import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/channel.ts';
+import type { Greeted } from '../link/handshake.ts';
 import { LOCAL_HOST } from '../link/link.ts';
 import { reach } from '../link/local.ts';
 import { sshConnector } from '../link/ssh/connect.ts';
-import { commandOptions } from '../link/ssh/options.ts';
+import { commandOptions } from '../link/ssh/process.ts';
 import { lockHolder } from '../store/lock.ts';
 import { type Environment, pathsFor } from '../system/paths.ts';
 import { type ProcessId, signal } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, warn } from './client.ts';
-import { refuseInsideSession } from './inside-session.ts';
+import { type CliCommand, refuseInsideSession, warn } from './client.ts';
 import { printResult } from './print.ts';
 
 /** A server that is silent for longer than this counts as frozen. Killing one loses nothing that it has answered for. */
@@ -40,7 +39,7 @@ async function endLocalServer(env: Environment): Promise<string> {
   try {
     return await shutDown(await reach(env, false, FROZEN_AFTER_SECONDS));
   } catch (error) {
-    if (!server || !(error instanceof Broken || error instanceof NoServer)) throw error;
+    if (!server || !(error instanceof ConnectionLost || error instanceof NoServer)) throw error;
     signal(server, 'SIGKILL');
     // A server starts by ending the processes that the last one left, and by recording what was cut off.
     return await shutDown(await reach(env, true));
@@ -63,7 +62,7 @@ async function endRemoteServer(host: string, env: Environment): Promise<string> 
       await sshConnector({ host, command, env, start: false, ask: undefined })(new AbortController().signal),
     );
   } catch (error) {
-    if (!(error instanceof Silent)) throw error;
+    if (!(error instanceof ConnectionTimedOut)) throw error;
     // Only the host's own Mullion can kill a frozen server.
     const { execa } = await import('execa');
     const words = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} kill-server`];
@@ -85,12 +84,12 @@ async function shutDown({ connection }: Greeted): Promise<string> {
   };
   const result = await connection.request('shutdown', {}).catch((error) => {
     // It may hang up before its answer is out.
-    if (error instanceof Broken) return;
+    if (error instanceof ConnectionLost) return;
     connection.close();
     throw error;
   });
   const reason = await connection.closed;
-  if (reason instanceof Silent || !isEnding) throw reason;
+  if (reason instanceof ConnectionTimedOut || !isEnding) throw reason;
   // The server may be of any version.
   return (result as { notes?: string[] } | null | undefined)?.notes?.join('\n') ?? '';
 }

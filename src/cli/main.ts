@@ -1,8 +1,7 @@
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
-import { EXIT_CODES } from './exit-codes.ts';
 import { openUi, plainOpening } from './open.ts';
-import { tell } from './print.ts';
+import { EXIT_CODES, tell } from './print.ts';
 
 // A reader that has had enough, as in `mullion show api | head`, is no error, and nor is a terminal that has closed.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

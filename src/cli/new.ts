@@ -3,10 +3,10 @@ import { loadConfig } from '../config/config.ts';
 import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, withLink } from './client.ts';
+import { looksLikeOption } from './escape-arguments.ts';
 import { sessionJson } from './list.ts';
 import { messageFrom } from './message.ts';
 import { printResult, tell } from './print.ts';
-import { looksLikeOption } from './words.ts';
 
 const VALUE = { type: 'string', requiresArg: true } as const;
 const OPTIONS = {

@@ -5,7 +5,7 @@ import { LOCAL_HOST } from '../link/link.ts';
 import { openLink } from '../link/open.ts';
 import { Refusal } from '../system/refusal.ts';
 import type { CliCommand, GlobalArguments } from './client.ts';
-import { refuseInsideSession } from './inside-session.ts';
+import { refuseInsideSession } from './client.ts';
 
 type Opening = { readonly folder: string } | { readonly sessions: string[] };
 

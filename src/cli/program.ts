@@ -6,7 +6,8 @@ import { complete } from './completion.ts';
 import { demoCommand } from './demo.ts';
 import { doctorCommand } from './doctor/command.ts';
 import { closeCommand, stopCommand } from './end.ts';
-import { enterCommand } from './enter.ts';
+import { shield, unshield } from './escape-arguments.ts';
+import { handoffCommand } from './handoff.ts';
 import { killServerCommand } from './kill-server.ts';
 import { listCommand } from './list.ts';
 import { newCommand } from './new.ts';
@@ -17,7 +18,6 @@ import { showCommand } from './show.ts';
 import { askpassCommand, bridgeCommand } from './ssh.ts';
 import { threadCommand } from './thread.ts';
 import { waitCommand } from './wait.ts';
-import { shield, unshield } from './words.ts';
 
 declare module 'yargs' {
   // Missing from the published types.
@@ -64,7 +64,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(killServerCommand)
     .command(demoCommand)
     .command(doctorCommand)
-    .command(enterCommand)
+    .command(handoffCommand)
     .command(bridgeCommand)
     .command(askpassCommand)
     .completion('completion', 'Print a completion script for bash or zsh', complete)

@@ -2,9 +2,9 @@ import type { Link } from '../link/link.ts';
 import type { Result } from '../server/contract.ts';
 import { Refusal } from '../system/refusal.ts';
 import { formatClock, formatCount, oneLine } from '../text/format.ts';
-import { elapsed } from '../workflow/clock.ts';
 import { hasEnded } from '../workflow/fold.ts';
-import { progressText } from '../workflow/words.ts';
+import { progressText } from '../workflow/labels.ts';
+import { elapsed } from '../workflow/timeline.ts';
 import { type CliCommand, withLink } from './client.ts';
 import { printResult, printTable, tell } from './print.ts';
 

@@ -3,9 +3,8 @@ import type { Reply } from '../session/message.ts';
 import type { Summary } from '../session/summary.ts';
 import { Refusal } from '../system/refusal.ts';
 import { type CliCommand, SESSION, withSession } from './client.ts';
-import { EXIT_CODES, EXIT_CODES_HELP } from './exit-codes.ts';
 import { messageFrom } from './message.ts';
-import { printResult, tell } from './print.ts';
+import { EXIT_CODES, EXIT_CODES_HELP, printResult, tell } from './print.ts';
 import { afterSeconds, followSessions, haltText, TIMEOUT } from './waiting.ts';
 
 interface Arguments {

@@ -5,8 +5,8 @@ import { NO_SERVER_EXIT_CODE, runBridge } from '../link/ssh/bridge.ts';
 import { SESSION_VARIABLE } from '../server/contract.ts';
 import { REMOTE_DAEMON } from '../system/daemons.ts';
 import type { CliCommand } from './client.ts';
-import { EXIT_CODES } from './exit-codes.ts';
-import { refuseInsideSession } from './inside-session.ts';
+import { refuseInsideSession } from './client.ts';
+import { EXIT_CODES } from './print.ts';
 
 export const bridgeCommand: CliCommand<{ start: boolean; daemon: boolean }> = {
   command: 'bridge',

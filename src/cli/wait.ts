@@ -1,8 +1,7 @@
 import type { Status } from '../session/summary.ts';
 import { type CliCommand, withLink } from './client.ts';
-import { EXIT_CODES, EXIT_CODES_HELP } from './exit-codes.ts';
 import { sessionJson } from './list.ts';
-import { printResult, tell } from './print.ts';
+import { EXIT_CODES, EXIT_CODES_HELP, printResult, tell } from './print.ts';
 import { afterSeconds, followSessions, haltText, TIMEOUT } from './waiting.ts';
 
 /** Of several sessions, the highest code wins. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { configFolder } from '../system/claude-folder.ts';
 import type { Environment } from '../system/paths.ts';
+import { configFolder } from '../system/paths.ts';
 import type { Config } from './config.ts';
 
 export interface EditorSettings {

@@ -1,6 +1,6 @@
 import { oneLine } from '../text/format.ts';
 import type { Gate } from './gate.ts';
-import { parseGate } from './parse.ts';
+import { parseGate } from './gate.ts';
 
 const SECTION = '=== ';
 const GATE_HEADER = '=== GATE (';

@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { Choice, Step, TypedRow } from '../question/question.ts';
 
 /** A question with a menu, which a command printed for the user to answer. */
@@ -12,3 +13,52 @@ export const isSameGate = (one: Gate, other: Gate): boolean => one.json === othe
 
 export const optionOf = (gate: Gate, key: string | undefined): Choice | undefined =>
   gate.step.choices.find((choice) => choice.key === key);
+
+/** A gate travels in every summary and checkpoint. A larger one is left as the text menu. */
+export const MAX_GATE_LENGTH = 256 * 1024;
+
+const optional = z
+  .string()
+  .nullish()
+  .transform((text) => text || undefined);
+
+const flag = z
+  .boolean()
+  .nullish()
+  .transform((set) => set || undefined);
+
+const option = z.object({
+  key: z.string().regex(/^\S+$/),
+  word: optional,
+  head: z.string(),
+  tail: optional,
+  cue: optional,
+  holder: optional,
+  detail: optional,
+  struck: flag,
+  recommended: flag,
+});
+
+const typedRow = z.object({ label: z.string(), description: z.string(), detail: optional });
+
+const wireGate = z.object({
+  // The engine's plugin keeps a gate without its name.
+  gate: z.string().default('menu'),
+  question: z.string(),
+  statement: optional,
+  options: z.array(option).refine((options) => new Set(options.map(({ key }) => key)).size === options.length),
+  typed: z.array(typedRow).nullish(),
+});
+
+/** Reads a gate's line of JSON. A malformed one, or one with no row to answer it by, gives nothing. */
+export function parseGate(line: string): Gate | undefined {
+  if (line.length > MAX_GATE_LENGTH) return undefined;
+  try {
+    const value: unknown = JSON.parse(line);
+    const { gate, question, statement, options, typed } = wireGate.parse(value);
+    const step = { title: question, statement, choices: options, typed: typed ?? [] };
+    return options.length + step.typed.length > 0 ? { name: gate, json: JSON.stringify(value), step } : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -4,7 +4,7 @@ import { oneLine } from '../text/format.ts';
 import { type Gate, isSameGate, optionOf } from './gate.ts';
 
 /** A gate that is, or was, on the band. */
-export interface Drawn {
+export interface ShownGate {
   readonly gate: Gate;
   readonly at: number;
   /** The key of the row whose answer is sent when Claude finishes. */
@@ -17,13 +17,13 @@ export interface Drawn {
 
 /** What the server and all of its clients agree on. */
 export interface GateState {
-  readonly up?: Drawn;
+  readonly up?: ShownGate;
   /** What the running turn has printed, to be drawn when it ends. */
   readonly armed?: Gate;
   /** A message that was not sent because of the armed gate, which says so once it is drawn. */
   readonly dropped?: string;
   /** The gate that the running turn answers. */
-  readonly answered?: Drawn;
+  readonly answered?: ShownGate;
   /** How many tools may have run since that answer. */
   readonly calls?: number;
 }
@@ -73,7 +73,7 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
   }
 }
 
-const amend = (state: GateState, patch: Partial<Drawn>): GateState =>
+const amend = (state: GateState, patch: Partial<ShownGate>): GateState =>
   state.up ? { ...state, up: { ...state.up, ...patch } } : state;
 
 function endTurn(state: GateState, at: number): GateState {
@@ -91,7 +91,7 @@ function interrupt(state: GateState): GateState {
 }
 
 /** The gate that Esc brings back. Nothing tells a tool that read from one that wrote, so any tool ends that. */
-export const returningGate = ({ answered, calls }: GateState): Drawn | undefined => (calls ? undefined : answered);
+export const returningGate = ({ answered, calls }: GateState): ShownGate | undefined => (calls ? undefined : answered);
 
 const newGate = ({ up, armed }: GateState): Gate | undefined =>
   armed && !(up && isSameGate(up.gate, armed)) ? armed : undefined;

@@ -26,10 +26,10 @@ export class NoServer extends NeedsUser {
 }
 
 /** The connection broke. Whether the server ran the requests that it had not answered is unknown. */
-export class Broken extends Refusal {}
+export class ConnectionLost extends Refusal {}
 
 /** A call was given up because its link was down, or broke before the answer came. It is not sent again. */
 export class Offline extends Refusal {}
 
 /** The far end did not hang up, but gave no sign of life for too long. */
-export class Silent extends Broken {}
+export class ConnectionTimedOut extends ConnectionLost {}

@@ -1,3 +1,4 @@
+// Unique, with no need to be secret. Node's crypto module would add milliseconds to every command.
 import { setImmediate } from 'node:timers/promises';
 import {
   Message,
@@ -11,9 +12,13 @@ import type { Caller, Envelope, MethodName, Params, Result, Update } from '../se
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable, printableDeep } from '../text/printable.ts';
-import { Broken, type Channel, Silent } from './channel.ts';
-import { newCommandId } from './command-id.ts';
+import { type Channel, ConnectionLost, ConnectionTimedOut } from './channel.ts';
 import { startHeartbeat } from './heartbeat.ts';
+
+const ORIGIN = `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
+let count = 0;
+
+export const newCommandId = (): string => `${ORIGIN}-${++count}`;
 
 /** Says on whose behalf a socket was opened. It comes before anything else. */
 export function announce(socket: NodeJS.WritableStream, caller: Caller): Promise<void> {
@@ -24,14 +29,14 @@ export function announce(socket: NodeJS.WritableStream, caller: Caller): Promise
 /** JSON-RPC over one channel, for as long as that lasts. A server can answer and send updates, but ask nothing. */
 export class Connection {
   /** Settles with the reason, after all that arrived has been handed on. */
-  readonly closed: Promise<Broken>;
+  readonly closed: Promise<ConnectionLost>;
   onUpdate: (update: Update) => void = () => {};
   onTime: (serverNow: number) => void = () => {};
   private readonly writer: StreamMessageWriter;
   private readonly awaited = new Map<ResponseMessage['id'], (response?: ResponseMessage) => void>();
   private readonly stopHeartbeat: () => void;
-  private settle: (reason: Broken) => void = () => {};
-  private reason: Broken | undefined;
+  private settle: (reason: ConnectionLost) => void = () => {};
+  private reason: ConnectionLost | undefined;
   private sent = 0;
   private received = 0;
   private silentSeconds = 0;
@@ -45,16 +50,16 @@ export class Connection {
     reader.partialMessageTimeout = 0;
     reader.onError((error) => {
       // A stream's own error is followed by its close.
-      if (!channel.input.destroyed) this.drop(new Broken(`The server sent nonsense: ${errorText(error)}`));
+      if (!channel.input.destroyed) this.drop(new ConnectionLost(`The server sent nonsense: ${errorText(error)}`));
     });
-    reader.onClose(() => this.drain().then(() => this.drop(new Broken('The connection was lost.'))));
+    reader.onClose(() => this.drain().then(() => this.drop(new ConnectionLost('The connection was lost.'))));
     reader.listen((message) => this.receive(message));
     this.stopHeartbeat = startHeartbeat(channel, {
       ping: () => this.ping(),
       onBeat: (silentSeconds) => {
         this.silentSeconds = silentSeconds;
       },
-      onDead: () => this.drop(new Silent(`No answer for ${channel.patienceSeconds} seconds.`)),
+      onDead: () => this.drop(new ConnectionTimedOut(`No answer for ${channel.patienceSeconds} seconds.`)),
     });
   }
 
@@ -77,11 +82,11 @@ export class Connection {
     if (!response) throw this.reason;
     if (response.error) throw new Refusal(printable(String(response.error.message)));
     // What a client kept is its own text, and must come back as it was.
-    return (method === 'kept' ? response.result : printableDeep(response.result)) as Result<Name>;
+    return (method === 'getClientData' ? response.result : printableDeep(response.result)) as Result<Name>;
   }
 
   close(): void {
-    if (this.finish(new Broken('The link was closed.'))) this.channel.end();
+    if (this.finish(new ConnectionLost('The link was closed.'))) this.channel.end();
   }
 
   private exchange(method: string, params: Envelope): Promise<ResponseMessage | undefined> {
@@ -111,11 +116,11 @@ export class Connection {
     }
   }
 
-  private drop(reason: Broken): void {
+  private drop(reason: ConnectionLost): void {
     if (this.finish(reason)) this.channel.destroy();
   }
 
-  private finish(reason: Broken): boolean {
+  private finish(reason: ConnectionLost): boolean {
     if (this.reason !== undefined) return false;
     this.reason = reason;
     this.stopHeartbeat();

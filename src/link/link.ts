@@ -10,7 +10,7 @@ export type LinkStatus =
   /** The server was ended on purpose. */
   | { readonly state: 'ended' };
 
-/** A client's line to one server. All text that comes in is made printable here, once, except what `kept` returns. */
+/** A client's line to one server. All text that comes in is made printable here, once, except what `getClientData` returns. */
 export interface Link {
   /** An SSH destination, or `LOCAL_HOST`. */
   readonly host: string;

@@ -1,9 +1,8 @@
 import type { Environment } from '../system/paths.ts';
-import { Broken, Silent } from './channel.ts';
-import { type Greeted, greet, requireProtocol } from './greet.ts';
+import { ConnectionLost, ConnectionTimedOut } from './channel.ts';
+import { describeMismatch, type Greeted, greet, isOutdated, requireProtocol } from './handshake.ts';
 import { LOCAL_HOST } from './link.ts';
 import { openSocket } from './socket.ts';
-import { describeMismatch, isOutdated } from './versions.ts';
 
 /** A server that dies closes its socket, so silence here is most likely a busy machine. */
 const PATIENCE_SECONDS = 30;
@@ -19,7 +18,7 @@ export async function connectLocally(env: Environment, start: boolean): Promise<
     return { connection, greeting: { ...greeting, notices } };
   }
   await connection.request('shutdown', {}).catch((error) => {
-    if (!(error instanceof Broken)) connection.close();
+    if (!(error instanceof ConnectionLost)) connection.close();
   });
   await connection.closed;
   return requireProtocol(LOCAL_HOST, await reach(env, start));
@@ -40,6 +39,6 @@ export async function reach(env: Environment, start: boolean, patienceSeconds = 
   };
   // A server that was just ending hangs up without a greeting.
   return attempt().catch((error) =>
-    error instanceof Broken && !(error instanceof Silent) ? attempt() : Promise.reject(error),
+    error instanceof ConnectionLost && !(error instanceof ConnectionTimedOut) ? attempt() : Promise.reject(error),
   );
 }

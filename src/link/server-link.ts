@@ -2,11 +2,11 @@ import { type MethodName, type Params, RETRIED_METHODS, type Result, type Update
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
-import { Broken, NeedsUser, NoServer, Offline } from './channel.ts';
+import { ConnectionLost, NeedsUser, NoServer, Offline } from './channel.ts';
 import { ServerClock } from './clock.ts';
-import { newCommandId } from './command-id.ts';
 import type { Connection } from './connection.ts';
-import type { Greeted } from './greet.ts';
+import { newCommandId } from './connection.ts';
+import type { Greeted } from './handshake.ts';
 import type { Link, LinkStatus } from './link.ts';
 
 /** The waits between attempts. The last one repeats. */
@@ -59,7 +59,7 @@ export class ServerLink implements Link {
           connection.request(method, params, { commandId, deadline }).then(
             (result) => this.pending.delete(call) && resolve(result),
             (error) => {
-              if (error instanceof Broken || !this.pending.delete(call)) return;
+              if (error instanceof ConnectionLost || !this.pending.delete(call)) return;
               // If it missed its deadline because a clock was changed, the next call must not.
               if (this.persistent) connection.ping().catch(() => {});
               reject(error);

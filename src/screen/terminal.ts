@@ -97,7 +97,7 @@ export class Terminal {
   }
 
   /** Lends the terminal, as it was found, until `run` settles. */
-  async handOver<Value>(run: () => Promise<Value>): Promise<Value> {
+  async handOff<Value>(run: () => Promise<Value>): Promise<Value> {
     if (this.#state !== 'ours') return run();
     this.#release('lent');
     try {

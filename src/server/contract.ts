@@ -4,7 +4,7 @@ import type { WireEvent } from '../session/events.ts';
 import type { SessionState } from '../session/state.ts';
 import type { Summary } from '../session/summary.ts';
 import type { Environment } from '../system/paths.ts';
-import type { methods } from './methods/index.ts';
+import type { methods } from './rpc/methods/index.ts';
 
 /** Raised whenever a client and a server of different versions would misread each other. */
 export const PROTOCOL = 2;
@@ -26,8 +26,8 @@ export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
   // The client's own drafts, history and layout.
   'claimUnsent',
   'forgetUnsent',
-  'keep',
-  'kept',
+  'setClientData',
+  'getClientData',
   'layout',
   'leftUnsent',
   'saveLayout',

@@ -1,5 +1,5 @@
 import type { Answer, Question, QuestionDraft } from '../question/question.ts';
-import type { BashOutput, Send, SendVerdict } from '../session/claude/host.ts';
+import type { BashOutput, Send, SendVerdict } from '../session/agent.ts';
 import type { Stamped } from '../session/events.ts';
 import type { MessageItem } from '../session/items.ts';
 import type { Message } from '../session/message.ts';

@@ -8,14 +8,14 @@ import { claimStore, isServedElsewhere } from '../system/machine.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { signal } from '../system/processes.ts';
 import { errorText } from '../text/format.ts';
-import { preventSystemSleep } from './care/caffeinate.ts';
 import type { StartReport } from './contract.ts';
 import { featuresFor } from './features.ts';
-import { Server } from './server.ts';
+import { preventSystemSleep } from './monitors/caffeinate.ts';
+import { Server } from './rpc/server.ts';
 import { keepSecretsOutOfLog } from './sessions/diagnostics.ts';
-import { restoreSessions } from './sessions/restore.ts';
-import { Sessions } from './sessions/sessions.ts';
-import { writeShellScript } from './sessions/strays.ts';
+import { writeShellScript } from './sessions/process-cleanup.ts';
+import { restoreSessions } from './sessions/recovery.ts';
+import { Sessions } from './sessions/registry.ts';
 
 async function start(folder: string): Promise<StartReport> {
   new StateFile(folder).refuseIfNewer();

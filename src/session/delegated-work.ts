@@ -1,8 +1,8 @@
-import { endOfNarration } from '../thread/report.ts';
+import { endOfNarration } from '../thread/relay.ts';
 import type { NarratedReply } from '../thread/types.ts';
 import type { Stamped } from './events.ts';
 import { isFromUser, type Reply } from './message.ts';
-import { type Errand, followErrand, newErrand } from './reply.ts';
+import { followReply, type ReplyProgress, startReplyProgress } from './reply.ts';
 import type { SessionState } from './state.ts';
 
 /**
@@ -20,12 +20,12 @@ export interface DelegatedWork {
 }
 
 interface OpenMessage {
-  readonly errand: Errand;
+  readonly progress: ReplyProgress;
   /** Claude has worked on it, which is not so of a `!` command, of `/cost`, or of a message that was taken back. */
   readonly isTakenUp: boolean;
 }
 
-const openMessage = (id: string): OpenMessage => ({ errand: newErrand(id), isTakenUp: false });
+const openMessage = (id: string): OpenMessage => ({ progress: startReplyProgress(id), isTakenUp: false });
 
 export const startWork = (messageId: string): DelegatedWork => ({
   messageId,
@@ -43,17 +43,17 @@ export function followWork(
 ): DelegatedWork {
   if (event.type === 'message-accepted' && isFromUser(event.message))
     return { ...work, open: [...work.open, openMessage(event.message.id)] };
-  const followed = work.open.map(({ errand, isTakenUp }) => ({
-    errand: followErrand(errand, event, before, after),
-    isTakenUp: isTakenUp || (errand.inTurn && isFromModel(event)),
+  const followed = work.open.map(({ progress, isTakenUp }) => ({
+    progress: followReply(progress, event, before, after),
+    isTakenUp: isTakenUp || (progress.inTurn && isFromModel(event)),
   }));
-  const counts = ({ errand: { messageId, reply }, isTakenUp }: OpenMessage): boolean =>
+  const counts = ({ progress: { messageId, reply }, isTakenUp }: OpenMessage): boolean =>
     reply !== undefined && (isTakenUp || messageId === work.messageId || !leavesReply(event, reply));
-  const reply = followed.findLast(counts)?.errand.reply;
+  const reply = followed.findLast(counts)?.progress.reply;
   return {
     ...work,
     said: followWords(work.said, event),
-    open: followed.filter(({ errand }) => !errand.reply),
+    open: followed.filter(({ progress }) => !progress.reply),
     hasReachedGate: work.hasReachedGate || after.gate.armed !== undefined,
     lastReply: reply ? withNarration(reply, work.said) : work.lastReply,
   };

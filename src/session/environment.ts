@@ -2,8 +2,8 @@
 import { createHmac } from 'node:crypto';
 import { dirname, resolve } from 'node:path';
 import type { QuestionDraft } from '../question/question.ts';
-import { configFolder } from '../system/claude-folder.ts';
 import type { Environment } from '../system/paths.ts';
+import { configFolder } from '../system/paths.ts';
 import type { SessionInfo } from './state.ts';
 
 type Profile = Pick<SessionInfo, 'claudeFolder' | 'hasDefaultProfile'>;

@@ -2,7 +2,7 @@ import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
-import type { Past } from './fold-history.ts';
+import type { RewindTarget } from './fold-rewind.ts';
 import type { CutCause, Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
 import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
@@ -51,7 +51,7 @@ export type LifeEvent =
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }
   /** The one event that takes items away: for a rewind, and when a whole import replaces its end. */
-  | { readonly type: 'rewound'; readonly to: Past }
+  | { readonly type: 'rewound'; readonly to: RewindTarget }
   /** An import has reached this entry, and whatever it found under way was left so. */
   | { readonly type: 'caught-up'; readonly entry: string }
   | { readonly type: 'compacted'; readonly tokens?: number; readonly entry?: string }

@@ -1,5 +1,7 @@
 import type { Stamped } from './events.ts';
+import { typedAnswer } from './gate-answer.ts';
 import { type CutCause, type Item, isOpen, type Tone, type ToolItem } from './items.ts';
+import type { Message } from './message.ts';
 import type { SessionState } from './state.ts';
 
 /** More than a reply takes, however often Claude Code has it continued. */
@@ -15,7 +17,7 @@ export function append(state: SessionState, { seq, at }: Stamped, body: Unplaced
 export const notice = (state: SessionState, event: Stamped, tone: Tone, text: string): SessionState =>
   append(state, event, { kind: 'notice', tone, text });
 
-export function changeItem(state: SessionState, id: string, change: (item: Item) => Item): SessionState {
+function changeItem(state: SessionState, id: string, change: (item: Item) => Item): SessionState {
   const index = state.items.findLastIndex((item) => item.id === id);
   const item = state.items[index];
   return item ? { ...state, items: state.items.with(index, change(item)) } : state;
@@ -54,3 +56,77 @@ function replyInProgress({ turn, items }: SessionState): readonly Item[] {
     item.at < turn.startedAt || item.kind === 'message' || (item.kind === 'tool' && item.result !== undefined);
   return last.slice(last.findLastIndex(isBefore) + 1);
 }
+
+const REMEMBERED_MESSAGES = 256;
+
+export const acceptMessage = (state: SessionState, message: Message): SessionState => ({
+  ...state,
+  queue: [...state.queue, message],
+  recentMessages: [...state.recentMessages, message.id].slice(-REMEMBERED_MESSAGES),
+  failure: undefined,
+  limitResetsAt: undefined,
+});
+
+/** A message enters the transcript where Claude Code takes it, which is not where it was typed. */
+export function startMessage(
+  state: SessionState,
+  event: Stamped<{ type: 'message-started'; id: string }>,
+): SessionState {
+  const message = state.queue.find(({ id }) => id === event.id);
+  if (!message) return state;
+  const turn = {
+    startedAt: state.turn?.startedAt ?? event.at,
+    messages: [...(state.turn?.messages ?? []), message.id],
+  };
+  const after = { conversation: state.info.conversation, entry: state.lastEntry };
+  const started = { ...dequeue(state, message.id), turn, failure: undefined };
+  const answers = typedAnswer(state.gate, message, turn.messages.length === 1);
+  return append(started, event, { kind: 'message', id: message.id, message, after, answers });
+}
+
+export const importMessage = (
+  state: SessionState,
+  event: Extract<Stamped, { type: 'message-imported' }>,
+): SessionState => {
+  const { message, entry } = event;
+  // Its own entry is already the newest, and a cut finds the message there by its id.
+  const after = { conversation: state.info.conversation, entry };
+  return append({ ...state, failure: undefined }, event, { kind: 'message', id: message.id, message, after });
+};
+
+export const withdrawMessage = (state: SessionState, id: string): SessionState =>
+  changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
+
+export const loseMessage = (state: SessionState, id: string): SessionState =>
+  changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, unsent: true } : item));
+
+/** It forgets the gate that it was typed at, since whoever sends it again means it for the gate that shows then. */
+export function rejectMessage(
+  state: SessionState,
+  event: Extract<Stamped, { type: 'message-rejected' }>,
+): SessionState {
+  const queued = state.queue.find(({ id }) => id === event.id);
+  if (!queued) return state;
+  const { seenGate: _, ...message } = queued;
+  const unsent = append(dequeue(state, message.id), event, { kind: 'message', id: message.id, message, unsent: true });
+  return notice(unsent, event, 'warning', event.reason);
+}
+
+export const noteMessage = (
+  state: SessionState,
+  { id, note }: Extract<Stamped, { type: 'message-noted' }>,
+): SessionState => changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, note } : item));
+
+export const markUnsent = (state: SessionState, event: Stamped, spared: readonly string[]): SessionState =>
+  state.queue
+    .filter(({ id }) => !spared.includes(id))
+    .reduce(
+      (marked, message) =>
+        append(dequeue(marked, message.id), event, { kind: 'message', id: message.id, message, unsent: true }),
+      state,
+    );
+
+const dequeue = (state: SessionState, id: string): SessionState => ({
+  ...state,
+  queue: state.queue.filter((message) => message.id !== id),
+});

@@ -1,22 +1,26 @@
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
-import { isClear } from './claude/commands.ts';
 import type { Delta, Stamped, WireEvent } from './events.ts';
-import { findTool } from './find-tool.ts';
-import { rewind } from './fold-history.ts';
-import { append, changeTool, markCut, notice, retract, turnPage } from './fold-items.ts';
 import {
   acceptMessage,
+  append,
+  changeTool,
   importMessage,
   loseMessage,
+  markCut,
   markUnsent,
   noteMessage,
+  notice,
   rejectMessage,
+  retract,
   startMessage,
+  turnPage,
   withdrawMessage,
-} from './fold-messages.ts';
-import { type Item, isInFlight, isOpen, withNewer } from './items.ts';
+} from './fold-items.ts';
+import { rewind } from './fold-rewind.ts';
+import { findTool, type Item, isInFlight, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
+import { isClear } from './slash-commands.ts';
 import { NOTHING_PENDING, type SessionState } from './state.ts';
 import { messagesOfTurn } from './turn.ts';
 

@@ -1,7 +1,6 @@
-import type { Detail } from '../question/question.ts';
+import type { Detail, Hunk } from '../question/question.ts';
 import type { Run, Task } from '../workflow/types.ts';
 import type { TypedAnswer } from './gate-answer.ts';
-import type { Gist } from './gist.ts';
 import type { Message } from './message.ts';
 
 export interface ToolCall {
@@ -19,7 +18,7 @@ export interface ToolResult {
   readonly text: string;
   /** Set when `text` is only the start: the length of the whole, which the server keeps and gives on request. */
   readonly fullLength?: number;
-  readonly gist?: Gist;
+  readonly gist?: StructuredResult;
 }
 
 export type Tone = 'info' | 'warning' | 'error';
@@ -112,3 +111,11 @@ function gapBetween(before: TextItem | undefined, { text }: TextItem): string {
   const isNewParagraph = !before.cutBy || (/[.!?:]$/.test(before.text) && /^\S/.test(text));
   return isNewParagraph ? '\n\n' : '';
 }
+
+/** What a person wants to see of a result, where its text is worded for Claude. */
+export type StructuredResult =
+  | { readonly kind: 'patch'; readonly hunks: readonly Hunk[] }
+  | { readonly kind: 'answers'; readonly answers: Readonly<Record<string, string>> };
+
+export const findTool = (items: readonly Item[] | undefined, id: string): ToolItem | undefined =>
+  items?.findLast((item): item is ToolItem => item.id === id && item.kind === 'tool');

@@ -1,6 +1,6 @@
 import { detailText } from '../question/plain.ts';
 import type { Detail } from '../question/question.ts';
-import { wordsOfEntry } from '../thread/report.ts';
+import { wordsOfEntry } from '../thread/relay.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 

@@ -42,3 +42,17 @@ export interface Reply {
 
 /** Whether the user is behind it, as opposed to another session. */
 export const isFromUser = ({ origin }: Message): boolean => origin.kind !== 'thread' && origin.kind !== 'report';
+
+/** What the user typed for a message, or nothing where another wrote it. */
+export function typedText({ text, origin }: Message): string | undefined {
+  if (origin.kind === 'shell') return `!${origin.command}`;
+  return origin.kind === 'user' || origin.kind === 'gate' ? text : undefined;
+}
+
+/** What to call a message in a list, without the frame that Claude reads it in. */
+export function messageLabel(message: Message): string {
+  const { origin } = message;
+  if (origin.kind === 'thread') return `From ${origin.name}: ${origin.body}`;
+  if (origin.kind === 'report') return `Report from ${origin.entries.map(({ from }) => from.name).join(', ')}`;
+  return origin.kind === 'request' ? origin.label : (typedText(message) ?? message.text);
+}

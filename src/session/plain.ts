@@ -1,5 +1,5 @@
 import { detailText, questionText } from '../question/plain.ts';
-import { wordsOfEntry } from '../thread/report.ts';
+import { wordsOfEntry } from '../thread/relay.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 import type { Message } from './message.ts';

@@ -7,7 +7,7 @@ import type { SessionState } from './state.ts';
  * Follows one message to the end of the work that it set off: its own turn, the workflows and subagents launched
  * there, and the turns that Claude Code starts by itself to hear from them.
  */
-export interface Errand {
+export interface ReplyProgress {
   readonly messageId: string;
   /** Whether the turn in progress is part of it. */
   readonly inTurn: boolean;
@@ -20,67 +20,78 @@ export interface Errand {
   readonly reply?: Reply;
 }
 
-export const newErrand = (messageId: string): Errand => ({ messageId, inTurn: false, calls: [], owedTurn: false });
+export const startReplyProgress = (messageId: string): ReplyProgress => ({
+  messageId,
+  inTurn: false,
+  calls: [],
+  owedTurn: false,
+});
 
 /** `before` and `after` are the session's state on either side of the event. */
-export function followErrand(errand: Errand, event: Stamped, before: SessionState, after: SessionState): Errand {
-  const settle = (outcome: Reply['outcome'], text = errand.latest?.text ?? ''): Errand => ({
-    ...errand,
+export function followReply(
+  progress: ReplyProgress,
+  event: Stamped,
+  before: SessionState,
+  after: SessionState,
+): ReplyProgress {
+  const settle = (outcome: Reply['outcome'], text = progress.latest?.text ?? ''): ReplyProgress => ({
+    ...progress,
     reply: { outcome, text },
   });
   switch (event.type) {
     case 'message-started':
-      return event.id === errand.messageId ? { ...errand, inTurn: true } : errand;
+      return event.id === progress.messageId ? { ...progress, inTurn: true } : progress;
     case 'message-withdrawn':
-      return event.id === errand.messageId ? settle('stopped') : errand;
+      return event.id === progress.messageId ? settle('stopped') : progress;
     case 'message-rejected':
-      return event.id === errand.messageId ? settle('failed', event.reason) : errand;
+      return event.id === progress.messageId ? settle('failed', event.reason) : progress;
     case 'turn-started':
-      return errand.owedTurn && after.turn?.messages.length === 0
-        ? { ...errand, inTurn: true, owedTurn: false }
-        : errand;
+      return progress.owedTurn && after.turn?.messages.length === 0
+        ? { ...progress, inTurn: true, owedTurn: false }
+        : progress;
     case 'tool-called':
-      return errand.inTurn ? { ...errand, calls: [...errand.calls, event.id] } : errand;
+      return progress.inTurn ? { ...progress, calls: [...progress.calls, event.id] } : progress;
     case 'run-changed':
     case 'task-changed':
-      return workOf(errand, after) < workOf(errand, before)
-        ? settleIfQuiet({ ...errand, owedTurn: true }, after)
-        : errand;
+      return workOf(progress, after) < workOf(progress, before)
+        ? finishIfQuiet({ ...progress, owedTurn: true }, after)
+        : progress;
     case 'turn-ended':
-      if (!errand.inTurn) return settleIfQuiet(errand, after);
-      return settleIfQuiet(
+      if (!progress.inTurn) return finishIfQuiet(progress, after);
+      return finishIfQuiet(
         {
-          ...errand,
+          ...progress,
           inTurn: false,
           latest: event.reply,
-          owedTurn: errand.owedTurn && event.reply.outcome === 'finished',
+          owedTurn: progress.owedTurn && event.reply.outcome === 'finished',
         },
         after,
       );
     case 'busy':
-      return settleIfQuiet(errand, after);
+      return finishIfQuiet(progress, after);
     case 'cleared':
-      return errand.latest ? settle('stopped') : errand;
+      return progress.latest ? settle('stopped') : progress;
     case 'process-ended':
-      if (event.spared?.includes(errand.messageId)) return errand;
+      if (event.spared?.includes(progress.messageId)) return progress;
       if (after.info.closed) return settle('closed');
       return event.failure === undefined ? settle('stopped') : settle('failed', event.failure);
     default:
-      return errand;
+      return progress;
   }
 }
 
 /** A turn that is owed may never come, as when a run is stopped: then Claude Code goes idle instead. */
-function settleIfQuiet(errand: Errand, state: SessionState): Errand {
-  const isQuiet = !errand.inTurn && workOf(errand, state) === 0 && !(errand.owedTurn && state.busy);
-  if (!isQuiet || !errand.latest) return errand;
+function finishIfQuiet(progress: ReplyProgress, state: SessionState): ReplyProgress {
+  const isQuiet = !progress.inTurn && workOf(progress, state) === 0 && !(progress.owedTurn && state.busy);
+  if (!isQuiet || !progress.latest) return progress;
   const wasStopped =
-    errand.owedTurn &&
+    progress.owedTurn &&
     state.items.some(
-      (item) => item.kind === 'tool' && errand.calls.includes(item.id) && (item.run ?? item.task)?.status === 'stopped',
+      (item) =>
+        item.kind === 'tool' && progress.calls.includes(item.id) && (item.run ?? item.task)?.status === 'stopped',
     );
-  return { ...errand, reply: wasStopped ? { ...errand.latest, outcome: 'stopped' } : errand.latest };
+  return { ...progress, reply: wasStopped ? { ...progress.latest, outcome: 'stopped' } : progress.latest };
 }
 
-const workOf = (errand: Errand, state: SessionState): number =>
-  state.items.filter((item) => isWork(item) && errand.calls.includes(item.id)).length;
+const workOf = (progress: ReplyProgress, state: SessionState): number =>
+  state.items.filter((item) => isWork(item) && progress.calls.includes(item.id)).length;

@@ -1,6 +1,6 @@
 import { gateQuestion } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
-import { pillOf } from '../workflow/pill.ts';
+import { pillOf } from '../workflow/labels.ts';
 import type { Pill } from '../workflow/types.ts';
 import { isInFlight, isWork } from './items.ts';
 import type { ChangeSize, SessionInfo, SessionState } from './state.ts';

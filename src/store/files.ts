@@ -1,8 +1,10 @@
 import { closeSync, copyFileSync, existsSync, fsyncSync, mkdirSync, openSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { crc32 } from 'node:zlib';
 import { writeFileSync } from 'atomically';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
+import { parseJson } from '../text/json.ts';
 
 export const PRIVATE_FILE = 0o600;
 export const PRIVATE_FOLDER = 0o700;
@@ -68,4 +70,19 @@ export function refuseNewer(path: string, found: unknown, known: number): void {
   throw new NewerStore(
     `${path} is from a newer Mullion (format ${found}; this one reads ${known}). It is untouched. Upgrade Mullion to open it.`,
   );
+}
+
+const CHECKSUM = ',"crc":';
+
+/** A JSON object on one line, whose last field is a checksum of the rest. */
+export function withChecksum(value: object): string {
+  const json = JSON.stringify(value);
+  return `${json.slice(0, -1)}${CHECKSUM}${crc32(json)}}\n`;
+}
+
+/** What `seal` was given, or nothing if the line has changed since. */
+export function parseChecked(line: string): unknown {
+  const end = line.lastIndexOf(CHECKSUM);
+  const json = `${line.slice(0, end)}}`;
+  return line.slice(end) === `${CHECKSUM}${crc32(json)}}` ? parseJson(json) : undefined;
 }

@@ -95,7 +95,7 @@ export class Journal {
   turnPage(state: SessionState, event: Stamped): boolean {
     try {
       this.write('', { flush: true });
-      for (const item of state.items) if (item.page < state.page && !isOpen(item)) this.settle(item, event);
+      for (const item of state.items) if (item.page < state.page && !isOpen(item)) this.appendFinalItem(item, event);
       this.beginPage(fold(state, event));
       return true;
     } catch {
@@ -127,7 +127,7 @@ export class Journal {
     return state;
   }
 
-  keepResult(toolId: string, text: string): void {
+  saveResult(toolId: string, text: string): void {
     makeFolder(join(this.folder, 'results'));
     this.writeFile(this.resultPath(toolId), text);
   }
@@ -194,7 +194,7 @@ export class Journal {
     this.checkpointSize = this.size;
   }
 
-  private settle(item: Item, { seq, at }: Stamped): void {
+  private appendFinalItem(item: Item, { seq, at }: Stamped): void {
     this.extendFile(this.pathOf(item.page), eventLine({ type: 'item-settled', item, seq, at }), true);
   }
 

@@ -1,8 +1,7 @@
 import type { Stamped } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
-import { refuseNewer } from './files.ts';
-import { seal, unseal } from './line.ts';
+import { parseChecked, refuseNewer, withChecksum } from './files.ts';
 
 const JOURNAL_VERSION = 1;
 
@@ -20,10 +19,10 @@ export interface ParsedPage {
   readonly damaged: boolean;
 }
 
-export const eventLine = (event: Stamped): string => seal(event);
+export const eventLine = (event: Stamped): string => withChecksum(event);
 
 export const checkpointLine = (state: SessionState): string =>
-  seal({ version: JOURNAL_VERSION, state: { ...state, stream: undefined } } satisfies Checkpoint);
+  withChecksum({ version: JOURNAL_VERSION, state: { ...state, stream: undefined } } satisfies Checkpoint);
 
 /** Folds the text of a page. `rebuildStart` stands in for a checkpoint that can't be read. */
 export function parsePage(path: string, text: string, rebuildStart: () => SessionState): ParsedPage {
@@ -34,7 +33,7 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
   const events: Stamped[] = [];
   let state = start;
   for (const line of lines) {
-    const event = unseal(line) as Stamped | undefined;
+    const event = parseChecked(line) as Stamped | undefined;
     const next = event && foldStored(state, event);
     if (!event || !next) continue;
     events.push(event);
@@ -44,7 +43,7 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
 }
 
 function readCheckpoint(path: string, line: string): SessionState | undefined {
-  const checkpoint = unseal(line) as Partial<Checkpoint> | undefined;
+  const checkpoint = parseChecked(line) as Partial<Checkpoint> | undefined;
   // A version on a line that fails its checksum may itself be the damage. `state.json` has refused a newer seal by now.
   refuseNewer(path, checkpoint?.version, JOURNAL_VERSION);
   return checkpoint?.state;

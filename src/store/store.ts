@@ -2,8 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { LowSync } from 'lowdb';
-import { makeFolder, readText, replaceDamaged, writeDurably, writing } from './files.ts';
-import { seal, unseal } from './line.ts';
+import { makeFolder, parseChecked, readText, replaceDamaged, withChecksum, writeDurably, writing } from './files.ts';
 import { emptyState, STATE_VERSION, StateFile, type StoredState } from './state-file.ts';
 
 /** The state folder: `state.json`, a folder of journals, and what clients have asked to have kept. */
@@ -50,30 +49,30 @@ export class Store {
   }
 
   /** A null forgets the key. */
-  keep(key: string, value: unknown): void {
+  setClientData(key: string, value: unknown): void {
     makeFolder(join(this.folder, 'client'));
-    if (value === null || value === undefined) writing(() => rmSync(this.keptPath(key), { force: true }));
-    else writeDurably(this.keptPath(key), keptText(key, value));
+    if (value === null || value === undefined) writing(() => rmSync(this.clientDataPath(key), { force: true }));
+    else writeDurably(this.clientDataPath(key), clientDataText(key, value));
   }
 
-  kept(key: string): unknown {
-    const path = this.keptPath(key);
+  getClientData(key: string): unknown {
+    const path = this.clientDataPath(key);
     const text = readText(path);
     if (text === undefined) return null;
-    const stored = unseal(text.trimEnd()) as { value: unknown } | undefined;
+    const stored = parseChecked(text.trimEnd()) as { value: unknown } | undefined;
     if (stored) return stored.value;
-    const damaged = replaceDamaged(path, keptText(key, null));
+    const damaged = replaceDamaged(path, clientDataText(key, null));
     const notice = `A saved draft or history was damaged, and starts empty. The damaged file is ${damaged}`;
     if (!this.notices.includes(notice)) this.notices.push(notice);
     return null;
   }
 
-  private keptPath(key: string): string {
-    return join(this.folder, keptName(key));
+  private clientDataPath(key: string): string {
+    return join(this.folder, clientDataName(key));
   }
 }
 
-export const keptName = (key: string): string =>
+export const clientDataName = (key: string): string =>
   `client/${createHash('sha256').update(key).digest('hex').slice(0, 32)}.json`;
 
-const keptText = (key: string, value: unknown): string => seal({ version: STATE_VERSION, key, value });
+const clientDataText = (key: string, value: unknown): string => withChecksum({ version: STATE_VERSION, key, value });

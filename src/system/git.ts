@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
 import type { Environment } from './paths.ts';
 import { Refusal } from './refusal.ts';
-import { withUmask } from './umask.ts';
+import { withUmask } from './subprocess.ts';
 
 const NO_REPOSITORY = /^git rev-parse failed: fatal: not a git repository \(or any /;
 
@@ -32,7 +32,7 @@ export async function findRepository(folder: string): Promise<Repository | undef
 export const repositoryOf = (folder: string): Promise<Repository | undefined> =>
   findRepository(folder).catch(() => undefined);
 
-export interface GitPlace {
+export interface GitContext {
   readonly cwd: string;
   readonly env: Environment;
   /** For the files that git makes, if not the server's own. */
@@ -40,7 +40,7 @@ export interface GitPlace {
 }
 
 /** What a git command prints, or a refusal with git's own complaint. */
-export async function gitBytes({ cwd, env, umask }: GitPlace, ...args: string[]): Promise<Uint8Array> {
+export async function gitBytes({ cwd, env, umask }: GitContext, ...args: string[]): Promise<Uint8Array> {
   const result = await withUmask(umask, () =>
     execa('git', args, {
       cwd,
@@ -59,15 +59,15 @@ export async function gitBytes({ cwd, env, umask }: GitPlace, ...args: string[])
   return result.stdout;
 }
 
-export const git = async (place: GitPlace, ...args: string[]): Promise<string> =>
+export const git = async (place: GitContext, ...args: string[]): Promise<string> =>
   new TextDecoder().decode(await gitBytes(place, ...args)).replace(/\n$/, '');
 
-export const gitSucceeds = (place: GitPlace, ...args: string[]): Promise<boolean> =>
+export const gitSucceeds = (place: GitContext, ...args: string[]): Promise<boolean> =>
   gitBytes(place, ...args).then(
     () => true,
     () => false,
   );
 
 /** Null on a detached HEAD, and where git can't say. */
-export const currentBranch = async (place: GitPlace): Promise<string | null> =>
+export const currentBranch = async (place: GitContext): Promise<string | null> =>
   (await git(place, 'branch', '--show-current').catch(() => '')) || null;

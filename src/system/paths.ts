@@ -33,3 +33,6 @@ export function pathsFor(env: Environment): Paths {
 }
 
 export const homeOf = (env: Environment): string => env.HOME || homedir();
+
+/** Where Claude Code keeps its settings and conversations. */
+export const configFolder = (env: Environment): string => env.CLAUDE_CONFIG_DIR || join(homeOf(env), '.claude');

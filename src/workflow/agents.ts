@@ -1,7 +1,10 @@
-import type { Agent, AgentChange, Counts } from './types.ts';
+import type { AgentChange, Counts, WorkflowAgent } from './types.ts';
 
 /** Merges by index. An agent that no change names stays the same object, so its row need not be drawn again. */
-export function mergeAgents(agents: readonly Agent[], changes: readonly AgentChange[]): readonly Agent[] {
+export function mergeAgents(
+  agents: readonly WorkflowAgent[],
+  changes: readonly AgentChange[],
+): readonly WorkflowAgent[] {
   if (changes.length === 0) return agents;
   const merged = [...agents];
   for (const change of changes) {
@@ -13,42 +16,42 @@ export function mergeAgents(agents: readonly Agent[], changes: readonly AgentCha
   return merged;
 }
 
-const newAgent = (index: number): Agent => ({ index, label: `agent ${index}`, state: 'queued' });
+const newAgent = (index: number): WorkflowAgent => ({ index, label: `agent ${index}`, state: 'queued' });
 
 /** Not a spread with fields added, which gives each agent a hidden class of its own and makes every pass over them slow. */
-function mergeAgent(agent: Agent, change: AgentChange): Agent {
+function mergeAgent(agent: WorkflowAgent, change: AgentChange): WorkflowAgent {
   const fields = new Map<string, unknown>(Object.entries(agent));
   for (const [field, value] of Object.entries(change)) {
     if (value === null) fields.delete(field);
     else if (value !== undefined) fields.set(field, value);
   }
-  return Object.fromEntries(fields) as Record<string, unknown> & Agent;
+  return Object.fromEntries(fields) as Record<string, unknown> & WorkflowAgent;
 }
 
 /** Only the part of a report that is news, so that stored and sent bytes grow with the changes. */
-export function newsOf(agents: readonly Agent[], reported: readonly AgentChange[]): AgentChange[] {
+export function agentChanges(agents: readonly WorkflowAgent[], reported: readonly AgentChange[]): AgentChange[] {
   return reported.flatMap((report) => {
     const known = agentAt(agents, report.index);
     const news = Object.entries(report).filter(
-      ([field, value]) => value !== undefined && value !== (known?.[field as keyof Agent] ?? null),
+      ([field, value]) => value !== undefined && value !== (known?.[field as keyof WorkflowAgent] ?? null),
     );
     return news.length > 0 ? [{ index: report.index, ...Object.fromEntries(news) }] : [];
   });
 }
 
-export function agentAt(agents: readonly Agent[], index: number): Agent | undefined {
+export function agentAt(agents: readonly WorkflowAgent[], index: number): WorkflowAgent | undefined {
   const agent = agents[positionOf(agents, index)];
   return agent?.index === index ? agent : undefined;
 }
 
 /** The first failed agent after this index, going round at the end. */
-export function nextFailure(agents: readonly Agent[], after: number): Agent | undefined {
+export function nextFailure(agents: readonly WorkflowAgent[], after: number): WorkflowAgent | undefined {
   const failed = agents.filter(({ state }) => state === 'failed');
   return failed.find(({ index }) => index > after) ?? failed[0];
 }
 
 /** Where the agent with this index stands, or would. */
-function positionOf(agents: readonly Agent[], index: number): number {
+function positionOf(agents: readonly WorkflowAgent[], index: number): number {
   let [low, high] = [0, agents.length];
   while (low < high) {
     const middle = (low + high) >>> 1;
@@ -58,7 +61,7 @@ function positionOf(agents: readonly Agent[], index: number): number {
   return low;
 }
 
-export function countAgents(agents: readonly Agent[]): Counts {
+export function countAgents(agents: readonly WorkflowAgent[]): Counts {
   const counts = { queued: 0, running: 0, done: 0, failed: 0, stopped: 0 };
   for (const { state } of agents) counts[state]++;
   return counts;
@@ -69,4 +72,5 @@ export const finishedOf = (counts: Counts): number => counts.done + counts.faile
 
 export const totalOf = (counts: Counts): number => Object.values(counts).reduce((sum, count) => sum + count);
 
-export const isUnfinished = ({ state }: Pick<Agent, 'state'>): boolean => state === 'queued' || state === 'running';
+export const isUnfinished = ({ state }: Pick<WorkflowAgent, 'state'>): boolean =>
+  state === 'queued' || state === 'running';

@@ -1,5 +1,5 @@
 import { countAgents, isUnfinished, mergeAgents } from './agents.ts';
-import type { Agent, Outcome, Run, RunChange, RunStatus, Task, TaskChange } from './types.ts';
+import type { Outcome, Run, RunChange, RunStatus, Task, TaskChange, WorkflowAgent } from './types.ts';
 
 const RECENT_CALLS = 3;
 
@@ -36,13 +36,14 @@ function withStatus(run: Run, status: RunStatus, at: number): Run {
 }
 
 function settle(run: Run): Run {
-  const stop = (agent: Agent): Agent => (wasCutOff(agent, run) ? { ...agent, state: 'stopped' } : agent);
+  const stop = (agent: WorkflowAgent): WorkflowAgent =>
+    wasCutOff(agent, run) ? { ...agent, state: 'stopped' } : agent;
   const agents = hasEnded(run.status) ? run.agents.map(stop) : run.agents;
   return { ...run, agents, counts: countAgents(agents) };
 }
 
 /** Where Claude Code doesn't say that an error came from stopping the run, the missing duration does. */
-function wasCutOff(agent: Agent, run: Run): boolean {
+function wasCutOff(agent: WorkflowAgent, run: Run): boolean {
   const failedMidway = agent.state === 'failed' && agent.startedAt !== undefined && agent.durationMs === undefined;
   return isUnfinished(agent) || (run.status === 'stopped' && failedMidway);
 }

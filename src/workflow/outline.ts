@@ -1,15 +1,14 @@
 import { countAgents } from './agents.ts';
-import { agentElapsed } from './clock.ts';
-import { type Group, groupsOf } from './groups.ts';
-import type { Agent, AgentState, Counts, Run } from './types.ts';
-import { noteOf } from './words.ts';
+import { noteOf } from './labels.ts';
+import { agentElapsed } from './timeline.ts';
+import type { AgentState, Counts, Run, WorkflowAgent } from './types.ts';
 
 /** One line of a run's tree. */
 export type Line =
   /** `folded` counts its agents that have no line of their own, and `cached` those of them that a resume reused. */
   | { readonly kind: 'phase'; readonly group: Group; readonly folded: Counts; readonly cached: number }
-  | { readonly kind: 'agent'; readonly agent: Agent }
-  | { readonly kind: 'note'; readonly agent: Agent; readonly text: string }
+  | { readonly kind: 'agent'; readonly agent: WorkflowAgent }
+  | { readonly kind: 'note'; readonly agent: WorkflowAgent; readonly text: string }
   | { readonly kind: 'more'; readonly phases: number };
 
 /** A card shows every agent of a run up to this size. */
@@ -30,7 +29,7 @@ export function cardOutline(run: Run): readonly Line[] {
 
 /** The phases, with as many of the slowest agents as make up `height` lines. */
 export function slowestOutline(run: Run, now: number, height: number): readonly Line[] {
-  const time = (agent: Agent): number => agentElapsed(agent, run, now) ?? 0;
+  const time = (agent: WorkflowAgent): number => agentElapsed(agent, run, now) ?? 0;
   const room = Math.max(0, height - Math.min(run.phases.length, MOST_PHASES) - 1);
   const slowest = run.agents.toSorted((a, b) => time(b) - time(a)).slice(0, room);
   return briefOutline(run, new Set(slowest), () => false).slice(0, height);
@@ -38,16 +37,16 @@ export function slowestOutline(run: Run, now: number, height: number): readonly 
 
 /** Every phase, and every agent that is in the given state, or in any. */
 export function fullOutline(run: Run, only: AgentState | undefined, withNotes: boolean): readonly Line[] {
-  const isShown = ({ state }: Agent): boolean => only === undefined || state === only;
+  const isShown = ({ state }: WorkflowAgent): boolean => only === undefined || state === only;
   return groupsOf(run).flatMap((group) => groupLines(group, isShown, () => withNotes));
 }
 
-type Test = (agent: Agent) => boolean;
+type Test = (agent: WorkflowAgent) => boolean;
 
 const isOrWasAtWork: Test = ({ state, startedAt }) =>
   state === 'running' || (state === 'stopped' && startedAt !== undefined);
 
-function briefOutline(run: Run, shown: ReadonlySet<Agent>, isNoted: Test): readonly Line[] {
+function briefOutline(run: Run, shown: ReadonlySet<WorkflowAgent>, isNoted: Test): readonly Line[] {
   const groups = groupsOf(run);
   const isShown: Test = (agent) => shown.has(agent);
   const reached = groups.findLastIndex(({ agents }) => agents.length > 0);
@@ -69,4 +68,22 @@ function groupLines(group: Group, isShown: Test, isNoted: Test): Line[] {
     if (text) lines.push({ kind: 'note', agent, text });
   }
   return lines;
+}
+
+export interface Group {
+  /** Missing for a run that has no phases, whose agents need no heading. */
+  readonly title?: string;
+  readonly agents: readonly WorkflowAgent[];
+}
+
+const NO_PHASE = 'Other';
+
+/** Every declared phase in order, reached or not, and then the agents that have none. */
+export function groupsOf({ phases, agents }: Run): readonly Group[] {
+  const members = new Map<number | undefined, WorkflowAgent[]>(phases.map(({ index }) => [index, []]));
+  const others: WorkflowAgent[] = [];
+  for (const agent of agents) (members.get(agent.phase) ?? others).push(agent);
+  const groups = phases.map(({ index, title }) => ({ title, agents: members.get(index) ?? [] }));
+  if (others.length === 0) return groups;
+  return [...groups, { title: phases.length > 0 ? NO_PHASE : undefined, agents: others }];
 }

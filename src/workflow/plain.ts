@@ -1,8 +1,8 @@
 import { formatClock, oneLine } from '../text/format.ts';
-import { elapsed } from './clock.ts';
-import { groupsOf } from './groups.ts';
-import type { Agent, Run } from './types.ts';
-import { AGENT_MARKS, cellsOf, noteOf, progressText, tokensText } from './words.ts';
+import { AGENT_MARKS, cellsOf, noteOf, progressText, tokensText } from './labels.ts';
+import { groupsOf } from './outline.ts';
+import { elapsed } from './timeline.ts';
+import type { Run, WorkflowAgent } from './types.ts';
 
 /** The whole of a run as plain text, with every agent. */
 export function runText(run: Run, now: number): string {
@@ -18,7 +18,7 @@ export function runText(run: Run, now: number): string {
   ].join('\n');
 }
 
-function agentLines(agent: Agent, run: Run, now: number): string[] {
+function agentLines(agent: WorkflowAgent, run: Run, now: number): string[] {
   const { label, ...cells } = cellsOf(agent, run, now);
   const facts = [agent.state, ...Object.values(cells)].filter(Boolean).join(' · ');
   const note = noteOf(agent);

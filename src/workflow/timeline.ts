@@ -1,8 +1,21 @@
-import { agentElapsed, elapsed } from './clock.ts';
-import type { Agent, Run } from './types.ts';
+import type { Run, WorkflowAgent } from './types.ts';
+
+type Timed = Pick<Run, 'startedAt' | 'haltedAt'>;
+
+/** How long a run or a task has taken. `now` is by the server's clock, as all their times are. */
+export const elapsed = ({ startedAt, haltedAt }: Timed, now: number): number =>
+  Math.max(0, (haltedAt ?? now) - startedAt);
+
+/** An agent's own duration once it has one, and until then the time since it started. */
+export function agentElapsed(agent: WorkflowAgent, { haltedAt }: Timed, now: number): number | undefined {
+  if (agent.durationMs !== undefined) return agent.durationMs;
+  const isTimedByRun = agent.state === 'running' || agent.state === 'stopped';
+  if (!isTimedByRun || agent.startedAt === undefined) return undefined;
+  return elapsed({ startedAt: agent.startedAt, haltedAt }, now);
+}
 
 /** When something was queued, began and ended, in milliseconds from the start of its run. */
-export interface Stretch {
+export interface Interval {
   readonly queued: number;
   readonly from: number;
   readonly to: number;
@@ -15,25 +28,25 @@ export interface Bar {
   readonly working: number;
 }
 
-export function agentStretch(agent: Agent, run: Run, now: number): Stretch {
+export function agentInterval(agent: WorkflowAgent, run: Run, now: number): Interval {
   const from = agent.startedAt === undefined ? elapsed(run, now) : agent.startedAt - run.startedAt;
   const queued = agent.queuedAt === undefined ? from : agent.queuedAt - run.startedAt;
   return { queued, from, to: from + (agentElapsed(agent, run, now) ?? 0) };
 }
 
 /** From the first agent's start to the last one's end, or nothing before any has started. */
-export function groupStretch(agents: readonly Agent[], run: Run, now: number): Stretch | undefined {
+export function groupInterval(agents: readonly WorkflowAgent[], run: Run, now: number): Interval | undefined {
   let [from, to] = [Infinity, -Infinity];
   for (const agent of agents) {
     if (agent.startedAt === undefined) continue;
-    const stretch = agentStretch(agent, run, now);
+    const stretch = agentInterval(agent, run, now);
     [from, to] = [Math.min(from, stretch.from), Math.max(to, stretch.to)];
   }
   return from <= to ? { queued: from, from, to } : undefined;
 }
 
 /** Work takes at least one cell, however short it was. */
-export function barOf({ queued, from, to }: Stretch, total: number, cells: number): Bar {
+export function barOf({ queued, from, to }: Interval, total: number, cells: number): Bar {
   const cellAt = (time: number, last: number): number =>
     Math.max(0, Math.min(last, Math.round((time / Math.max(1, total)) * cells)));
   const least = to > from ? Math.min(1, cells) : 0;

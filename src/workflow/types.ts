@@ -2,13 +2,13 @@ export type AgentState = 'queued' | 'running' | 'done' | 'failed' | 'stopped';
 export type Outcome = 'completed' | 'failed' | 'stopped';
 export type RunStatus = 'running' | 'paused' | Outcome;
 
-export interface Phase {
+export interface RunPhase {
   readonly index: number;
   readonly title: string;
 }
 
 /** One agent of a run. Its times are by the server's clock. */
-export interface Agent {
+export interface WorkflowAgent {
   readonly index: number;
   readonly label: string;
   readonly state: AgentState;
@@ -34,8 +34,10 @@ export interface Agent {
 }
 
 /** The fields of an agent that changed. Null removes one, unless every agent has it. */
-export type AgentChange = Pick<Agent, 'index'> & {
-  readonly [Field in keyof Agent]?: undefined extends Agent[Field] ? Agent[Field] | null : Agent[Field];
+export type AgentChange = Pick<WorkflowAgent, 'index'> & {
+  readonly [Field in keyof WorkflowAgent]?: undefined extends WorkflowAgent[Field]
+    ? WorkflowAgent[Field] | null
+    : WorkflowAgent[Field];
 };
 
 export type Counts = Readonly<Record<AgentState, number>>;
@@ -54,7 +56,7 @@ export interface RunFacts {
   readonly transcriptDir?: string;
   readonly outputFile?: string;
   /** In declared order. */
-  readonly phases: readonly Phase[];
+  readonly phases: readonly RunPhase[];
   readonly tokens: number;
   /** What the script threw. */
   readonly error?: string;
@@ -66,7 +68,7 @@ export interface Run extends RunFacts {
   /** Where its clocks stand still: at its end, or for as long as it is paused. */
   readonly haltedAt?: number;
   /** In order of index. */
-  readonly agents: readonly Agent[];
+  readonly agents: readonly WorkflowAgent[];
   readonly counts: Counts;
 }
 
@@ -83,7 +85,7 @@ export type RunChange =
       readonly kind: 'ended';
       readonly facts?: Partial<RunFacts>;
       readonly status: Outcome;
-      readonly agents: readonly Agent[];
+      readonly agents: readonly WorkflowAgent[];
     };
 
 export interface TaskFacts {
@@ -125,29 +127,29 @@ export interface Pill {
 }
 
 /** One entry of an agent's own conversation. */
-export type Entry =
+export type AgentEntry =
   /** An `error` is a tool's, and a `failure` is the API's in place of a reply. */
   | { readonly kind: 'prompt' | 'text' | 'output' | 'error' | 'failure'; readonly text: string }
   | { readonly kind: 'call'; readonly name: string; readonly text: string };
 
-export interface Conversation {
-  readonly entries: readonly Entry[];
+export interface AgentConversation {
+  readonly entries: readonly AgentEntry[];
   /** Where to read on from. */
   readonly next: number;
 }
 
 /** A run in a list, with where its card is. */
-export interface Listing extends Pick<Run, 'name' | 'status' | 'startedAt' | 'haltedAt' | 'counts'> {
+export interface RunListing extends Pick<Run, 'name' | 'status' | 'startedAt' | 'haltedAt' | 'counts'> {
   readonly session: string;
   readonly page: number;
   readonly id: string;
 }
 
 /** Something read from Claude Code's files, or why it could not be. */
-export type Reading<Value> = { readonly value: Value } | { readonly problem: string };
+export type ReadResult<Value> = { readonly value: Value } | { readonly problem: string };
 
 /** What a finished run returned, and its `log()` lines. */
-export interface Report {
+export interface RunReport {
   readonly result: string | null;
   readonly logs: readonly string[];
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seal } from '../../src/store/line.ts';
+import { withChecksum } from '../../src/store/files.ts';
 import { createWorld } from '../support/index.ts';
 import { filesIn } from './support/files.ts';
 import { endServer } from './support/server.ts';
@@ -83,6 +83,6 @@ test('a store from a newer version is refused, and not a byte of it changes', as
   expect((await world.tryCli('doctor')).stdout).toMatch(/✕ Store .*newer Mullion/);
 
   writeFileSync(index, whole);
-  writeFileSync(page, seal({ version: 99 }));
+  writeFileSync(page, withChecksum({ version: 99 }));
   await expectRefusal();
 });

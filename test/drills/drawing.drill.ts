@@ -1,7 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seal } from '../../src/store/line.ts';
+import { withChecksum } from '../../src/store/files.ts';
 import { createWorld, Hold } from '../support/index.ts';
 import { endServer } from './support/server.ts';
 
@@ -22,7 +22,7 @@ test('a fault in drawing one item costs that item alone', async () => {
   const { id } = await world.json('new', '--name', 'main');
   await endServer(world);
   const events = UNDRAWABLE.flatMap((item, index) => [...item, say(`After ${index}.`)]);
-  const lines = events.map((event, index) => seal({ ...event, seq: 100 + index, at: Date.now() }));
+  const lines = events.map((event, index) => withChecksum({ ...event, seq: 100 + index, at: Date.now() }));
   appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), lines.join(''));
 
   const terminal = world.open(['attach', 'main'], { cols: 120, rows: 40 });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { MAX_GATE_LENGTH } from '../../src/gate/parse.ts';
+import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, until } from '../support/index.ts';
 import { kill } from '../support/processes.ts';

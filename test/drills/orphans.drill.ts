@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { conversationFile } from '../../src/session/claude/files.ts';
-import { seal } from '../../src/store/line.ts';
+import { withChecksum } from '../../src/store/files.ts';
 import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../support/index.ts';
 import { kill } from '../support/processes.ts';
 import { connect, endServer } from './support/server.ts';
@@ -52,7 +52,7 @@ test('what a killed server or Claude Code left running is ended, and never a pro
   const bystander = world.run('sleep', ['900'], { reject: false });
   const process = { ...state.process, pid: bystander.pid };
   const event = { type: 'process-started', process, seq: state.seq + 100, at: Date.now() };
-  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(event));
+  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), withChecksum(event));
   expect(await world.session('main')).toMatchObject({ status: 'failed' });
   expect(survivorsOf(family)).toEqual([]);
   expect(isAlive(bystander.pid)).toBe(true);
@@ -79,7 +79,7 @@ test('a session whose server died while closing it is settled when it is reopene
   await world.waitForStatus('main', 'waiting');
   await world.killServer();
   const closing = { type: 'configured', patch: { closed: true }, seq: 100, at: Date.now() };
-  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), seal(closing));
+  appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), withChecksum(closing));
   expect(await world.json('ls')).toEqual([]);
   await (await connect(world)).request('reopen', { id });
   expect(await world.session('main')).toMatchObject({ id, status: 'failed', questions: [] });

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { openLink, whenUp } from '../../src/link/open.ts';
 import { RETRIED_METHODS } from '../../src/server/contract.ts';
-import { methods } from '../../src/server/methods/index.ts';
+import { methods } from '../../src/server/rpc/methods/index.ts';
 import { bash, createWorld } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
 import { until } from '../support/until.ts';
@@ -64,13 +64,13 @@ test('a request that the network delivers after its client gave up is refused', 
   const deliver = box.network.stall();
   const calls = [
     link.call('rename', { session: id, name: 'late' }),
-    link.call('keep', { key: 'arrived', value: true }),
+    link.call('setClientData', { key: 'arrived', value: true }),
   ];
   await expect(Promise.all(calls)).rejects.toThrow('No answer');
 
   const onBox = await linkTo(box, '', false);
   deliver();
-  await until(() => onBox.call('kept', { key: 'arrived' }));
+  await until(() => onBox.call('getClientData', { key: 'arrived' }));
   expect(await box.json('ls')).toMatchObject([{ name: 'far' }]);
 });
 
@@ -118,8 +118,9 @@ test("a start-up file's background job can print all the time, and can't hold th
   const box = await createHost(local, 'box', { startUp: chatter });
   const link = await linkTo(local, 'box', true);
   const value = 'é漢 text '.repeat(500_000);
-  await link.call('keep', { key: 'large', value });
-  for (let round = 0; round < 3; round++) expect((await link.call('kept', { key: 'large' })) === value).toBe(true);
+  await link.call('setClientData', { key: 'large', value });
+  for (let round = 0; round < 3; round++)
+    expect((await link.call('getClientData', { key: 'large' })) === value).toBe(true);
   expect(box.network.connections).toBe(1);
 
   const broken = new Promise((resolve) => link.onStatus(resolve));

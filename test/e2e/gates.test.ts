@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { CLICK_GUARD_MS } from '../../src/app/band/question-view.tsx';
+import { CLICK_GUARD_MS } from '../../src/app/panes/session/band/question-view.tsx';
 import { findClaude } from '../../src/session/claude/binary.ts';
 import { MENU_TEXT, printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';

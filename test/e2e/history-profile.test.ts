@@ -129,7 +129,7 @@ test('/logout signs out of the session’s profile, and not the caller’s', asy
   const login = JSON.stringify({ claudeAiOauth: { accessToken: 'scripted', scopes: ['user:inference'] } });
   const folders = [profile, join(world.home, '.claude')];
   for (const folder of folders) writeFiles(folder, { '.credentials.json': login });
-  await world.cli('enter', 'logout', 'main');
+  await world.cli('handoff', 'logout', 'main');
   const isSignedIn = (folder) =>
     statSync(join(folder, '.credentials.json'), { throwIfNoEntry: false })?.size === login.length;
   expect(folders.map(isSignedIn)).toEqual([false, true]);

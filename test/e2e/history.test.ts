@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { readSavedCost } from '../../src/session/claude/conversations/cost.ts';
 import { conversationFile } from '../../src/session/claude/files.ts';
-import { readSavedCost } from '../../src/session/claude/history/cost.ts';
 import { call, prompt, reply, result, turns, writeConversation } from '../support/conversation.ts';
 import { createWorld, Hold, tool, workflow } from '../support/index.ts';
 import { keyBytes } from '../support/keys.ts';

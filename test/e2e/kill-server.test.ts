@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { openLink } from '../../src/link/open.ts';
-import { keptName } from '../../src/store/store.ts';
+import { clientDataName } from '../../src/store/store.ts';
 import { bash, createWorld } from '../support/index.ts';
 import { familyOf, survivorsOf } from '../support/processes.ts';
 import { createHost } from '../support/ssh.ts';
@@ -23,10 +23,10 @@ async function startWork(world) {
 /** Blocks the server in a read that never returns, as a dead network disk would. */
 async function freeze(world) {
   const link = openLink('', { config: DEFAULT_CONFIG, env: world.env, persistent: false });
-  await link.call('keep', { key: 'other', value: 1 });
-  const fifo = join(world.state, keptName('stuck'));
+  await link.call('setClientData', { key: 'other', value: 1 });
+  const fifo = join(world.state, clientDataName('stuck'));
   await world.run('mkfifo', [fifo]);
-  link.call('kept', { key: 'stuck' }).catch(() => {});
+  link.call('getClientData', { key: 'stuck' }).catch(() => {});
   const writer = await open(fifo, 'w');
   onTestFinished(() => writer.close());
   link.close();

@@ -29,7 +29,7 @@ test('on a Mac, a date in Claude Code’s registry tells it from a later process
   await startMacServer(world);
   vi.stubEnv('MULLION_TEST_MAC', world.env.MULLION_TEST_MAC).resetModules();
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { runningClaudes } = await import('../../src/session/claude/history/running.ts');
+  const { runningClaudes } = await import('../../src/session/claude/conversations/running.ts');
   const pid = world.serverPid();
   const startIn = async (TZ) => (await world.run('ps', ['-o', 'lstart=', '-p', String(pid)], { env: { TZ } })).stdout;
   const starts = {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { CLICK_GUARD_MS } from '../../src/app/band/question-view.tsx';
+import { CLICK_GUARD_MS } from '../../src/app/panes/session/band/question-view.tsx';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
 
 const options = (...labels) => labels.map((label) => ({ label, description: `Use ${label}` }));

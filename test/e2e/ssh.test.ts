@@ -137,12 +137,12 @@ test('a link that goes silent is noticed, a call in flight is given up, and retr
   box.network.restore();
   expect(link.status).toEqual({ state: 'down', reason: 'No answer for 5 seconds.', needsUser: false });
   expect(Date.now() - cutAt).toBeLessThan(10_000);
-  const kept = ['first', 'second'].map((value) => link.call('keep', { key: 'note', value }));
+  const kept = ['first', 'second'].map((value) => link.call('setClientData', { key: 'note', value }));
 
   expect(await created).toContain('The link to box broke before the answer came.');
   await Promise.all(kept);
   expect(await box.json('ls')).toHaveLength(1);
-  expect(await link.call('kept', { key: 'note' })).toBe('second');
+  expect(await link.call('getClientData', { key: 'note' })).toBe('second');
 });
 
 test('an upload that takes longer than a silence may is not taken for one', async () => {
@@ -152,6 +152,6 @@ test('an upload that takes longer than a silence may is not taken for one', asyn
   await whenUp(link);
   box.network.uploadRate = 100_000;
 
-  await link.call('keep', { key: 'draft', value: randomUUID().repeat(25_000) });
+  await link.call('setClientData', { key: 'draft', value: randomUUID().repeat(25_000) });
   expect(box.network.connections).toBe(1);
 });

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { REPLY_LIMIT } from '../../src/thread/report.ts';
+import { REPLY_LIMIT } from '../../src/thread/relay.ts';
 import { UNATTENDED_ROUNDS } from '../../src/thread/round.ts';
 import { bash, createWorld, Hold, tool, until, workflow } from '../support/index.ts';
 
@@ -232,7 +232,7 @@ test('the reply is the one to this message, after its workflow, whatever server 
     name: 'review',
     phases: { Scan: [{ label: 'bugs', steps: [{ text: 'None.', hold: agent }] }] },
   });
-  world.model.on('My own errand', [{ tools: [bash('true')], hold: earlier }, 'An unrelated reply.']);
+  world.model.on('My own target', [{ tools: [bash('true')], hold: earlier }, 'An unrelated reply.']);
   world.model.on('Your turn', ['The right reply.']);
   world.model.on('Review it', [{ tools: [review] }, 'Launched.', 'The review is clean.']);
   world.model.on('Serve it', [
@@ -240,7 +240,7 @@ test('the reply is the one to this message, after its workflow, whatever server 
     'Serving.',
   ]);
   world.model.on('Split it', sending(send('busy', 'Your turn'), send('runs', 'Review it'), send('serves', 'Serve it')));
-  await world.cli('send', 'busy', 'My own errand');
+  await world.cli('send', 'busy', 'My own target');
   await earlier.reached;
   await world.cli('send', 'lead', 'Split it', '--wait');
   earlier.release();

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutGate, stripGates } from '../../src/gate/cut.ts';
-import { MAX_GATE_LENGTH } from '../../src/gate/parse.ts';
+import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
 import { EVERY_FIELD, gateOf, MENU_TEXT, option, printed, RELEASE, ROLLBACK } from './samples.ts';
 
 const NOTE =

@@ -1,4 +1,4 @@
-import { parseGate } from '../../src/gate/parse.ts';
+import { parseGate } from '../../src/gate/gate.ts';
 
 export const option = (key, head, more = {}) => ({
   key,

@@ -50,9 +50,9 @@ test('a server that dies is started again, and one that was ended is not', async
   const world = await createWorld();
   const link = linkTo(world);
   const first = await whenUp(link);
-  await link.call('keep', { key: 'draft', value: 'a\rb' });
+  await link.call('setClientData', { key: 'draft', value: 'a\rb' });
   await world.killServer();
-  expect(await link.call('kept', { key: 'draft' })).toBe('a\rb');
+  expect(await link.call('getClientData', { key: 'draft' })).toBe('a\rb');
   expect(link.status.greeting.pid).not.toBe(first.pid);
 
   await world.cli('kill-server');

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StreamMessageReader } from 'vscode-jsonrpc/node';
 import { LAST_PACKET, PacketReader, toPackets } from '../../src/link/ssh/packets.ts';
-import { frameOf } from '../../src/server/wire/frames.ts';
+import { frameOf } from '../../src/server/rpc/frames.ts';
 import { SEED } from '../drills/support/seed.ts';
 
 const bytes = (maxLength) => fc.uint8Array({ maxLength, size: 'max' }).map((array) => Buffer.from(array));

@@ -1,7 +1,7 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { ownUiArguments } from '../../src/session/claude/history/own-ui.ts';
-import { wholeImport } from '../../src/session/fold-history.ts';
+import { ownUiArguments } from '../../src/session/claude/conversations/own-ui.ts';
+import { wholeImport } from '../../src/session/fold-rewind.ts';
 import { itemsMarkdown } from '../../src/session/markdown.ts';
 import { claudeSays, foldEvents, stateAfter, userSays } from '../support/session.ts';
 

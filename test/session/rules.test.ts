@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { liftFlags } from '../../src/session/claude/flags.ts';
-import { modesAfter } from '../../src/session/modes.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../src/session/naming.ts';
-import { PERMISSION_MODES } from '../../src/session/state.ts';
+import { modesAfter, PERMISSION_MODES } from '../../src/session/state.ts';
 import { statusOf } from '../../src/session/summary.ts';
 import { claudeSays, stateAfter, userSays } from '../support/session.ts';
 

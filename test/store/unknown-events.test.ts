@@ -1,13 +1,13 @@
 import { appendFileSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { Recorder } from '../../src/server/sessions/recorder.ts';
+import { withChecksum } from '../../src/store/files.ts';
 import { Journal } from '../../src/store/journal.ts';
-import { seal } from '../../src/store/line.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { stateAfter } from '../support/session.ts';
 
-const said = (text, seq) => seal({ type: 'said', kind: 'text', text, seq, at: seq });
-const unknown = (seq) => seal({ type: 'from-a-later-version', detail: [1], seq, at: seq });
+const said = (text, seq) => withChecksum({ type: 'said', kind: 'text', text, seq, at: seq });
+const unknown = (seq) => withChecksum({ type: 'from-a-later-version', detail: [1], seq, at: seq });
 
 function journalWith(...lines) {
   const folder = scratchFolder();

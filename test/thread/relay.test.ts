@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { delegation, report } from '../../src/thread/relay.ts';
-import { REPLY_LIMIT, repliesToReport, startOfReply } from '../../src/thread/report.ts';
+import { delegation, REPLY_LIMIT, repliesToReport, report, startOfReply } from '../../src/thread/relay.ts';
 
 const entry = (name: string, text: string) => ({ from: { id: name, name }, outcome: 'finished', text }) as const;
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { mergeAgents, newsOf } from '../../src/workflow/agents.ts';
-import { agentElapsed, elapsed } from '../../src/workflow/clock.ts';
+import { agentChanges, mergeAgents } from '../../src/workflow/agents.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../../src/workflow/fold.ts';
-import { pillOf } from '../../src/workflow/pill.ts';
+import { pillOf } from '../../src/workflow/labels.ts';
 import { canResume, resumeRequest } from '../../src/workflow/resume.ts';
+import { agentElapsed, elapsed } from '../../src/workflow/timeline.ts';
 import { START } from '../support/session.ts';
 import { phases, runWith, statesOf } from './runs.ts';
 
@@ -30,7 +30,7 @@ test('the news of any reports gives the same agents as the reports, in order of 
   fc.assert(
     fc.property(fc.array(report), (reports) => {
       const whole = reports.reduce(mergeAgents, []);
-      expect(reports.reduce((agents, next) => mergeAgents(agents, newsOf(agents, next)), [])).toEqual(whole);
+      expect(reports.reduce((agents, next) => mergeAgents(agents, agentChanges(agents, next)), [])).toEqual(whole);
       expect(whole).toEqual(whole.toSorted((a, b) => a.index - b.index));
     }),
   );

@@ -1,7 +1,7 @@
 // Runs for tests: replayed from recordings of the real Claude Code, or made up.
 import { readFileSync } from 'node:fs';
+import { translate } from '../../src/session/claude/stream/translate.ts';
 import { translateTask } from '../../src/session/claude/tasks/translate.ts';
-import { translate } from '../../src/session/claude/translate.ts';
 import { foldRun } from '../../src/workflow/fold.ts';
 import { foldEvents, START, stateAfter } from '../support/session.ts';
 

@@ -4,7 +4,7 @@ import { workingFolder } from '../../session/location.ts';
 import { folderLabel } from '../model/labels.ts';
 import { groupSessions } from '../model/order.ts';
 import type { Session } from '../model/session.ts';
-import { offerInput } from '../pane.ts';
+import { offerInput } from '../panes/session/session-pane.ts';
 import type { PickerEntry, Ui } from '../ui.ts';
 
 export interface Place {

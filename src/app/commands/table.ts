@@ -1,10 +1,10 @@
-import { composerCommands } from '../composer/commands.ts';
 import { addFolderCommand } from '../controls/add-folder.ts';
 import { backgroundCommand } from '../controls/background.ts';
 import { controlCommands } from '../controls/commands.ts';
 import { historyCommands } from '../history/commands.ts';
+import { composerCommands } from '../panes/session/composer/commands.ts';
+import { transcriptCommands } from '../panes/session/transcript/commands.ts';
 import { threadCommands } from '../thread/commands.ts';
-import { transcriptCommands } from '../transcript/commands.ts';
 import { workflowCommands } from '../workflow/commands.ts';
 import { worktreeCommands } from '../worktree/commands.ts';
 import type { Command } from './command.ts';

@@ -1,8 +1,8 @@
-import { OWN_UI_COMMANDS } from '../../session/errands.ts';
+import { OWN_UI_COMMANDS } from '../../session/slash-commands.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import { exportTranscript } from './export.ts';
 import { duplicate, fork, rewind } from './going-back.ts';
-import { handOver, offerOwnUi, showResumeCommand } from './hand-over.ts';
+import { handOff, offerOwnUi, showResumeCommand } from './handoff.ts';
 import { openHistory } from './picker.ts';
 
 const group = 'Conversation';
@@ -32,7 +32,7 @@ export const historyCommands: readonly Command[] = [
     group,
     keys: ['e'],
     slash: ['claude'],
-    run: inPane((pane) => handOver(pane, 'claude')),
+    run: inPane((pane) => handOff(pane, 'claude')),
   },
   {
     id: 'resume-command',
@@ -54,20 +54,20 @@ export const historyCommands: readonly Command[] = [
     group,
     keys: ['!'],
     slash: ['shell'],
-    run: inPane((pane) => handOver(pane, 'shell')),
+    run: inPane((pane) => handOff(pane, 'shell')),
   },
   {
     id: 'login',
     title: 'Sign in to Claude Code',
     group,
     slash: ['login'],
-    run: inPane((pane) => handOver(pane, 'login')),
+    run: inPane((pane) => handOff(pane, 'login')),
   },
   {
     id: 'logout',
     title: 'Sign out of Claude Code',
     group,
     slash: ['logout'],
-    run: inPane((pane) => handOver(pane, 'logout')),
+    run: inPane((pane) => handOff(pane, 'logout')),
   },
 ];

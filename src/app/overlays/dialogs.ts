@@ -2,9 +2,9 @@ import type { Step, StepAnswer } from '../../question/question.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapText } from '../../screen/text/wrap.ts';
 import { printable } from '../../text/printable.ts';
-import { QuestionView } from '../band/question-view.tsx';
-import { TextField } from '../composer/field.ts';
 import { ruleRows } from '../frame/region.ts';
+import { QuestionView } from '../panes/session/band/question-view.tsx';
+import { TextField } from '../panes/session/composer/field.ts';
 import type { Ui } from '../ui.ts';
 
 export interface PromptOptions {

@@ -6,8 +6,8 @@ import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../screen
 import { DIM } from '../../screen/text/spans.ts';
 import { errorText, oneLine } from '../../text/format.ts';
 import { printable } from '../../text/printable.ts';
-import { TextField } from '../composer/field.ts';
 import { ruleRows } from '../frame/region.ts';
+import { TextField } from '../panes/session/composer/field.ts';
 import type { Overlay, Picker, PickerEntry, Ui } from '../ui.ts';
 import { scrollStep } from './reader.ts';
 

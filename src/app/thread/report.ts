@@ -1,7 +1,7 @@
 import { OUTCOME_MARKS } from '../../components/thread/report-card.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { oneLine } from '../../text/format.ts';
-import { wordsOfEntry } from '../../thread/report.ts';
+import { wordsOfEntry } from '../../thread/relay.ts';
 import type { ReportEntry } from '../../thread/types.ts';
 import type { Pane, PickerEntry } from '../ui.ts';
 

@@ -1,6 +1,6 @@
 import { nextFailure } from '../../workflow/agents.ts';
 import { fullOutline, type Line } from '../../workflow/outline.ts';
-import type { Agent, AgentState, Run } from '../../workflow/types.ts';
+import type { AgentState, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { cycle } from './cycle.ts';
 import { memo } from './memo.ts';
 import { clamp, Scroll } from './scroll.ts';
@@ -13,15 +13,15 @@ const MARGIN = 2;
 export class AgentList {
   only: AgentState | undefined;
   /** The agent under the cursor when the list was last shown. */
-  selected: Agent | undefined;
+  selected: WorkflowAgent | undefined;
   private chosen: number | undefined;
-  private listed: readonly Agent[] = [];
+  private listed: readonly WorkflowAgent[] = [];
   private readonly scroll = new Scroll();
   private readonly outline = memo((run: Run, only: AgentState | undefined, withNotes: boolean) => {
     const lines = fullOutline(run, only, withNotes);
     return { lines, agents: lines.flatMap((line) => (line.kind === 'agent' ? [line.agent] : [])) };
   });
-  private readonly window = memo((lines: readonly Line[], selected: Agent | undefined, height: number) => {
+  private readonly window = memo((lines: readonly Line[], selected: WorkflowAgent | undefined, height: number) => {
     const at = lines.findIndex((line) => line.kind === 'agent' && line.agent === selected);
     const margin = height > 4 * MARGIN ? MARGIN : 0;
     this.scroll.reveal(at - margin, at + margin, height);
@@ -41,7 +41,7 @@ export class AgentList {
     return this.window(lines, this.selected, height);
   }
 
-  choose(agent: Agent | undefined): void {
+  choose(agent: WorkflowAgent | undefined): void {
     this.chosen = agent?.index;
     this.selected = agent;
   }
@@ -79,7 +79,7 @@ function underHeading(view: readonly Line[], lines: readonly Line[]): readonly L
 }
 
 /** The newest agent at work, and once the run is over the first that went wrong. */
-function mostTelling(agents: readonly Agent[], { haltedAt }: Run): Agent | undefined {
+function mostTelling(agents: readonly WorkflowAgent[], { haltedAt }: Run): WorkflowAgent | undefined {
   if (haltedAt === undefined) {
     const newest = agents.findLast(({ state }) => state === 'running');
     return newest ?? agents.findLast(({ state }) => state !== 'queued') ?? agents[0];
@@ -87,5 +87,5 @@ function mostTelling(agents: readonly Agent[], { haltedAt }: Run): Agent | undef
   return agents.find(({ state }) => state === 'failed') ?? agents.find(({ state }) => state === 'stopped') ?? agents[0];
 }
 
-const nearest = (agents: readonly Agent[], wanted = 0): Agent | undefined =>
+const nearest = (agents: readonly WorkflowAgent[], wanted = 0): WorkflowAgent | undefined =>
   agents.find(({ index }) => index === wanted) ?? agents.find(({ index }) => index > wanted) ?? agents.at(-1);

@@ -1,6 +1,6 @@
 import { RED } from '../../components/workflow/look.ts';
 import type { Row } from '../../screen/rows.ts';
-import type { Agent, Conversation, Reading } from '../../workflow/types.ts';
+import type { AgentConversation, ReadResult, WorkflowAgent } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { type ConversationReading, conversationRows, followConversation, promptIn } from './conversation.ts';
 import { Fetched } from './fetched.ts';
@@ -9,19 +9,19 @@ import { address, type Place } from './place.ts';
 import { Scroll } from './scroll.ts';
 import { bodyRows, LOADING, remarkRows, section } from './sections.ts';
 
-type Result = Reading<string> | undefined;
+type Result = ReadResult<string> | undefined;
 
 /** What there is to read about one attempt of one agent. */
 export class AgentPage {
   readonly scroll: Scroll;
-  private readonly conversation: Fetched<Reading<Conversation>>;
-  private readonly result: Fetched<Reading<string>>;
+  private readonly conversation: Fetched<ReadResult<AgentConversation>>;
+  private readonly result: Fetched<ReadResult<string>>;
   private readonly layOut = memo(pageRows);
 
   constructor(
     ui: Ui,
     place: Place,
-    private readonly first: Agent,
+    private readonly first: WorkflowAgent,
   ) {
     this.scroll = new Scroll(first.state === 'running');
     this.conversation = followConversation(ui, place, first.index);
@@ -30,18 +30,18 @@ export class AgentPage {
     );
   }
 
-  isFor({ index, agentId }: Agent): boolean {
+  isFor({ index, agentId }: WorkflowAgent): boolean {
     return index === this.first.index && agentId === this.first.agentId;
   }
 
   /** The files are read again whenever `pulse` changes. */
-  rows(agent: Agent, pulse: number, width: number): readonly Row[] {
+  rows(agent: WorkflowAgent, pulse: number, width: number): readonly Row[] {
     const conversation = agent.agentId === undefined ? NEVER_STARTED : this.conversation.at(pulse);
     return this.layOut(agent, conversation, agent.state === 'done' ? this.result.at(pulse) : undefined, width);
   }
 
   /** Its whole error or result, for the clipboard. */
-  outcome({ error, resultPreview }: Agent): string | undefined {
+  outcome({ error, resultPreview }: WorkflowAgent): string | undefined {
     const result = this.result.value;
     return error ?? (result && 'value' in result ? result.value : resultPreview);
   }
@@ -49,7 +49,12 @@ export class AgentPage {
 
 const NEVER_STARTED = { problem: 'It has no conversation on this machine.' };
 
-function pageRows(agent: Agent, conversation: ConversationReading, result: Result, width: number): readonly Row[] {
+function pageRows(
+  agent: WorkflowAgent,
+  conversation: ConversationReading,
+  result: Result,
+  width: number,
+): readonly Row[] {
   const prompt = promptIn(conversation)?.text;
   const hasStarted = agent.startedAt !== undefined || agent.agentId !== undefined;
   return [
@@ -66,7 +71,7 @@ function pageRows(agent: Agent, conversation: ConversationReading, result: Resul
   ];
 }
 
-function resultRows({ resultPreview = '' }: Agent, result: Result, width: number): readonly Row[] {
+function resultRows({ resultPreview = '' }: WorkflowAgent, result: Result, width: number): readonly Row[] {
   if (!result) return resultPreview ? bodyRows(resultPreview, width) : LOADING;
   if ('value' in result) return bodyRows(result.value, width);
   return [...bodyRows(resultPreview, width), ...remarkRows(result.problem, width)];

@@ -3,7 +3,7 @@ import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Size, type View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
 import { agentAt, nextFailure } from '../../workflow/agents.ts';
-import type { Agent, Run } from '../../workflow/types.ts';
+import type { Run, WorkflowAgent } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { AgentPage } from './agent-page.ts';
 import { cycle } from './cycle.ts';
@@ -62,11 +62,11 @@ class AgentView extends WatchingView {
     return this.page?.scroll.handle(input) ?? false;
   }
 
-  private found(run: Run | undefined): { run: Run; agent: Agent | undefined } | undefined {
+  private found(run: Run | undefined): { run: Run; agent: WorkflowAgent | undefined } | undefined {
     return run && { run, agent: agentAt(run.agents, this.index) };
   }
 
-  private goTo(agent: Agent | undefined): void {
+  private goTo(agent: WorkflowAgent | undefined): void {
     if (agent) this.index = agent.index;
     else this.ui.toast('No agent has failed.');
   }

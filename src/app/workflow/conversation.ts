@@ -1,14 +1,14 @@
 import type { Row } from '../../screen/rows.ts';
-import type { Conversation, Entry, Reading } from '../../workflow/types.ts';
+import type { AgentConversation, AgentEntry, ReadResult } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { Fetched } from './fetched.ts';
 import { address, type Place } from './place.ts';
 import { entryRows, LOADING, remarkRows } from './sections.ts';
 
-export type ConversationReading = Reading<Conversation> | undefined;
+export type ConversationReading = ReadResult<AgentConversation> | undefined;
 
 /** The conversation of a run's agent, or without an index that of a subagent. Each fetch brings only what is new. */
-export function followConversation(ui: Ui, place: Place, index?: number): Fetched<Reading<Conversation>> {
+export function followConversation(ui: Ui, place: Place, index?: number): Fetched<ReadResult<AgentConversation>> {
   return new Fetched(ui, async (last) => {
     const known = last && 'value' in last ? last.value : undefined;
     const more = await place.session.call('agentConversation', { ...address(place), index, from: known?.next ?? 0 });
@@ -18,12 +18,12 @@ export function followConversation(ui: Ui, place: Place, index?: number): Fetche
   });
 }
 
-export function promptIn(conversation: ConversationReading): Entry | undefined {
+export function promptIn(conversation: ConversationReading): AgentEntry | undefined {
   const first = conversation && 'value' in conversation ? conversation.value.entries[0] : undefined;
   return first?.kind === 'prompt' ? first : undefined;
 }
 
-const laidOut = new WeakMap<Entry, { readonly width: number; readonly rows: readonly Row[] }>();
+const laidOut = new WeakMap<AgentEntry, { readonly width: number; readonly rows: readonly Row[] }>();
 
 /** All that follows the prompt. */
 export function conversationRows(conversation: ConversationReading, width: number): readonly Row[] {

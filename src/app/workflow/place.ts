@@ -1,5 +1,5 @@
-import { findTool } from '../../session/find-tool.ts';
 import type { Item, ToolItem } from '../../session/items.ts';
+import { findTool } from '../../session/items.ts';
 import type { Run } from '../../workflow/types.ts';
 import type { Session } from '../model/session.ts';
 import type { Ui } from '../ui.ts';

@@ -2,8 +2,8 @@ import type { RunLine } from '../../components/workflow/run-list.tsx';
 import type { Link } from '../../link/link.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { finishedOf, totalOf } from '../../workflow/agents.ts';
-import { elapsed } from '../../workflow/clock.ts';
-import type { Listing } from '../../workflow/types.ts';
+import { elapsed } from '../../workflow/timeline.ts';
+import type { RunListing } from '../../workflow/types.ts';
 import type { Session } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
 import { Fetched } from './fetched.ts';
@@ -16,7 +16,7 @@ export interface IndexedRun extends RunLine {
 
 /** The runs of every session on every host. A host is asked again only when one of its runs starts or ends. */
 export class RunIndex {
-  private readonly hosts = new Map<Link, Fetched<readonly Listing[]>>();
+  private readonly hosts = new Map<Link, Fetched<readonly RunListing[]>>();
 
   constructor(private readonly ui: Ui) {}
 
@@ -29,7 +29,7 @@ export class RunIndex {
 
   private runsOn(link: Link): readonly IndexedRun[] | undefined {
     const { ui } = this;
-    const fetched = this.hosts.get(link) ?? new Fetched<readonly Listing[]>(ui, () => link.call('listRuns', {}));
+    const fetched = this.hosts.get(link) ?? new Fetched<readonly RunListing[]>(ui, () => link.call('listRuns', {}));
     this.hosts.set(link, fetched);
     const sessions = ui.hosts.sessions.filter((session) => session.link === link);
     const version = JSON.stringify(
@@ -42,7 +42,7 @@ export class RunIndex {
     });
   }
 
-  private indexed(session: Session, listing: Listing): IndexedRun {
+  private indexed(session: Session, listing: RunListing): IndexedRun {
     const { id, name, status, counts, startedAt } = listing;
     const listed = { finished: finishedOf(counts), total: totalOf(counts), failed: counts.failed };
     const { finished, total, failed } = session.summary.pills.find((pill) => pill.id === id) ?? listed;

@@ -6,7 +6,7 @@ import type { Row, Size, View } from '../../screen/rows.ts';
 import { loadedLanguages } from '../../screen/text/highlight.ts';
 import { oneLine } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
-import type { Agent, Reading, Report, Run } from '../../workflow/types.ts';
+import type { ReadResult, Run, RunReport, WorkflowAgent } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { AgentList } from './agent-list.ts';
 import { openAgent } from './agent-view.tsx';
@@ -26,7 +26,7 @@ export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new 
 class RunView extends WatchingView {
   private readonly list = new AgentList();
   private readonly paced = new PacedRun(this.ui);
-  private readonly report: Fetched<Reading<Report>>;
+  private readonly report: Fetched<ReadResult<RunReport>>;
   private readonly reportRows = memo(reportRows);
   private readonly scriptRows = memo((script: string | undefined, width: number, _languages: number) =>
     scriptRows(script, width),
@@ -155,7 +155,7 @@ class RunView extends WatchingView {
     else this.ui.toast('No agent has failed.');
   }
 
-  private openAgent(agent: Agent | undefined): void {
+  private openAgent(agent: WorkflowAgent | undefined): void {
     if (!agent) return;
     this.list.choose(agent);
     openAgent(this.ui, this.place, agent.index);

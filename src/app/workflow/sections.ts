@@ -8,7 +8,7 @@ import { DIM, decoration } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import { oneLine } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
-import type { Entry, Reading, Report, Run } from '../../workflow/types.ts';
+import type { AgentEntry, ReadResult, Run, RunReport } from '../../workflow/types.ts';
 
 const INDENT = [decoration('  ')];
 const HANGING = [decoration('    ')];
@@ -29,7 +29,7 @@ export const scriptRows = (script: string | undefined, width: number): readonly 
     ? remarkRows('Claude Code did not send the script.', width)
     : allRows(plainChunks(script, { language: 'javascript', first: INDENT, rest: INDENT }), width);
 
-export function reportRows(run: Run, report: Reading<Report> | undefined, width: number): readonly Row[] {
+export function reportRows(run: Run, report: ReadResult<RunReport> | undefined, width: number): readonly Row[] {
   if (!hasEnded(run.status)) return remarkRows('Claude Code writes the result and the log when the run ends.', width);
   const error = run.error ? section('Error', bodyRows(run.error, width, RED)) : [];
   if (!report) return [...error, ...LOADING];
@@ -42,7 +42,7 @@ export function reportRows(run: Run, report: Reading<Report> | undefined, width:
   ];
 }
 
-export function entryRows(entry: Entry, width: number): readonly Row[] {
+export function entryRows(entry: AgentEntry, width: number): readonly Row[] {
   switch (entry.kind) {
     case 'prompt':
       return wrapSpans([{ text: entry.text }], width, { first: [decoration('  ❯ ')], rest: HANGING });

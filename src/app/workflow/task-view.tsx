@@ -2,7 +2,7 @@ import { TaskStatus } from '../../components/workflow/task.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
-import type { Conversation, Reading, Task } from '../../workflow/types.ts';
+import type { AgentConversation, ReadResult, Task } from '../../workflow/types.ts';
 import type { Ui } from '../ui.ts';
 import { type ConversationReading, conversationRows, followConversation, promptIn } from './conversation.ts';
 import { Fetched } from './fetched.ts';
@@ -20,8 +20,8 @@ export const openTask = (ui: Ui, place: Place): void => new TaskView(ui, place).
 /** A subagent's conversation, or the end of a background command's output, as it grows. */
 class TaskView extends WatchingView {
   private readonly scroll = new Scroll(true);
-  private readonly conversation: Fetched<Reading<Conversation>>;
-  private readonly output: Fetched<Reading<string>>;
+  private readonly conversation: Fetched<ReadResult<AgentConversation>>;
+  private readonly output: Fetched<ReadResult<string>>;
   private readonly subagentRows = memo(subagentRows);
   private readonly outputRows = memo(outputRows);
 
@@ -80,7 +80,7 @@ function subagentRows(conversation: ConversationReading, summary: string | undef
   ];
 }
 
-function outputRows(output: Reading<string> | undefined, width: number): readonly Row[] {
+function outputRows(output: ReadResult<string> | undefined, width: number): readonly Row[] {
   if (!output) return LOADING;
   if ('problem' in output) return remarkRows(output.problem, width);
   return output.value ? bodyRows(output.value, width) : remarkRows('It has written nothing.', width);

@@ -1,16 +1,16 @@
-import { existsSync } from 'node:fs';
+import { accessSync, constants, existsSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Config, DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
 import { NoServer } from '../../link/channel.ts';
+import { compareVersions, describeMismatch, isOutdated } from '../../link/handshake.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { openLink, whenUp } from '../../link/open.ts';
-import { compareVersions, describeMismatch, isOutdated } from '../../link/versions.ts';
 import { PROTOCOL } from '../../server/contract.ts';
+import { StateFile } from '../../store/state-file.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';
 import { errorText, plural } from '../../text/format.ts';
 import { checkClaude, checkLogin, checkServerLogin } from './claude.ts';
 import { type Finding, ok, problem, type Verdict, warning } from './finding.ts';
-import { checkStore } from './store.ts';
 
 type Check = readonly [name: string, run: () => Verdict | Promise<Verdict>];
 
@@ -85,4 +85,19 @@ function checkTerminal(env: Environment): Verdict {
     return problem(`TERM is ${env.TERM || 'not set'}. The UI needs one like xterm.`);
   const text = `${env.TERM}, ${columns}×${rows}${env.TMUX ? ', inside tmux' : ''}`;
   return columns >= 80 && rows >= 24 ? ok(text) : warning(`${text}. The UI is whole from 80×24.`);
+}
+
+/** Only reads: opening the store would repair it, which is the server's job. */
+function checkStore(folder: string): Verdict {
+  if (!existsSync(folder)) return ok(`${folder}, to be made on first use`);
+  try {
+    accessSync(folder, constants.R_OK | constants.W_OK | constants.X_OK);
+  } catch (error) {
+    return problem(`Expected a folder that you can write to: ${errorText(error)}`);
+  }
+  const file = new StateFile(folder);
+  file.refuseIfNewer();
+  return file.isDamaged()
+    ? warning(`${file.path} is damaged. The next server rebuilds it from the journals.`)
+    : ok(folder);
 }

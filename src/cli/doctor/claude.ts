@@ -1,5 +1,5 @@
 import manifest from '../../../package.json' with { type: 'json' };
-import { compareVersions } from '../../link/versions.ts';
+import { compareVersions } from '../../link/handshake.ts';
 import { findClaude } from '../../session/claude/binary.ts';
 import { type Login, readLogin, runClaude } from '../../session/claude/credential.ts';
 import type { Environment } from '../../system/paths.ts';

@@ -1,6 +1,5 @@
 import type { CliCommand } from '../client.ts';
-import { EXIT_CODES } from '../exit-codes.ts';
-import { printTable } from '../print.ts';
+import { EXIT_CODES, printTable } from '../print.ts';
 
 const MARKS = { ok: '✓', warning: '!', problem: '✕' } as const;
 

@@ -1,14 +1,14 @@
 import type { ReactElement } from 'react';
 import { forWords } from '../../screen/text/spans.ts';
 import { oneLine } from '../../text/format.ts';
-import type { Agent, Run } from '../../workflow/types.ts';
-import { cellsOf } from '../../workflow/words.ts';
+import { cellsOf } from '../../workflow/labels.ts';
+import type { Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Spans } from '../rows.tsx';
 import { AGENT_STYLES, agentMark, BOLD, dim, dotted } from './look.ts';
 
 interface AgentHeadProps {
   readonly run: Run;
-  readonly agent: Agent;
+  readonly agent: WorkflowAgent;
   readonly now: number;
 }
 

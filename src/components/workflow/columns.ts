@@ -1,6 +1,6 @@
 import { textWidth } from '../../screen/measure.ts';
-import type { Agent } from '../../workflow/types.ts';
-import { badgesOf, type Cells, modelText } from '../../workflow/words.ts';
+import { badgesOf, type Cells, modelText } from '../../workflow/labels.ts';
+import type { WorkflowAgent } from '../../workflow/types.ts';
 
 /** The width of each column. One that is dropped has none. */
 export type Columns = Readonly<Record<keyof Cells, number>>;
@@ -15,7 +15,7 @@ const LONGEST_MODEL = 16;
 /** Numbers have room to grow, so that the columns hold still. */
 const NUMBERS = { tokens: '999k'.length, tools: '99 tools'.length, time: '59:59'.length };
 
-export function columnsFor(agents: readonly Agent[], width: number): Columns {
+export function columnsFor(agents: readonly WorkflowAgent[], width: number): Columns {
   const label = labelWidth(agents);
   const models = [...new Set(agents.map(({ model }) => model))].map(modelText);
   const columns = { ...NUMBERS, model: Math.min(widest(models), LONGEST_MODEL), badges: widest(agents.map(badgesOf)) };
@@ -24,7 +24,7 @@ export function columnsFor(agents: readonly Agent[], width: number): Columns {
   return { ...columns, label: Math.max(1, Math.min(label, room())) };
 }
 
-export const labelWidth = (agents: readonly Agent[]): number =>
+export const labelWidth = (agents: readonly WorkflowAgent[]): number =>
   Math.min(widest(agents.map(({ label }) => label)), LONGEST_LABEL);
 
 export const widest = (texts: readonly string[]): number =>

@@ -4,9 +4,9 @@ import type { Span } from '../../screen/rows.ts';
 import { forWords } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
 import { finishedOf } from '../../workflow/agents.ts';
-import { elapsed } from '../../workflow/clock.ts';
+import { progressText, tokensText } from '../../workflow/labels.ts';
+import { elapsed } from '../../workflow/timeline.ts';
 import type { Run, RunStatus } from '../../workflow/types.ts';
-import { progressText, tokensText } from '../../workflow/words.ts';
 import { Spans } from '../rows.tsx';
 import { BOLD, dim, dotted, failureBadge, RED, RUN_STYLES } from './look.ts';
 

@@ -1,8 +1,8 @@
 import { textWidth, truncate } from '../../screen/measure.ts';
 import type { Span, Style } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
+import { AGENT_MARKS, RUN_MARKS } from '../../workflow/labels.ts';
 import type { AgentState, RunStatus } from '../../workflow/types.ts';
-import { AGENT_MARKS, RUN_MARKS } from '../../workflow/words.ts';
 
 export const RED: Style = { color: 'red' };
 export const BOLD: Style = { bold: true };

@@ -1,9 +1,9 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { formatClock, oneLine, plural } from '../../text/format.ts';
-import { elapsed } from '../../workflow/clock.ts';
+import { tokensText } from '../../workflow/labels.ts';
+import { elapsed } from '../../workflow/timeline.ts';
 import type { Task } from '../../workflow/types.ts';
-import { tokensText } from '../../workflow/words.ts';
 import { Spans } from '../rows.tsx';
 import { Button } from './button.tsx';
 import { dim, dotted, RED, runMark } from './look.ts';

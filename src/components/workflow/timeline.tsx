@@ -2,9 +2,8 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span, Style } from '../../screen/rows.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
-import { elapsed } from '../../workflow/clock.ts';
 import type { Line } from '../../workflow/outline.ts';
-import { agentStretch, barOf, groupStretch, type Stretch } from '../../workflow/timeline.ts';
+import { agentInterval, barOf, elapsed, groupInterval, type Interval } from '../../workflow/timeline.ts';
 import { Spans } from '../rows.tsx';
 import { labelWidth, widest } from './columns.ts';
 import { AGENT_STYLES, BOLD, cell, dim } from './look.ts';
@@ -29,7 +28,7 @@ export function Timeline(props: TimelineProps): ReactElement {
   const shown = props.lines.filter(({ kind }) => kind === 'agent').length;
   const caption = props.isPartial && shown > 0 && shown < run.agents.length ? `  The ${shown} slowest` : '';
 
-  const track = (stretch: Stretch, mark: string, style?: Style): Span[] => {
+  const track = (stretch: Interval, mark: string, style?: Style): Span[] => {
     const { before, waiting, working } = barOf(stretch, total, cells);
     const time = stretch.to > stretch.from ? formatClock(stretch.to - stretch.from) : '';
     return [
@@ -40,10 +39,10 @@ export function Timeline(props: TimelineProps): ReactElement {
 
   const spansOf = (line: Line): readonly Span[] => {
     if (line.kind === 'agent') {
-      const bar = track(agentStretch(line.agent, run, now), '━', AGENT_STYLES[line.agent.state]);
+      const bar = track(agentInterval(line.agent, run, now), '━', AGENT_STYLES[line.agent.state]);
       return [...agentLead(line.agent, labels, selected), ...bar];
     }
-    const stretch = line.kind === 'phase' && groupStretch(line.group.agents, run, now);
+    const stretch = line.kind === 'phase' && groupInterval(line.group.agents, run, now);
     if (!stretch) return otherSpans(line);
     const heading = cell(oneLine(line.group.title ?? 'All'), labels + 2);
     return [{ text: `  ${heading}`, style: BOLD }, ...track(stretch, '─')];

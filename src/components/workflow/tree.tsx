@@ -2,9 +2,9 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span } from '../../screen/rows.ts';
 import { oneLine, plural } from '../../text/format.ts';
+import { cellsOf } from '../../workflow/labels.ts';
 import type { Line } from '../../workflow/outline.ts';
-import type { Agent, AgentState, Counts, Run } from '../../workflow/types.ts';
-import { cellsOf } from '../../workflow/words.ts';
+import type { AgentState, Counts, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
 import { type Columns, columnsFor, GAP } from './columns.ts';
@@ -21,7 +21,7 @@ export interface TreeProps {
   /** The index of the agent under the cursor. */
   readonly selected?: number;
   /** With the agent whose line was clicked, or with none for any other line. */
-  readonly onOpen?: (agent?: Agent) => void;
+  readonly onOpen?: (agent?: WorkflowAgent) => void;
 }
 
 /** Agents under their phases. Its columns suit the whole run, so that they hold still as the lines change. */
@@ -49,7 +49,7 @@ export const Lines = ({ lines, onOpen, spansOf }: LinesProps): ReactElement => (
 
 export const cursor = (isSelected: boolean): Span => ({ text: isSelected ? '❯ ' : '  ', style: BOLD });
 
-export function agentLead({ index, state, label }: Agent, width: number, selected: number | undefined): Span[] {
+export function agentLead({ index, state, label }: WorkflowAgent, width: number, selected: number | undefined): Span[] {
   const isSelected = index === selected;
   return [
     cursor(isSelected),
@@ -58,7 +58,7 @@ export function agentLead({ index, state, label }: Agent, width: number, selecte
   ];
 }
 
-function agentFacts(agent: Agent, run: Run, now: number, columns: Columns): Span[] {
+function agentFacts(agent: WorkflowAgent, run: Run, now: number, columns: Columns): Span[] {
   const cells = cellsOf(agent, run, now);
   const model = columns.model > 0 ? [cell(cells.model, columns.model)] : [];
   const numbers = (['tokens', 'tools', 'time'] as const)

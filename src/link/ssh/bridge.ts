@@ -9,13 +9,13 @@ import { LAST_PACKET, toPackets } from './packets.ts';
 /** Whatever comes before this line is a banner or a shell's start-up files. These three hold in every protocol. */
 export const READY_MARKER = '\nmullion-bridge-ready\n';
 /** Written to stderr while bytes arrive, because the server can't answer a ping that is stuck behind a large upload. */
-export const PULSE = '\0';
+export const KEEPALIVE = '\0';
 export const NO_SERVER_EXIT_CODE = 69;
 
 /** Comes just before the ready marker, from a bridge that writes packets. That of 0.1.0 does not. */
 export const PACKETS_MARKER = '\nmullion-bridge-packets';
 
-const PULSE_MS = 500;
+const KEEPALIVE_MS = 500;
 
 export async function runBridge(env: Environment, start: boolean): Promise<void> {
   if (start) await replaceOutdatedServer(env);
@@ -25,7 +25,7 @@ export async function runBridge(env: Environment, start: boolean): Promise<void>
 
   await write(PACKETS_MARKER + READY_MARKER);
   process.stdin.pipe(socket);
-  pulseOnInput();
+  keepAliveOnInput();
   // However the socket ends, the client learns of it from the last packet.
   await relayOutput(socket).catch(() => {});
   await write(LAST_PACKET);
@@ -49,11 +49,11 @@ async function replaceOutdatedServer(env: Environment): Promise<void> {
   }
 }
 
-function pulseOnInput(): void {
+function keepAliveOnInput(): void {
   let last = 0;
   process.stdin.on('data', () => {
-    if (performance.now() - last < PULSE_MS) return;
+    if (performance.now() - last < KEEPALIVE_MS) return;
     last = performance.now();
-    process.stderr.write(PULSE);
+    process.stderr.write(KEEPALIVE);
   });
 }

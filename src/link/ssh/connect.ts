@@ -3,8 +3,8 @@ import { SESSION_VARIABLE } from '../../server/contract.ts';
 import { runsInDaemon } from '../../system/daemons.ts';
 import { isDestination } from '../../system/destination.ts';
 import type { Environment } from '../../system/paths.ts';
-import { type Channel, NeedsUser, Silent } from '../channel.ts';
-import { type Greeted, greet, requireProtocol } from '../greet.ts';
+import { type Channel, ConnectionTimedOut, NeedsUser } from '../channel.ts';
+import { type Greeted, greet, requireProtocol } from '../handshake.ts';
 import type { AskUser } from '../link.ts';
 import { serveAskpass } from './askpass.ts';
 import { launchSsh } from './process.ts';
@@ -31,7 +31,7 @@ export function sshConnector(target: SshTarget): (signal: AbortSignal) => Promis
   // After a silence the user's ControlMaster may be what is stuck, and it can stay so for many minutes.
   let unshared = false;
   const note = (reason: unknown): void => {
-    unshared ||= reason instanceof Silent;
+    unshared ||= reason instanceof ConnectionTimedOut;
   };
   return (signal) => {
     const attempt = connect({ ...target, signal, unshared });
@@ -56,7 +56,7 @@ async function logIn({ host, command = 'mullion', env, start, ask, signal, unsha
   const cancel = (): void => login.abort(new NeedsUser(`The login to ${host} was cancelled.`));
   let deadline: NodeJS.Timeout | undefined;
   const startDeadline = (): void => {
-    const late = new Silent(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
+    const late = new ConnectionTimedOut(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
     deadline = setTimeout(() => login.abort(late), LOGIN_SECONDS * 1000).unref();
   };
   signal.addEventListener('abort', cancel);

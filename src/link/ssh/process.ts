@@ -1,19 +1,18 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { type ChildProcessWithoutNullStreams, execFile, spawn } from 'node:child_process';
 import { PassThrough } from 'node:stream';
-import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
+import { drainOutput } from '../../system/subprocess.ts';
 import { errorText } from '../../text/format.ts';
 import { type Channel, NeedsUser } from '../channel.ts';
-import { PACKETS_MARKER, PULSE, READY_MARKER } from './bridge.ts';
+import { KEEPALIVE, PACKETS_MARKER, READY_MARKER } from './bridge.ts';
 import { explainFailure } from './failure.ts';
-import { commandOptions } from './options.ts';
 import { PacketReader } from './packets.ts';
 
 const PATIENCE_SECONDS = 5;
 const KEPT_STDERR = 8192;
 
 /** The link is a stream of bytes, and its failure needs a reason. */
-const OPTIONS = ['-T', '-x', '-oLogLevel=INFO'];
+const STREAM_OPTIONS = ['-T', '-x', '-oLogLevel=INFO'];
 
 export interface SshLaunch {
   readonly host: string;
@@ -30,7 +29,7 @@ export interface SshLaunch {
 
 /** Runs the user's ssh, and settles once the bridge at its far end is ready. */
 export async function launchSsh({ host, command, env, detached, unshared, signal }: SshLaunch): Promise<Channel> {
-  const options = [...OPTIONS, ...(await commandOptions(env)), ...(unshared ? ['-oControlPath=none'] : [])];
+  const options = [...STREAM_OPTIONS, ...(await commandOptions(env)), ...(unshared ? ['-oControlPath=none'] : [])];
   signal.throwIfAborted();
   const ssh = spawn('ssh', [...options, '--', host, command], { env, detached });
   try {
@@ -52,10 +51,10 @@ function whenReady(ssh: ChildProcessWithoutNullStreams, host: string, signal: Ab
       resolve(channelOf(ssh, stdout.includes(PACKETS_MARKER + READY_MARKER) ? new PacketReader() : undefined));
     });
     ssh.stderr.on('data', (chunk: Buffer) => {
-      stderr = (stderr + chunk.toString().replaceAll(PULSE, '')).slice(-KEPT_STDERR);
+      stderr = (stderr + chunk.toString().replaceAll(KEEPALIVE, '')).slice(-KEPT_STDERR);
     });
     ssh.on('error', (error) => reject(new NeedsUser(`Can't run ssh (${errorText(error)}). Is OpenSSH installed?`)));
-    ssh.once('exit', (code) => lastWords(ssh.stderr).then(() => reject(explainFailure(host, code, stderr))));
+    ssh.once('exit', (code) => drainOutput(ssh.stderr).then(() => reject(explainFailure(host, code, stderr))));
     signal.addEventListener('abort', () => reject(signal.reason));
   });
 }
@@ -65,7 +64,7 @@ function channelOf(ssh: ChildProcessWithoutNullStreams, packets: PacketReader | 
   // What a background job prints is no sign of the server's life.
   let heard = 0;
   ssh.stderr.on('data', (chunk: Buffer) => {
-    if (chunk.includes(PULSE)) heard++;
+    if (chunk.includes(KEEPALIVE)) heard++;
   });
   ssh.stdout.on('data', (chunk: Buffer) => {
     if (input.writableEnded) return;
@@ -93,3 +92,16 @@ function release(ssh: ChildProcessWithoutNullStreams): void {
   for (const stream of [ssh.stdin, ssh.stdout, ssh.stderr]) stream.destroy();
   ssh.unref();
 }
+
+const OPTIONS = ['-oRemoteCommand=none', '-oClearAllForwardings=yes'];
+/** An ssh before 8.7 refuses these, and `IgnoreUnknown` would take the place of the user's own. */
+const NEWER_OPTIONS = ['-oSessionType=default', '-oStdinNull=no', '-oForkAfterAuthentication=no'];
+
+/** These override the user's ssh config where it would keep a command from running or being heard, or open a port. */
+export const commandOptions = (env: Environment): Promise<readonly string[]> =>
+  new Promise((resolve) =>
+    // ssh checks its options in order, and `-V` then ends it before it reads any config.
+    execFile('ssh', [...NEWER_OPTIONS, '-V'], { env }, (error) =>
+      resolve(error ? OPTIONS : [...OPTIONS, ...NEWER_OPTIONS]),
+    ),
+  );

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { optionOf } from '../../gate/gate.ts';
-import { gateQuestion, heldOption } from '../../gate/machine.ts';
+import { type GateEvent, gateQuestion, heldOption } from '../../gate/machine.ts';
 import { answerWord } from '../../question/answer.ts';
 import type { Answer, Choice, Question } from '../../question/question.ts';
 import type { SessionEvent } from '../../session/events.ts';
@@ -11,8 +11,7 @@ import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText, oneLine } from '../../text/format.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { changeGate, rejectMessages } from './change.ts';
-import { checkKept } from './keep.ts';
+import { syncSavedGate } from './saved-gate.ts';
 import { missesItsGate } from './translate.ts';
 
 const UNSEEN = 'Not sent, because Claude would take it as the answer to a question that came after it was written.';
@@ -20,7 +19,7 @@ const QUOTED_LENGTH = 20;
 
 /** Sends a row's answer as the next message, or holds it while Claude works. */
 export function answerGate(session: HostedSession, question: Question, [answer]: Answer, env: Environment): void {
-  if (!session.claude) checkKept(session);
+  if (!session.claude) syncSavedGate(session);
   const { gate } = session.state;
   const choice = gate.up && gateQuestion(gate)?.id === question.id && optionOf(gate.up.gate, answer?.keys[0]);
   if (!choice) throw new Refusal('Nothing was sent: the conversation has moved on from that question.');
@@ -79,4 +78,18 @@ function sendOption(session: HostedSession, choice: Choice, env?: Environment): 
   const question = session.state.gate.up?.gate.step.title ?? '';
   const origin = { kind: 'gate', question, label: choice.head } as const;
   session.send({ id: randomUUID(), text: answerWord(choice), origin, literal: true }, env);
+}
+
+export const changeGate = (session: HostedSession, change: GateEvent): void =>
+  session.record({ type: 'gate-changed', change });
+
+/** Takes queued messages back from Claude Code, which may already have them, and marks them unsent. */
+export async function rejectMessages(
+  session: HostedSession,
+  messages: readonly Message[],
+  reason: string,
+): Promise<void> {
+  await Promise.all(messages.map(({ id }) => session.claude?.takeBack(id)));
+  // One that Claude Code would not give back has started, and so has left the queue.
+  for (const { id } of messages) session.record({ type: 'message-rejected', id, reason });
 }

@@ -3,7 +3,7 @@ import type { ClaudeProcess } from '../../session/claude/process.ts';
 import { isWork } from '../../session/items.ts';
 import type { Environment } from '../../system/paths.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { markedFolder } from './mark.ts';
+import { markedFolder } from './engine-files.ts';
 
 /** Tells a workflow engine, under its old name and its new one, that its gates will be drawn. */
 const ANNOUNCEMENT = { WORKFLOWS_GATE_SURFACE: '1', LEDGER_GATE_SURFACE: '1', WORKFLOWS_HANDOFF: undefined };

@@ -1,17 +1,16 @@
 import { cutGate, stripGates } from '../../gate/cut.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
-import type { BashOutput } from '../../session/claude/host.ts';
+import type { BashOutput } from '../../session/agent.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Feature } from '../feature.ts';
+import { holdForClear, rejectReleasedClear, settleClear } from '../sessions/clear.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import { answerGate, rejectIfMisplaced, rejectMisplaced, sendHeld, warnIfHeldLost } from './answer.ts';
-import { changeGate } from './change.ts';
-import { holdForClear, rejectReleasedClear, settleClear } from './clearing.ts';
+import { answerGate, changeGate, rejectIfMisplaced, rejectMisplaced, sendHeld, warnIfHeldLost } from './answer.ts';
+import { writeSent } from './engine-files.ts';
 import { gateEnvironment, quietIfMarked } from './environment.ts';
-import { writeSent } from './folder.ts';
-import { checkKept, keepAfterTurn } from './keep.ts';
+import { saveGateAfterTurn, syncSavedGate } from './saved-gate.ts';
 import { gateEventFor, stopsCall } from './translate.ts';
 
 export const gateFeature = (): Feature => ({
@@ -67,17 +66,17 @@ function onEvent(session: HostedSession, event: SessionEvent, before: SessionSta
       quietIfMarked(session).catch(console.error);
       break;
     case 'turn-ended':
-      keepAfterTurn(session).catch(console.error);
+      saveGateAfterTurn(session).catch(console.error);
       sendHeld(session);
       settleClear(session).catch(console.error);
       break;
     case 'process-started':
       // The session has its process only once the start that recorded this has returned.
       setImmediate(() => quietIfMarked(session).catch(console.error));
-      checkKept(session);
+      syncSavedGate(session);
       break;
     case 'process-ended':
-      checkKept(session);
+      syncSavedGate(session);
       settleClear(session).catch(console.error);
       break;
   }

@@ -1,19 +1,16 @@
-import { needsOwnUi } from '../../session/claude/commands.ts';
+import { needsOwnUi } from '../../session/slash-commands.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Feature } from '../feature.ts';
-import type { Sessions } from '../sessions/sessions.ts';
-import { catchUp } from './catch-up.ts';
-import { countUnreportedCost } from './cost.ts';
-import { clearDrafts } from './drafting.ts';
-import { heldReason, outsiderWatch } from './give-way.ts';
-import { outsideHolder } from './holders.ts';
-import { finishImport } from './importing.ts';
+import type { Sessions } from '../sessions/registry.ts';
+import { externalHolder, externalWatcher, heldReason } from './external.ts';
+import { catchUp, countUnreportedCost, finishImport } from './import.ts';
+import { clearStaging } from './staging.ts';
 
 const OWN_UI = 'Only Claude Code’s own UI has that command. /claude opens this conversation there.';
 
 export function historyFeature(sessions: Sessions): Feature {
-  clearDrafts(sessions.store);
-  const watchOutsiders = outsiderWatch(sessions);
+  clearStaging(sessions.store);
+  const watchOutsiders = externalWatcher(sessions);
   return {
     onLoad(session) {
       if (session.info.conversation) watchOutsiders(session);
@@ -23,7 +20,7 @@ export function historyFeature(sessions: Sessions): Feature {
     async beforeStart(session) {
       // The check comes last, since a long import leaves time for another to open the conversation.
       await finishImport(sessions, session);
-      const pid = await outsideHolder(session);
+      const pid = await externalHolder(session);
       if (pid !== undefined) throw new Refusal(heldReason(pid));
       await catchUp(sessions, session);
     },

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { readTail } from '../../session/claude/conversations/entries.ts';
 import { conversationFile } from '../../session/claude/files.ts';
-import { readTail } from '../../session/claude/history/entries.ts';
 import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 

@@ -1,15 +1,19 @@
 import { NO_GATE } from '../../gate/machine.ts';
-import { rewind } from '../../session/fold-history.ts';
+import { copyConversation } from '../../session/claude/conversations/copy.ts';
+import { cutBefore } from '../../session/claude/conversations/cut.ts';
+import { readEntries, readTail } from '../../session/claude/conversations/entries.ts';
+import { conversationIn } from '../../session/claude/files.ts';
+import { type RewindTarget, rewind } from '../../session/fold-rewind.ts';
+import type { Item, MessageItem } from '../../session/items.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
-import { placeOf } from '../gates/mark.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { copyMark, type EngineContext, engineContextOf } from '../gates/engine-files.ts';
 import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
-import { copyWithMark } from './copy.ts';
-import { storeSession } from './drafting.ts';
+import type { Sessions } from '../sessions/registry.ts';
 import { fileOf, whenWritten } from './file.ts';
-import { type MessagePlace, messageAt, pastBefore } from './past.ts';
+import { storeSession } from './staging.ts';
 
 /** Room for a suffix within the longest name. */
 const STEM_LENGTH = 44;
@@ -18,9 +22,9 @@ const STEM_LENGTH = 44;
 export async function forkSession(
   sessions: Sessions,
   source: HostedSession,
-  before?: MessagePlace,
+  before?: MessageRef,
 ): Promise<HostedSession> {
-  const past = before && (await pastBefore(source, messageAt(source, before)));
+  const past = before && (await rewindTargetBefore(source, messageAt(source, before)));
   const state = past ? rewind(source.state, past) : await duplicateState(source);
   const copy = await sessions.reopen(await storeCopy(sessions, source, state, past ? 'fork' : 'copy'));
   copy.inheritEnvironment(source);
@@ -31,7 +35,7 @@ async function duplicateState(source: HostedSession): Promise<SessionState> {
   await whenWritten(source);
   const { state } = source;
   const path = fileOf(source);
-  const conversation = path ? await copyWithMark(placeOf(source), path) : null;
+  const conversation = path ? await copyWithMark(engineContextOf(source), path) : null;
   return { ...state, info: { ...state.info, conversation } };
 }
 
@@ -58,7 +62,64 @@ export async function storeCopy(
   };
   await storeSession(sessions, copy, async (recorder, journal) => {
     recorder.record({ type: 'process-ended' });
-    await journal.inherit(source.journal, state.page);
+    await journal.copyPagesFrom(source.journal, state.page);
   });
   return info.id;
+}
+
+export type MessageRef = Pick<MessageItem, 'id' | 'page'>;
+
+export function messageAt(session: HostedSession, { id, page }: MessageRef): MessageItem {
+  const item = session.page(page).find((each) => each.id === id);
+  if (item?.kind !== 'message' || !item.after) throw new Refusal('That message is not in the conversation.');
+  return item;
+}
+
+/** The session as it stood before a message, with a new conversation that ends there. */
+export async function rewindTargetBefore(session: HostedSession, item: MessageItem): Promise<RewindTarget> {
+  const copy = await copyBefore(session, item);
+  const { page } = item;
+  const onPage = session.page(page);
+  const carried = session.state.items.filter((each) => each.page < page);
+  const earlier = onPage.slice(
+    0,
+    onPage.findIndex(({ id }) => id === item.id),
+  );
+  const { plan, meters } = session.journal.stateBefore(item);
+  const path = fileOf(session, copy);
+  const lastEntry = (path && (await readTail(path, ({ length }) => length > 0)).entries.at(-1)?.uuid) ?? null;
+  return {
+    conversation: copy,
+    lastEntry,
+    page,
+    items: [...carried, ...earlier],
+    plan,
+    checklist: copy ? session.state.checklist : [],
+    runPages: session.state.runPages.filter((each) => each < page || (each === page && earlier.some(hasRun))),
+    contextTokens: meters.contextTokens,
+  };
+}
+
+const hasRun = (item: Item): boolean => item.kind === 'tool' && item.run !== undefined;
+
+/** A message from before a `/clear` is in another conversation than the session's present one. */
+async function copyBefore(session: HostedSession, item: MessageItem): Promise<string | null> {
+  if (!item.after?.conversation) return null;
+  await whenWritten(session);
+  for (const conversation of new Set([session.info.conversation, item.after.conversation])) {
+    const path = fileOf(session, conversation);
+    const cut = path && cutBefore(item, await readEntries(path));
+    if (!cut) continue;
+    if (cut.kind === 'start') return null;
+    return copyWithMark(engineContextOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
+  }
+  throw new Refusal('Claude Code no longer has the conversation that held this message.');
+}
+
+/** Copies the conversation at `path`, up to the entry `before`, with what goes by its id. Returns the copy's id. */
+export async function copyWithMark(place: EngineContext, path: string, before?: string): Promise<string> {
+  const copy = await copyConversation(place.env, path, before);
+  // The mark serves another program, so one that can't be written holds up nothing.
+  await copyMark(place, conversationIn(path), copy).catch(console.error);
+  return copy;
 }

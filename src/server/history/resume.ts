@@ -1,27 +1,27 @@
 import { existsSync } from 'node:fs';
-import { conversationFile } from '../../session/claude/files.ts';
 import {
   type Conversation,
   describeConversation,
   isConversationId,
   listConversations,
-} from '../../session/claude/history/list.ts';
+} from '../../session/claude/conversations/list.ts';
+import { conversationFile } from '../../session/claude/files.ts';
 import { withProfile } from '../../session/environment.ts';
 import { nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
-import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
+import { configFolder } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import { type CreateOptions, describeSession } from '../sessions/create.ts';
 import { resolveFolder } from '../sessions/folders.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
-import { copyWithMark } from './copy.ts';
-import { whoHolds } from './holders.ts';
-import { beginImport } from './importing.ts';
+import type { Sessions } from '../sessions/registry.ts';
+import { whoHolds } from './external.ts';
+import { copyWithMark } from './fork.ts';
+import { beginImport } from './import.ts';
 
-type Whereabouts = Pick<Caller, 'env' | 'cwd' | 'umask'>;
+type CallerContext = Pick<Caller, 'env' | 'cwd' | 'umask'>;
 
 /**
  * Makes a session of one of Claude Code's own conversations, with the whole of its transcript.
@@ -30,7 +30,7 @@ type Whereabouts = Pick<Caller, 'env' | 'cwd' | 'umask'>;
 export async function resumeSession(
   sessions: Sessions,
   options: CreateOptions,
-  caller: Whereabouts,
+  caller: CallerContext,
 ): Promise<HostedSession> {
   if (options.worktree)
     throw new Refusal('A conversation goes on in a folder that is already there, not in a new worktree.');
@@ -91,7 +91,7 @@ export async function findConversation(sessions: Sessions, id: string, env: Envi
   return conversation;
 }
 
-async function latestIn(folder: string, caller: Whereabouts): Promise<Conversation> {
+async function latestIn(folder: string, caller: CallerContext): Promise<Conversation> {
   const cwd = resolveFolder(folder, caller);
   for await (const conversation of listConversations(caller.env, cwd))
     if (conversation.cwd === cwd) return conversation;

@@ -4,9 +4,8 @@ import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText, oneLine, plural } from '../../text/format.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
-import { storeCopy } from './fork.ts';
-import { type MessagePlace, messageAt, pastBefore } from './past.ts';
+import type { Sessions } from '../sessions/registry.ts';
+import { type MessageRef, messageAt, rewindTargetBefore, storeCopy } from './fork.ts';
 import { stopShell, withhold } from './withhold.ts';
 
 /** Ends the name of the closed session that a rewind keeps. */
@@ -15,11 +14,7 @@ export const REWIND_SUFFIX = 'before-rewind';
 const QUOTED_LENGTH = 40;
 
 /** What restoring the files would change, or why it can't be done. */
-export async function previewFiles(
-  session: HostedSession,
-  { id }: MessagePlace,
-  env: Environment,
-): Promise<FileRewind> {
+export async function previewFiles(session: HostedSession, { id }: MessageRef, env: Environment): Promise<FileRewind> {
   try {
     return await (await session.wake(env)).rewindFiles(id, { dryRun: true });
   } catch (error) {
@@ -27,7 +22,7 @@ export async function previewFiles(
   }
 }
 
-export async function rewindFiles(session: HostedSession, place: MessagePlace, env: Environment): Promise<string> {
+export async function rewindFiles(session: HostedSession, place: MessageRef, env: Environment): Promise<string> {
   const { message } = messageAt(session, place);
   // Whatever still runs could write the files again.
   await stopShell(session);
@@ -41,16 +36,12 @@ export async function rewindFiles(session: HostedSession, place: MessagePlace, e
 }
 
 /** The session goes on in a copy of its conversation, cut before the message. All that it had stays as a closed session. */
-export async function rewindConversation(
-  sessions: Sessions,
-  session: HostedSession,
-  place: MessagePlace,
-): Promise<void> {
+export async function rewindConversation(sessions: Sessions, session: HostedSession, place: MessageRef): Promise<void> {
   const item = messageAt(session, place);
   const release = await withhold(session, 'The conversation is being rewound.');
   let news = 'The conversation was not rewound.';
   try {
-    const past = await pastBefore(session, item);
+    const past = await rewindTargetBefore(session, item);
     const kept = await storeCopy(sessions, session, session.state, REWIND_SUFFIX);
     const rewound = `Rewound. What followed is in /resume, as ${sessions.store.state.sessions[kept]?.name}.`;
     // Trying one message again and again would pile these up above it.

@@ -1,12 +1,12 @@
 // Claude Code keeps a run's tree only for the latest launch, and only if that ended. A session's journal has them all.
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import type { RunFinder } from '../../session/claude/history/replay.ts';
+import type { RunFinder } from '../../session/claude/conversations/replay.ts';
 import { isKeptWith } from '../../session/claude/tasks/results.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Run } from '../../workflow/types.ts';
 import { Recorder } from '../sessions/recorder.ts';
-import type { Sessions } from '../sessions/sessions.ts';
+import type { Sessions } from '../sessions/registry.ts';
 
 /** Looks for runs in the journals of other sessions, open or closed. Each journal is read once at most. */
 export function storedRunFinder(sessions: Sessions, importerId: string): RunFinder {

@@ -9,7 +9,7 @@ import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import { checkNewSubThread } from '../threads/membership.ts';
 import { resolveFolder } from './folders.ts';
-import type { Sessions } from './sessions.ts';
+import type { Sessions } from './registry.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
 export const createOptions = z.object({

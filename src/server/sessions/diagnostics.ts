@@ -2,7 +2,7 @@ import { format } from 'node:util';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Environment } from '../../system/paths.ts';
 import { withoutSecrets } from '../../system/secrets.ts';
-import type { Sessions } from './sessions.ts';
+import type { Sessions } from './registry.ts';
 
 /** An error from Claude Code, a hook or the API may quote a credential. The conversation itself is never altered. */
 export function withSafeDiagnostics(event: SessionEvent, env: Environment): SessionEvent {

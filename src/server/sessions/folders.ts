@@ -1,15 +1,18 @@
 import { realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { homeOf } from '../../system/paths.ts';
+import { folderFlag } from '../../session/claude/flags.ts';
+import { hasWorkToLose } from '../../session/summary.ts';
+import { type Environment, homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
+import type { HostedSession } from './hosted-session.ts';
 
-type Whereabouts = Pick<Caller, 'env' | 'cwd'>;
+type CallerContext = Pick<Caller, 'env' | 'cwd'>;
 
 const MOST_LISTED = 200;
 
-export function resolveFolder(folder: string, caller: Whereabouts): string {
+export function resolveFolder(folder: string, caller: CallerContext): string {
   const path = expand(folder, caller);
   if (!isFolder(path)) throw new Refusal(`There is no folder ${path}.`);
   // Only the native call gives a path its real letter case.
@@ -17,7 +20,7 @@ export function resolveFolder(folder: string, caller: Whereabouts): string {
 }
 
 /** The typed folder itself if there is one, and then those whose names go on from it. */
-export async function listFolders(typed: string, caller: Whereabouts): Promise<string[]> {
+export async function listFolders(typed: string, caller: CallerContext): Promise<string[]> {
   const start = typed.slice(typed.lastIndexOf('/') + 1);
   const parent = expand(typed.slice(0, typed.length - start.length), caller);
   const names = await readdir(parent).catch(() => []);
@@ -28,7 +31,7 @@ export async function listFolders(typed: string, caller: Whereabouts): Promise<s
   return [...new Set(paths)].filter(isFolder);
 }
 
-const expand = (folder: string, { cwd, env }: Whereabouts): string =>
+const expand = (folder: string, { cwd, env }: CallerContext): string =>
   resolve(
     cwd,
     folder.replace(/^~(?=\/|$)/, () => homeOf(env)),
@@ -40,4 +43,19 @@ function isFolder(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+const LATER = 'once Claude Code next starts. /restart does that now, and stops its work';
+
+/** It takes a new process: set in a running one, the folder would replace the permission rules of `--settings`. */
+export async function addFolder(session: HostedSession, typed: string, env: Environment): Promise<void> {
+  const { cwd, args } = session.info;
+  const folder = resolveFolder(typed, { cwd, env });
+  session.record({
+    type: 'configured',
+    patch: { args: [...args.filter((arg) => arg !== folderFlag(folder)), folderFlag(folder)] },
+  });
+  const mustWait = session.claude !== undefined && hasWorkToLose(session.state);
+  if (session.claude && !mustWait) await session.restart();
+  session.record({ type: 'noticed', tone: 'info', text: `Claude can work in ${folder} ${mustWait ? LATER : 'too'}.` });
 }

@@ -13,7 +13,8 @@ import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import type { Feature } from '../feature.ts';
 import { withSafeDiagnostics } from './diagnostics.ts';
-import { dropSpentImages, keepImages, keptImages } from './images.ts';
+import { dropSpentImages, savedImages, saveImages } from './images.ts';
+import { endOrphans } from './process-cleanup.ts';
 import { hostFor } from './process-host.ts';
 import { Questions } from './questions.ts';
 import { reconcile, successorOf } from './reconcile.ts';
@@ -21,7 +22,6 @@ import { type Listener, Recorder } from './recorder.ts';
 import { Replies } from './replies.ts';
 import { noteRetention, requireConversation } from './retention.ts';
 import { type EnvironmentContext, SessionEnvironment } from './session-environment.ts';
-import { endOrphans } from './strays.ts';
 import { requireTrust } from './trust.ts';
 
 export interface Surroundings extends EnvironmentContext {
@@ -109,7 +109,7 @@ export class HostedSession extends Recorder {
   send(message: Message, env?: Environment, images: readonly Image[] = []): void {
     if (this.state.recentMessages.includes(message.id)) return;
     this.checkAvailable();
-    keepImages(this.journal, message, images);
+    saveImages(this.journal, message, images);
     this.commit({ type: 'message-accepted', message });
     this.replies.expect(message.id);
     void this.deliver(message, env, images);
@@ -118,7 +118,7 @@ export class HostedSession extends Recorder {
   resend(id: string, env: Environment): void {
     const item = this.state.items.find((each) => each.id === id);
     if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
-    const images = keptImages(this.journal, item.message);
+    const images = savedImages(this.journal, item.message);
     this.send(
       { ...item.message, id: successorOf(id), images: images.length > 0 ? item.message.images : undefined },
       env,

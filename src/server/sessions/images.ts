@@ -3,18 +3,19 @@ import { rmSync } from 'node:fs';
 import type { Stamped } from '../../session/events.ts';
 import type { Image, Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
-import { readText } from '../../store/files.ts';
+import { parseChecked, readText, withChecksum } from '../../store/files.ts';
 import type { Journal } from '../../store/journal.ts';
-import { seal, unseal } from '../../store/line.ts';
 
 const keyOf = (messageId: string): string => `images-${messageId}`;
 
-export function keepImages(journal: Journal, { id }: Message, images: readonly Image[]): void {
-  if (images.length > 0) journal.keepResult(keyOf(id), seal({ images }));
+export function saveImages(journal: Journal, { id }: Message, images: readonly Image[]): void {
+  if (images.length > 0) journal.saveResult(keyOf(id), withChecksum({ images }));
 }
 
-export function keptImages(journal: Journal, { id }: Message): readonly Image[] {
-  const kept = unseal(readText(journal.resultPath(keyOf(id)))?.trimEnd() ?? '') as { images: Image[] } | undefined;
+export function savedImages(journal: Journal, { id }: Message): readonly Image[] {
+  const kept = parseChecked(readText(journal.resultPath(keyOf(id)))?.trimEnd() ?? '') as
+    | { images: Image[] }
+    | undefined;
   return kept?.images ?? [];
 }
 

@@ -1,4 +1,4 @@
-import type { Host } from '../../session/claude/host.ts';
+import type { AgentHost } from '../../session/agent.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';
@@ -6,7 +6,7 @@ import type { Feature } from '../feature.ts';
 import type { HostedSession } from './hosted-session.ts';
 
 /** Presents a session and the server's features to a Claude Code process. */
-export function hostFor(session: HostedSession, features: readonly Feature[]): Host {
+export function hostFor(session: HostedSession, features: readonly Feature[]): AgentHost {
   const claimant = (to: string): Feature | undefined => features.find((feature) => feature.claimsSend?.(session, to));
   return {
     get state() {

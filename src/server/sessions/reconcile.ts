@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { savedMessages } from '../../session/claude/saved-messages.ts';
+import { savedMessages } from '../../session/claude/conversations/saved-messages.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';

@@ -75,7 +75,7 @@ export class Recorder {
     if (event.type !== 'tool-finished' || event.result.text.length <= RESULT_IN_EVENT) return event;
     const { text } = event.result;
     try {
-      this.journal.keepResult(event.id, text);
+      this.journal.saveResult(event.id, text);
     } catch {
       return event;
     }

@@ -1,6 +1,6 @@
 import type { Stamped } from '../../session/events.ts';
 import type { Reply } from '../../session/message.ts';
-import { type Errand, followErrand, newErrand } from '../../session/reply.ts';
+import { followReply, type ReplyProgress, startReplyProgress } from '../../session/reply.ts';
 import type { SessionState } from '../../session/state.ts';
 
 /** Enough for a client that lost its link while it waited, and asks again. */
@@ -8,7 +8,7 @@ const KEPT_REPLIES = 32;
 
 /** Follows each message to its reply. */
 export class Replies {
-  private readonly errands = new Map<string, { errand: Errand; resolve: (reply: Reply) => void }>();
+  private readonly pending = new Map<string, { progress: ReplyProgress; resolve: (reply: Reply) => void }>();
   private readonly replies = new Map<string, Promise<Reply>>();
 
   /** A message from before a restart was cut off by it, or has been answered to someone else. */
@@ -17,20 +17,20 @@ export class Replies {
   }
 
   expect(messageId: string): void {
-    const settled = [...this.replies.keys()].filter((id) => !this.errands.has(id));
+    const settled = [...this.replies.keys()].filter((id) => !this.pending.has(id));
     for (const id of settled.slice(0, -KEPT_REPLIES)) this.replies.delete(id);
     this.replies.set(
       messageId,
-      new Promise((resolve) => this.errands.set(messageId, { errand: newErrand(messageId), resolve })),
+      new Promise((resolve) => this.pending.set(messageId, { progress: startReplyProgress(messageId), resolve })),
     );
   }
 
   follow(event: Stamped, before: SessionState, after: SessionState): void {
-    for (const [id, entry] of this.errands) {
-      entry.errand = followErrand(entry.errand, event, before, after);
-      if (!entry.errand.reply) continue;
-      this.errands.delete(id);
-      entry.resolve(entry.errand.reply);
+    for (const [id, entry] of this.pending) {
+      entry.progress = followReply(entry.progress, event, before, after);
+      if (!entry.progress.reply) continue;
+      this.pending.delete(id);
+      entry.resolve(entry.progress.reply);
     }
   }
 }

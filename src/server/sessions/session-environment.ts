@@ -4,9 +4,9 @@ import type { Ask } from '../../question/question.ts';
 import { envChanges, environmentQuestion, hashEnvironment, withProfile } from '../../session/environment.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
+import { markEnvironment } from './process-cleanup.ts';
 import type { Recorder } from './recorder.ts';
 import type { SshAgent } from './ssh-agent.ts';
-import { markEnvironment } from './strays.ts';
 
 /** What the environments of all sessions share. */
 export interface EnvironmentContext {

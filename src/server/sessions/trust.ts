@@ -26,7 +26,7 @@ export async function requireTrust(store: Store, info: SessionInfo, env: Environ
  */
 export async function isTrusted(store: Store, folder: string, env: Environment): Promise<boolean> {
   const trusted = new Set([...store.state.trusted, ...foldersTrustedByClaude(env)]);
-  return trusted.has(folder) || (await vouchers(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
+  return trusted.has(folder) || (await trustingFolders(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
 }
 
 /** A worktree that Mullion made holds what its repository does. */
@@ -37,7 +37,7 @@ export function grantTrust(store: Store, folder: string): void {
 }
 
 /** The folders whose trust covers this one. It stops at a repository's top: a clone is not trusted for where it was put. */
-async function vouchers(folder: string): Promise<string[]> {
+async function trustingFolders(folder: string): Promise<string[]> {
   // Only the native call gives a path its real letter case.
   const real = realpathSync.native(folder);
   const root = (await findRepository(real))?.root;

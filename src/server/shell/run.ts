@@ -1,11 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
-import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
-import { withUmask } from '../../system/umask.ts';
-import { MARK_SHELL } from '../sessions/strays.ts';
-import { addOutput, NO_OUTPUT, outputText } from './output.ts';
+import { drainOutput, withUmask } from '../../system/subprocess.ts';
+import { MARK_SHELL } from '../sessions/process-cleanup.ts';
 
 export interface ShellResult {
   readonly output: string;
@@ -41,7 +39,7 @@ export async function runCommand(
   const end = (): void => endGroup(child.pid);
   ending.addEventListener('abort', end);
   const [exitCode] = await once(child, 'exit').finally(() => ending.removeEventListener('abort', end));
-  await lastWords(child.stdout);
+  await drainOutput(child.stdout);
   const note = runaway.signal.aborted ? '\n[Stopped after 50 million characters of output]' : '';
   return { output: stripVTControlCharacters(outputText(output)) + note, exitCode };
 }
@@ -56,4 +54,32 @@ function endGroup(leader: number | undefined): void {
   };
   signal('SIGTERM');
   setTimeout(signal, KILL_AFTER_MS, 'SIGKILL').unref();
+}
+
+/** The start and the end of what a command wrote, where the cause and the verdict usually are. */
+export interface Output {
+  readonly head: string;
+  readonly tail: string;
+  /** Of all that it wrote. */
+  readonly length: number;
+}
+
+const HEAD_CHARACTERS = 10_000;
+const TAIL_CHARACTERS = 20_000;
+
+export const NO_OUTPUT: Output = { head: '', tail: '', length: 0 };
+
+function addOutput({ head, tail, length }: Output, text: string): Output {
+  const room = HEAD_CHARACTERS - head.length;
+  return {
+    head: head + text.slice(0, room),
+    tail: (tail + text.slice(room)).slice(-TAIL_CHARACTERS),
+    length: length + text.length,
+  };
+}
+
+function outputText({ head, tail, length }: Output): string {
+  const missing = length - head.length - tail.length;
+  // A cut can fall inside a surrogate pair, which the API would refuse.
+  return missing === 0 ? head + tail : `${head}\n[${missing} characters left out]\n${tail}`.toWellFormed();
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { setShellFolder, updateLocation } from '../../session/claude/location.ts';
-import { shellMessage } from '../../session/claude/shell-message.ts';
 import { shellFolder } from '../../session/location.ts';
+import { shellMessage } from '../../session/shell-message.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';

@@ -3,7 +3,7 @@ import { isFromUser, type Message } from '../../session/message.ts';
 import { isThread } from '../../thread/membership.ts';
 import { briefingOn, type Note, noteFor } from '../../thread/note.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
+import type { Sessions } from '../sessions/registry.ts';
 import { subThreadsOf } from './membership.ts';
 
 /** The note to go with a message that Claude is about to read. From then on, Claude counts as told. */

@@ -3,11 +3,10 @@ import type { SessionInfo } from '../../session/state.ts';
 import { isThread, threadIdOf } from '../../thread/membership.ts';
 import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
-import { addresseeOf } from './addressee.ts';
+import type { Sessions } from '../sessions/registry.ts';
 import { followMemory, takeNote } from './briefing.ts';
-import { Delegator } from './delegator.ts';
-import { releaseIfOrphaned, subThreadsOf, welcomeSubThread } from './membership.ts';
+import { addresseeOf, releaseIfOrphaned, subThreadsOf, welcomeSubThread } from './membership.ts';
+import { RoundRunner } from './round-runner.ts';
 
 const CLOSED: Reply = { outcome: 'closed', text: 'The user closed it before it had replied.' };
 const REMOVED: Reply = { outcome: 'stopped', text: 'The user took it out of the thread before it had replied.' };
@@ -18,7 +17,7 @@ const CUT_OFF =
 
 export function threadFeature(sessions: Sessions): Feature {
   /** By the id of the thread, from its first send. */
-  const delegators = new Map<string, Delegator>();
+  const delegators = new Map<string, RoundRunner>();
 
   function followMembership(session: HostedSession, before: SessionInfo): void {
     const { info } = session;
@@ -59,7 +58,7 @@ export function threadFeature(sessions: Sessions): Feature {
       const addressee = addresseeOf(sessions, session, to) ?? { refusal: `${to} is no longer a sub-thread.` };
       if ('refusal' in addressee) return { outcome: 'refused', reason: addressee.refusal };
       if (!message.trim()) return { outcome: 'refused', reason: EMPTY };
-      const delegator = delegators.get(session.id) ?? new Delegator(sessions, session);
+      const delegator = delegators.get(session.id) ?? new RoundRunner(sessions, session);
       delegators.set(session.id, delegator);
       return delegator.send(addressee.subThread, message, signal);
     },

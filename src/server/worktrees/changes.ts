@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Detail } from '../../question/question.ts';
 import { workingFolder } from '../../session/location.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
-import { currentBranch, findRepository, type GitPlace, git, gitBytes, gitSucceeds } from '../../system/git.ts';
+import { currentBranch, findRepository, type GitContext, git, gitBytes, gitSucceeds } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -17,7 +17,7 @@ export interface ChangedFile extends ChangeSize {
 }
 
 /** A checkout, and the commit that its change is measured from. */
-export interface Checkout extends GitPlace {
+export interface Checkout extends GitContext {
   readonly base: string;
 }
 
@@ -45,7 +45,7 @@ export async function checkoutOf(info: SessionInfo, env: Environment): Promise<C
 }
 
 /** Before its first commit, all that a repository holds is new. */
-const headOrNothing = (place: GitPlace): Promise<string> =>
+const headOrNothing = (place: GitContext): Promise<string> =>
   git(place, 'rev-parse', '--verify', 'HEAD').catch(() => git(place, 'hash-object', '-t', 'tree', '--stdin'));
 
 /** Committed or not, new files too. Those are counted through a copy of the index, so the real one is untouched. */

@@ -7,10 +7,10 @@ import type { Feature } from '../feature.ts';
 import { oneAtATime } from '../one-at-a-time.ts';
 import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
-import type { Sessions } from '../sessions/sessions.ts';
+import type { Sessions } from '../sessions/registry.ts';
 import { folderToTrust, isTrusted } from '../sessions/trust.ts';
 import { type ChangedFile, type Checkout, changedFiles, checkoutOf } from './changes.ts';
-import { restoreWorktree, tidyWorktree } from './worktree.ts';
+import { removeWorktreeIfClean, restoreWorktree } from './worktree.ts';
 
 const MEASURE_AFTER_MS = 500;
 
@@ -50,7 +50,7 @@ export function worktreeFeature(sessions: Sessions): Feature {
           .some(({ info }) => [info.cwd, workingFolder(info)].some((folder) => `${folder}/`.startsWith(`${root}/`)))
       )
         return undefined;
-      return tidyWorktree(session.info, environmentOf(session)).catch(
+      return removeWorktreeIfClean(session.info, environmentOf(session)).catch(
         (error) => `Its worktree stays in ${root}: ${errorText(error)}`,
       );
     },

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { freeName, nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
-import { currentBranch, findRepository, type GitPlace, git, gitSucceeds } from '../../system/git.ts';
+import { currentBranch, findRepository, type GitContext, git, gitSucceeds } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { oneAtATime } from '../one-at-a-time.ts';
@@ -57,7 +57,10 @@ export async function discardWorktree({ worktree, group }: SessionInfo, env: Env
 }
 
 /** Removes a worktree and its branch if that loses nothing, and otherwise says what is kept where. */
-export async function tidyWorktree({ worktree, group }: SessionInfo, env: Environment): Promise<string | undefined> {
+export async function removeWorktreeIfClean(
+  { worktree, group }: SessionInfo,
+  env: Environment,
+): Promise<string | undefined> {
   if (!worktree || !existsSync(worktree.root)) return undefined;
   const { root, branch, base } = worktree;
   const [inside, main] = [
@@ -87,11 +90,11 @@ export async function tidyWorktree({ worktree, group }: SessionInfo, env: Enviro
   });
 }
 
-const hasCommitsBeyond = async (place: GitPlace, tip: string, others: readonly string[]): Promise<boolean> =>
+const hasCommitsBeyond = async (place: GitContext, tip: string, others: readonly string[]): Promise<boolean> =>
   (await git(place, 'rev-list', '--max-count=1', tip, '--not', ...others, '--')) !== '';
 
 /** `git worktree remove` deletes without a word both ignored files and those that git was told not to look at. */
-async function hasOwnFiles(place: GitPlace): Promise<boolean> {
+async function hasOwnFiles(place: GitContext): Promise<boolean> {
   if (await git(place, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return true;
   const tagged = (await git(place, 'ls-files', '-v', '-z')).split('\0');
   return tagged.some((entry) => /^[a-zS] /.test(entry) && existsSync(join(place.cwd, entry.slice(2))));

@@ -8,12 +8,12 @@ import type {
   Options,
 } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
-import { askUserPrompt } from './ask-user.ts';
-import { elicit } from './elicitation.ts';
-import type { Host } from './host.ts';
+import type { AgentHost } from '../agent.ts';
 import { LocationTracker } from './location.ts';
-import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './permission.ts';
-import { amendedPlanEvents, planPrompt } from './plan.ts';
+import { askUserPrompt } from './prompts/ask-user.ts';
+import { elicit } from './prompts/elicitation.ts';
+import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './prompts/permission.ts';
+import { amendedPlanEvents, planPrompt } from './prompts/plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { calledServer, MCP_TOOLS } from './sleep.ts';
 import { askerOf } from './tasks/asker.ts';
@@ -22,7 +22,7 @@ import type { ToolInput } from './tools.ts';
 type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;
 
 /** Everything for which Claude Code stops and calls its host. */
-export function callbacksFor(host: Host): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
+export function callbacksFor(host: AgentHost): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
   const sends = new SendTakeover(host);
   const location = new LocationTracker(host);
   const canUseTool: CanUseTool = async (name, input, request) => {
@@ -64,12 +64,12 @@ const ASKER_TRIES = 20;
 const ASKER_PAUSE_MS = 25;
 
 /** Trees are sent in batches, so an agent can ask a moment before the tree that names it. */
-async function nameAsker(host: Host, agentId: string): Promise<string> {
+async function nameAsker(host: AgentHost, agentId: string): Promise<string> {
   for (let tries = 0; tries < ASKER_TRIES && !askerOf(agentId, host.state); tries++) await sleep(ASKER_PAUSE_MS);
   return askerOf(agentId, host.state) ?? 'an agent';
 }
 
-function promptFor(host: Host, name: string, input: ToolInput, request: Request): Prompt {
+function promptFor(host: AgentHost, name: string, input: ToolInput, request: Request): Prompt {
   if (name === 'ExitPlanMode') {
     if (typeof input.plan === 'string') host.record({ type: 'planned', plan: input.plan });
     return planPrompt(input);
@@ -98,7 +98,7 @@ const observe = <Event extends HookEvent>(
   }, matcher);
 
 /** Unlike the stream, a hook hears the calls of workflow agents too. */
-function recordMcpCall(host: Host, { tool_name, tool_input }: InputOf<'PreToolUse'>): void {
+function recordMcpCall(host: AgentHost, { tool_name, tool_input }: InputOf<'PreToolUse'>): void {
   const { mcpServers = [] } = host.state.pending;
   const server = calledServer(tool_name, tool_input);
   if (!mcpServers.includes(server)) host.record({ type: 'pending', patch: { mcpServers: [...mcpServers, server] } });
@@ -106,7 +106,7 @@ function recordMcpCall(host: Host, { tool_name, tool_input }: InputOf<'PreToolUs
 
 const bashResponse = z.looseObject({ stdout: z.string(), interrupted: z.literal(false).optional() });
 
-async function rewriteOutput(host: Host, input: InputOf<'PostToolUse'>): Promise<HookJSONOutput> {
+async function rewriteOutput(host: AgentHost, input: InputOf<'PostToolUse'>): Promise<HookJSONOutput> {
   const response = bashResponse.safeParse(input.tool_response).data;
   const stdout =
     response && (await host.bashOutput({ stdout: response.stdout, fromSubagent: input.agent_id !== undefined }));
@@ -115,13 +115,13 @@ async function rewriteOutput(host: Host, input: InputOf<'PostToolUse'>): Promise
     : { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { ...response, stdout } } };
 }
 
-function addNote(host: Host, prompt: string): HookJSONOutput {
+function addNote(host: AgentHost, prompt: string): HookJSONOutput {
   const additionalContext = host.promptNote(prompt);
   return additionalContext ? { hookSpecificOutput: { hookEventName: 'UserPromptSubmit', additionalContext } } : {};
 }
 
 /** Schedules show nowhere but in this hook. */
-function countSchedules(host: Host, { session_crons = [] }: InputOf<'Stop'>): HookJSONOutput {
+function countSchedules(host: AgentHost, { session_crons = [] }: InputOf<'Stop'>): HookJSONOutput {
   if (session_crons.length !== host.state.pending.schedules)
     host.record({ type: 'pending', patch: { schedules: session_crons.length } });
   return {};

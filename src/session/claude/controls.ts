@@ -1,12 +1,12 @@
 import type { FastModeState, Query } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
 import { Refusal } from '../../system/refusal.ts';
+import type { AgentHost } from '../agent.ts';
 import type { Delta, SessionEvent } from '../events.ts';
 import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
 import { describeCredential } from './credential.ts';
-import type { Host } from './host.ts';
 import { type ReportedSettings, reportedSettings } from './settings.ts';
-import { modeEvents } from './translate-system.ts';
+import { modeEvents } from './stream/translate-system.ts';
 
 export interface SlashCommand {
   readonly name: string;
@@ -66,7 +66,7 @@ export abstract class Controls {
   hasAnswered = false;
   protected abstract readonly query: Query;
 
-  protected constructor(protected readonly host: Host) {}
+  protected constructor(protected readonly host: AgentHost) {}
 
   async interrupt(): Promise<void> {
     await this.query.interrupt();

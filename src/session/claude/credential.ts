@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import * as z from 'zod';
 import type { QuestionDraft } from '../../question/question.ts';
-import { configFolder } from '../../system/claude-folder.ts';
 import type { Environment } from '../../system/paths.ts';
+import { configFolder } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import { findClaude } from './binary.ts';
 import { claudeEnvironment } from './environment.ts';
 import { globalConfigFile, readJsonFile, updateJsonFile, withFileLock } from './files.ts';
-import { maybe } from './messages.ts';
 import { type KnownSettings, readUserSettings, strongest } from './settings.ts';
+import { maybe } from './stream/messages.ts';
 
 export type KeyStatus = 'approved' | 'declined' | 'unanswered';
 

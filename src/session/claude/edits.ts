@@ -4,7 +4,7 @@ import { isAbsolute } from 'node:path';
 import { structuredPatch } from 'diff';
 import * as z from 'zod';
 import type { Detail, Hunk } from '../../question/question.ts';
-import type { Gist } from '../gist.ts';
+import type { StructuredResult } from '../items.ts';
 import type { ToolInput } from './tools.ts';
 
 /** A larger patch is not kept, and the edit is shown as it was asked for. */
@@ -18,7 +18,7 @@ const answered = z.object({ answers: z.record(z.string(), z.string()) });
 const edit = z.object({ old_string: z.string().min(1), new_string: z.string(), replace_all: z.boolean().optional() });
 
 /** From the structured form of a tool's result. */
-export function gistOf(toolResult: unknown): { readonly gist?: Gist } {
+export function structuredResultOf(toolResult: unknown): { readonly gist?: StructuredResult } {
   const hunks = fitting(patched.safeParse(toolResult).data?.structuredPatch);
   if (hunks) return { gist: { kind: 'patch', hunks } };
   const answers = answered.safeParse(toolResult).data?.answers;
@@ -26,7 +26,7 @@ export function gistOf(toolResult: unknown): { readonly gist?: Gist } {
 }
 
 /** The details of a call that awaits permission, with an edit or an overwrite shown as what it does to the file. */
-export function placeEdit(name: string, input: ToolInput, details: readonly Detail[]): readonly Detail[] {
+export function withEditHunks(name: string, input: ToolInput, details: readonly Detail[]): readonly Detail[] {
   const { file_path: path, content } = input;
   if ((name !== 'Edit' && name !== 'Write') || typeof path !== 'string') return details;
   const old = readSmall(path)?.replaceAll('\r\n', '\n');

@@ -3,8 +3,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFileSync } from 'atomically';
 import * as z from 'zod';
-import { configFolder } from '../../system/claude-folder.ts';
-import { type Environment, homeOf } from '../../system/paths.ts';
+import { configFolder, type Environment, homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { parseJson } from '../../text/json.ts';
 

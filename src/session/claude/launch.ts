@@ -4,8 +4,8 @@ import type { Ask, QuestionDraft } from '../../question/question.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
+import type { AgentHost } from '../agent.ts';
 import { apiKeyOf, keyQuestion, keyStatus, NO_API_KEY, saveKeyAnswer } from './credential.ts';
-import type { Host } from './host.ts';
 import {
   legacyAnswers,
   projectServers,
@@ -13,7 +13,7 @@ import {
   serverQuestion,
   serverStatus,
   withServerAnswer,
-} from './mcp-approval.ts';
+} from './prompts/mcp-approval.ts';
 import {
   type KnownSettings,
   projectRoot,
@@ -32,7 +32,7 @@ export interface Launch {
 }
 
 /** Asks what has no answer yet, and throws if a question is withdrawn. With nothing to ask it only reads a few files. */
-export async function prepareLaunch(host: Host, env: Environment): Promise<Launch> {
+export async function prepareLaunch(host: AgentHost, env: Environment): Promise<Launch> {
   const root = await projectRoot(host.state.info.cwd);
   const settings = readSettings(host.state.info, root, env);
   const key = apiKeyOf(env, settings);
@@ -58,7 +58,7 @@ export async function prepareLaunch(host: Host, env: Environment): Promise<Launc
 
 /** Checks the settings that Claude Code did load, and throws if it must not be given a message. */
 export async function checkSettings(
-  host: Host,
+  host: AgentHost,
   launch: Launch,
   { effective, errors = [] }: ReportedSettings,
 ): Promise<void> {
@@ -78,7 +78,7 @@ export async function checkSettings(
 }
 
 async function approveKey(
-  host: Host,
+  host: AgentHost,
   key: string,
   env: Environment,
   settings: readonly KnownSettings[],
@@ -91,7 +91,7 @@ async function approveKey(
 }
 
 /** Returns the servers that must not start. The files are read again after each answer, which may take hours. */
-async function approveServers(host: Host, root: string, env: Environment): Promise<string[]> {
+async function approveServers(host: AgentHost, root: string, env: Environment): Promise<string[]> {
   const { cwd, args } = host.state.info;
   if (args.includes('--strict-mcp-config')) return [];
   for (let answers: KnownSettings = {}; ; ) {
@@ -119,7 +119,7 @@ async function requireAnswer(ask: Ask, question: QuestionDraft): Promise<string>
   return key;
 }
 
-const warnUnsaved = (host: Host, error: unknown): void =>
+const warnUnsaved = (host: AgentHost, error: unknown): void =>
   host.record({ type: 'noticed', tone: 'warning', text: `Your answer holds for this start only. ${errorText(error)}` });
 
 const mistakesQuestion = (mistakes: string): QuestionDraft => ({

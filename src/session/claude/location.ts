@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { BaseHookInput } from '@anthropic-ai/claude-agent-sdk';
 import { currentBranch } from '../../system/git.ts';
+import type { AgentHost } from '../agent.ts';
 import { workingFolder } from '../location.ts';
-import type { Host } from './host.ts';
 
-type Session = Pick<Host, 'state' | 'record'>;
+type Session = Pick<AgentHost, 'state' | 'record'>;
 
 /**
  * Follows one process through its hooks, whose `cwd` is its shell's folder. That is also the session's folder at the

@@ -3,25 +3,22 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Query, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { execa } from 'execa';
-import { lastWords } from '../../system/last-words.ts';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
-import { withUmask } from '../../system/umask.ts';
+import { drainOutput, withUmask } from '../../system/subprocess.ts';
 import { errorText } from '../../text/format.ts';
+import type { AgentHost } from '../agent.ts';
 import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
 import { callbacksFor } from './callbacks.ts';
 import { Controls } from './controls.ts';
-import { authStatusHandler, dialogOptions } from './dialogs.ts';
-import { gatherTokens } from './gather.ts';
-import type { Host } from './host.ts';
 import { checkSettings, type Launch, prepareLaunch } from './launch.ts';
-import { objectLines } from './object-lines.ts';
-import { startOptions } from './options.ts';
-import { stderrEvents } from './stderr.ts';
+import { startOptions, userMessage } from './options.ts';
+import { authStatusHandler, dialogOptions } from './prompts/dialogs.ts';
+import { stderrEvents } from './stream/notices.ts';
+import { batchTokens, objectLines } from './stream/output.ts';
+import { translate } from './stream/translate.ts';
 import { translateTask } from './tasks/translate.ts';
-import { translate } from './translate.ts';
-import { userMessage } from './user-message.ts';
 
 const KEPT_STDERR = 2000;
 /** A process that it left behind may keep its stream of messages from ending. */
@@ -50,14 +47,14 @@ export class ClaudeProcess extends Controls {
   private ending = false;
   private isStreaming = false;
 
-  static async start(host: Host, env: Environment): Promise<ClaudeProcess> {
+  static async start(host: AgentHost, env: Environment): Promise<ClaudeProcess> {
     const binary = findClaude(env);
     const launch = await prepareLaunch(host, env);
     // Loaded late: a server that only lists or shows sessions never needs it.
     return new ClaudeProcess(await import('@anthropic-ai/claude-agent-sdk/core'), binary, host, launch);
   }
 
-  private constructor(sdk: Sdk, binary: string, host: Host, launch: Launch) {
+  private constructor(sdk: Sdk, binary: string, host: AgentHost, launch: Launch) {
     super(host);
     this.query = sdk.query({
       prompt: this.input,
@@ -113,7 +110,7 @@ export class ClaudeProcess extends Controls {
     const child = withUmask(this.host.state.info.umask, () =>
       execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false }),
     );
-    gatherTokens(child.stdout, () => this.isStreaming);
+    batchTokens(child.stdout, () => this.isStreaming);
     this.stderr = child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.complaints = (this.complaints + text).slice(-KEPT_STDERR);
       for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
@@ -135,7 +132,7 @@ export class ClaudeProcess extends Controls {
     if (this.id) await terminate(this.id);
     const exit = (await this.exit) ?? `could not start: ${trouble}`;
     const how = wasUnreadable ? `was ended, because its output could not be read: ${trouble}` : exit;
-    if (this.stderr && !this.ending) await lastWords(this.stderr);
+    if (this.stderr && !this.ending) await drainOutput(this.stderr);
     this.query.close();
     this.input.destroy();
     if (this.ending) return undefined;

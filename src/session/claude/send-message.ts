@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { HookJSONOutput, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
-import type { Host } from './host.ts';
-import type { Request } from './permission.ts';
+import type { AgentHost } from '../agent.ts';
+import type { Request } from './prompts/permission.ts';
 import type { ToolInput } from './tools.ts';
 
 const sendInput = z.object({ to: z.string(), message: z.unknown() });
@@ -14,7 +14,7 @@ const sendInput = z.object({ to: z.string(), message: z.unknown() });
 export class SendTakeover {
   private readonly notes = new Map<string, string>();
 
-  constructor(private readonly host: Host) {}
+  constructor(private readonly host: AgentHost) {}
 
   claims(input: unknown, agentId: string | undefined): boolean {
     const to = sendInput.safeParse(input).data?.to;

@@ -3,13 +3,13 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Settings } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
-import { configFolder } from '../../system/claude-folder.ts';
 import { repositoryOf } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
+import { configFolder } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
 import type { SessionInfo } from '../state.ts';
 import { readJsonFile } from './files.ts';
-import { maybe } from './messages.ts';
+import { maybe } from './stream/messages.ts';
 
 export const settingsSchema = z
   .object({

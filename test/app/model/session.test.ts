@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { START } from '../../support/session.ts';
-import { openPane, turns } from '../transcript/fake-pane.ts';
+import { openPane, turns } from '../panes/session/transcript/fake-pane.ts';
 
 test('a session that is watched for long holds only its last pages', () => {
   const { session } = openPane([]);

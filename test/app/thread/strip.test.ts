@@ -1,6 +1,6 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { CLICK_GUARD_MS } from '../../../src/app/band/question-view.tsx';
-import { Strip } from '../../../src/app/thread/strip.tsx';
+import { CLICK_GUARD_MS } from '../../../src/app/panes/session/band/question-view.tsx';
+import { Strip } from '../../../src/app/panes/session/strip.tsx';
 import { Parts } from '../../../src/screen/parts.ts';
 import { rowText, targetAt } from '../../../src/screen/rows.ts';
 import { expectSnapshot, rowsText } from '../../support/component.tsx';

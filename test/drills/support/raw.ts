@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
 import { announce } from '../../../src/link/connection.ts';
 import { dial } from '../../../src/link/socket.ts';
-import { frameOf } from '../../../src/server/wire/frames.ts';
+import { frameOf } from '../../../src/server/rpc/frames.ts';
 
 /** A socket to the world's server that reads nothing, as a client that has stalled. */
 export async function stalledSocket(world) {

@@ -28,7 +28,7 @@ const ACTIONS = {
   Z: () => terminal.suspend(),
   M: () => terminal.setMouse(false),
   Y: () => copyToClipboard(terminal, 'copied 漢\ntext'),
-  H: () => terminal.handOver(() => once(spawn('bash', ['-c', CHILD], { stdio: 'inherit' }), 'exit')),
+  H: () => terminal.handOff(() => once(spawn('bash', ['-c', CHILD], { stdio: 'inherit' }), 'exit')),
   X: () => {
     throw new Error('crashed on purpose');
   },

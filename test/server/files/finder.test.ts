@@ -1,8 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { FileFinder } from '../../../src/server/files/finder.ts';
-import { PathIndex } from '../../../src/server/files/path-index.ts';
+import { FileFinder, PathIndex } from '../../../src/server/files/finder.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { until } from '../../support/until.ts';
 

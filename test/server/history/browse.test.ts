@@ -1,7 +1,7 @@
 import { appendFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { searchHistory } from '../../../src/server/history/browse.ts';
-import { remarkWith } from '../../../src/server/history/spoken.ts';
+import { searchHistory } from '../../../src/server/history/search.ts';
+import { remarkWith } from '../../../src/server/history/word-index.ts';
 import { call, linesOf, prompt, reply, result, turns, writeConversation } from '../../support/conversation.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { sessionInfo } from '../../support/session.ts';

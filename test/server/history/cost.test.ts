@@ -1,6 +1,6 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { countUnreportedCost } from '../../../src/server/history/cost.ts';
+import { countUnreportedCost } from '../../../src/server/history/import.ts';
 import { turns, writeConversation } from '../../support/conversation.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { foldEvents, stateAfter } from '../../support/session.ts';

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { changedFiles, checkoutOf, fileDiff } from '../../../src/server/worktrees/changes.ts';
-import { inNewWorktree, restoreWorktree, tidyWorktree } from '../../../src/server/worktrees/worktree.ts';
+import { inNewWorktree, removeWorktreeIfClean, restoreWorktree } from '../../../src/server/worktrees/worktree.ts';
 import { createWorld } from '../../support/index.ts';
 import { sessionInfo } from '../../support/session.ts';
 
@@ -30,13 +30,13 @@ test.each([
   ['a commit on no branch', `git checkout -q --detach; echo x >> a.txt; ${COMMIT}`, 'not merged'],
 ])('a worktree with %s is kept', async (_, script, reason) => {
   const { world, info } = await worktreeAfter(script);
-  expect(await tidyWorktree(info, world.env)).toContain(reason);
+  expect(await removeWorktreeIfClean(info, world.env)).toContain(reason);
   expect(existsSync(join(info.cwd, 'a.txt'))).toBe(true);
 });
 
 test('a branch with a commit is kept, though its worktree has left it', async () => {
   const { world, info, sh } = await worktreeAfter(`echo x >> a.txt; ${COMMIT}; git checkout -q --detach HEAD~`);
-  await tidyWorktree(info, world.env);
+  await removeWorktreeIfClean(info, world.env);
   expect(await sh('git log -1 --format=%s mullion/fix-it', world.project)).toBe('Work');
 });
 
@@ -44,7 +44,7 @@ test('a merged worktree goes with its branch, and comes back for a reopened sess
   const { world, info, sh, changes } = await worktreeAfter(`echo three >> a.txt; ${COMMIT}`);
   await sh('git merge -q mullion/fix-it', world.project);
   expect(await changes()).toEqual([]);
-  expect(await tidyWorktree(info, world.env)).toBeUndefined();
+  expect(await removeWorktreeIfClean(info, world.env)).toBeUndefined();
   expect([existsSync(info.cwd), await sh('git branch --list "mullion/*"', world.project)]).toEqual([false, '']);
 
   await restoreWorktree(info, world.env);
@@ -96,10 +96,10 @@ test('a branch is kept when the main checkout is detached at it, and its change 
   const { world, info, sh, changes } = await worktreeAfter(`echo x >> a.txt; ${COMMIT}`);
   await sh('git checkout -q --detach mullion/fix-it', world.project);
   expect(await changes()).toMatchObject([{ path: 'a.txt' }]);
-  expect(await tidyWorktree(info, world.env)).toContain('not merged');
+  expect(await removeWorktreeIfClean(info, world.env)).toContain('not merged');
 
   await sh('git checkout -q --detach HEAD~');
-  expect(await tidyWorktree(info, world.env)).toBe(
+  expect(await removeWorktreeIfClean(info, world.env)).toBe(
     'Its branch mullion/fix-it has commits that are not merged, so it stays',
   );
   expect(await sh('git log -1 --format=%s mullion/fix-it', world.project)).toBe('Work');
@@ -109,8 +109,8 @@ test('under a detached main checkout, a branch goes only if another has its firs
   const { world, info, sh, make } = await worktreeAfter('');
   await sh(`git checkout -q --detach; echo x >> a.txt; ${COMMIT}`, world.project);
   const second = await make({ id: 'second' });
-  expect(await tidyWorktree(info, world.env)).toBeUndefined();
-  expect(await tidyWorktree(second, world.env)).toContain('Its branch mullion/fix-it-2');
+  expect(await removeWorktreeIfClean(info, world.env)).toBeUndefined();
+  expect(await removeWorktreeIfClean(second, world.env)).toContain('Its branch mullion/fix-it-2');
   expect(await sh('git branch --list "mullion/*"', world.project)).toBe('  mullion/fix-it-2');
 });
 

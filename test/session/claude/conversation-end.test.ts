@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../src/demo/sandbox.ts';
-import { readConversationEnd } from '../../../src/session/claude/conversation-end.ts';
+import { readConversationEnd } from '../../../src/session/claude/conversations/conversation-end.ts';
 
 const entry = (type, content, more = {}) => JSON.stringify({ type, message: { content }, ...more });
 const CALL = entry('assistant', [{ type: 'tool_use', id: 't1', name: 'Bash', input: {} }]);

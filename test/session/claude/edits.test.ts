@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { rowText } from '../../../src/screen/rows.ts';
 import { detailRows } from '../../../src/screen/text/detail.ts';
-import { placeEdit } from '../../../src/session/claude/edits.ts';
+import { withEditHunks } from '../../../src/session/claude/edits.ts';
 import { toolCallOf } from '../../../src/session/claude/tools.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 
@@ -10,7 +10,7 @@ const FILE = 'one\ntwo\nthree\nfour\nfive\nsix\n';
 function shown(name, input, file = FILE) {
   const folder = scratchFolder({ 'a.txt': file });
   const whole = { file_path: `${folder}/a.txt`, ...input };
-  const details = placeEdit(name, whole, toolCallOf(name, whole).details);
+  const details = withEditHunks(name, whole, toolCallOf(name, whole).details);
   return details.flatMap((detail) => detailRows(detail, 200).map((row) => rowText(row).trim())).slice(1);
 }
 

@@ -5,7 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { checkServerLogin } from '../../../src/cli/doctor/claude.ts';
 import { writeFiles } from '../../../src/demo/sandbox.ts';
 import { describeCredential, keyStatus } from '../../../src/session/claude/credential.ts';
-import { projectServers, serverQuestion, serverStatus } from '../../../src/session/claude/mcp-approval.ts';
+import { projectServers, serverQuestion, serverStatus } from '../../../src/session/claude/prompts/mcp-approval.ts';
 import { startsFast, withSettings } from '../../../src/session/claude/settings.ts';
 import { statusCommand } from '../../../src/session/claude/status-line.ts';
 

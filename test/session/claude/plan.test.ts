@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkAnswer } from '../../../src/question/answer.ts';
-import { planPrompt } from '../../../src/session/claude/plan.ts';
+import { planPrompt } from '../../../src/session/claude/prompts/plan.ts';
 
 test('a refusal passes on both the edited plan and the reason', () => {
   const { message } = planPrompt({ plan: 'Old' }).decide([{ keys: ['n'], text: 'Add tests', amended: 'New' }]);

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { workflowScript } from '../../../src/demo/model/workflow.ts';
 import { questionText } from '../../../src/question/plain.ts';
-import { askUserPrompt } from '../../../src/session/claude/ask-user.ts';
 import { claudeEnvironment } from '../../../src/session/claude/environment.ts';
-import { permissionPrompt, sessionGrantFlags } from '../../../src/session/claude/permission.ts';
+import { askUserPrompt } from '../../../src/session/claude/prompts/ask-user.ts';
+import { permissionPrompt, sessionGrantFlags } from '../../../src/session/claude/prompts/permission.ts';
 import { toolCallOf } from '../../../src/session/claude/tools.ts';
 
 const ask = (name, input, request = {}) => permissionPrompt(name, input, request, '/shop');

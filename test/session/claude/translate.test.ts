@@ -1,8 +1,8 @@
 // Streams recorded from Claude Code 2.1.358, played through translate, the fold and the summary.
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { translate } from '../../../src/session/claude/translate.ts';
-import { followErrand, newErrand } from '../../../src/session/reply.ts';
+import { translate } from '../../../src/session/claude/stream/translate.ts';
+import { followReply, startReplyProgress } from '../../../src/session/reply.ts';
 import { hasWorkToLose, statusOf } from '../../../src/session/summary.ts';
 import { foldEvents, stateAfter, userSays } from '../../support/session.ts';
 
@@ -20,18 +20,18 @@ const accepted = ({ id, sent }) => ({
 /** Every state on the way, and the reply that each message got. A line with `sent` is a message of the user's. */
 function play(lines, start = stateAfter()) {
   const states = [start];
-  const errands = new Map();
+  const pending = new Map();
   for (const line of lines) {
-    if (line?.sent) errands.set(line, newErrand(line.id));
+    if (line?.sent) pending.set(line, startReplyProgress(line.id));
     for (const event of line?.sent ? [accepted(line)] : translate(line, states.at(-1))) {
       const before = states.at(-1);
       states.push(foldEvents(before, [event]));
-      for (const [key, errand] of errands)
-        if (!errand.reply) errands.set(key, followErrand(errand, event, before, states.at(-1)));
+      for (const [key, progress] of pending)
+        if (!progress.reply) pending.set(key, followReply(progress, event, before, states.at(-1)));
     }
   }
   const changes = (read) => states.map(read).filter((value, index, all) => index === 0 || value !== all[index - 1]);
-  const replies = [...errands.values()].map(({ reply }) => reply);
+  const replies = [...pending.values()].map(({ reply }) => reply);
   return { state: states.at(-1), changes, replies };
 }
 

@@ -3,12 +3,12 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Environment } from '../../../system/paths.ts';
-import type { Agent, Conversation, Entry, Reading, Run, Task } from '../../../workflow/types.ts';
+import type { AgentConversation, AgentEntry, ReadResult, Run, Task, WorkflowAgent } from '../../../workflow/types.ts';
 import { conversationFile } from '../files.ts';
-import { contentBlock, maybe } from '../messages.ts';
+import { contentBlock, maybe } from '../stream/messages.ts';
 import { toolCallOf } from '../tools.ts';
 import { reading, readRecords } from './files.ts';
-import { those } from './messages.ts';
+import { parseEach } from './messages.ts';
 
 const LONGEST_OUTPUT = 2000;
 const LONGEST_SUMMARY = 200;
@@ -26,7 +26,7 @@ const turn = z.object({
   message: z.object({ content }),
 });
 
-export const agentFile = ({ transcriptDir }: Run, { agentId }: Agent): string | undefined =>
+export const agentFile = ({ transcriptDir }: Run, { agentId }: WorkflowAgent): string | undefined =>
   transcriptDir && agentId && join(transcriptDir, fileName(agentId));
 
 /** Claude Code names a foreground subagent's file only when it has ended, and then by a temporary link. */
@@ -39,10 +39,10 @@ export function subagentFile(task: Task, env: Environment, conversation: string 
 const fileName = (agentId: string): string => `agent-${encodeURIComponent(agentId)}.jsonl`;
 
 /** An agent's conversation from a byte of its file on, so that following it live reads only what is new. */
-export const readConversation = (path: string | undefined, from: number): Promise<Reading<Conversation>> =>
+export const readConversation = (path: string | undefined, from: number): Promise<ReadResult<AgentConversation>> =>
   reading('its conversation', path, async (file) => {
     const { records, next } = await readRecords(file, from);
-    const turns = those(turn, records);
+    const turns = parseEach(turn, records);
     const entries = turns.flatMap((record) => entriesOf(record));
     const isForeign = from === 0 && next > 0 && turns.length === 0;
     return isForeign ? undefined : { entries, next };
@@ -52,19 +52,19 @@ export const readConversation = (path: string | undefined, from: number): Promis
 export async function readLastCall(
   path: string | undefined,
   cwd: string,
-): Promise<Pick<Agent, 'lastTool' | 'lastToolSummary'> | undefined> {
+): Promise<Pick<WorkflowAgent, 'lastTool' | 'lastToolSummary'> | undefined> {
   const found = await reading('its conversation', path, async (file) => {
     const { records } = await readRecords(file, Math.max(0, (await stat(file)).size - TAIL_BYTES));
-    const entries = those(turn, records).flatMap((record) => entriesOf(record, cwd));
+    const entries = parseEach(turn, records).flatMap((record) => entriesOf(record, cwd));
     return entries.findLast((entry) => entry.kind === 'call');
   });
   if ('problem' in found) return undefined;
   return { lastTool: found.value.name, lastToolSummary: found.value.text.slice(0, LONGEST_SUMMARY) };
 }
 
-function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof turn>, cwd?: string): Entry[] {
+function entriesOf({ type, isMeta, isApiErrorMessage, message }: z.infer<typeof turn>, cwd?: string): AgentEntry[] {
   if (isMeta) return [];
-  return those(contentBlock, message.content).flatMap((block): Entry | [] => {
+  return parseEach(contentBlock, message.content).flatMap((block): AgentEntry | [] => {
     switch (block.type) {
       case 'tool_use':
         return { kind: 'call', name: block.name, text: toolCallOf(block.name, block.input, cwd).subject };

@@ -3,13 +3,13 @@ import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { errorText } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
-import type { Reading } from '../../../workflow/types.ts';
+import type { ReadResult } from '../../../workflow/types.ts';
 
 export async function reading<Value>(
   what: string,
   path: string | undefined,
   read: (path: string) => Promise<Value | undefined>,
-): Promise<Reading<Value>> {
+): Promise<ReadResult<Value>> {
   if (!path) return { problem: `Claude Code has not said where it keeps ${what}.` };
   try {
     const value = await read(path);

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { maybe } from '../messages.ts';
+import { maybe } from '../stream/messages.ts';
 
 const text = maybe(z.string());
 const count = maybe(z.number());
@@ -52,7 +52,10 @@ export const subagentMessage = z.object({
 });
 
 /** The entries of a list that have the schema's shape. */
-export const those = <Schema extends z.ZodType>(schema: Schema, entries: readonly unknown[] = []): z.infer<Schema>[] =>
+export const parseEach = <Schema extends z.ZodType>(
+  schema: Schema,
+  entries: readonly unknown[] = [],
+): z.infer<Schema>[] =>
   entries.flatMap((entry) => {
     const parsed = schema.safeParse(entry);
     return parsed.success ? [parsed.data] : [];

@@ -4,10 +4,10 @@ import { basename, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import * as z from 'zod';
 import { parseJson } from '../../../text/json.ts';
-import type { Agent, Reading, Report, Run, Task } from '../../../workflow/types.ts';
-import { maybe } from '../messages.ts';
+import type { ReadResult, Run, RunReport, Task, WorkflowAgent } from '../../../workflow/types.ts';
+import { maybe } from '../stream/messages.ts';
 import { reading, readRecords } from './files.ts';
-import { those } from './messages.ts';
+import { parseEach } from './messages.ts';
 
 const REPORT = 'its result and log';
 
@@ -15,7 +15,7 @@ const reportFile = z.object({ taskId: maybe(z.string()), result: z.unknown().opt
 const resultRecord = z.object({ type: z.literal('result'), agentId: z.string(), result: z.unknown() });
 
 /** A stopped run has only the file that a resume writes over, and any other has a temporary one of its own as well. */
-export async function readReport(run: Run): Promise<Reading<Report>> {
+export async function readReport(run: Run): Promise<ReadResult<RunReport>> {
   const read = (path: string | undefined) =>
     reading(REPORT, path, async (file) => reportFile.safeParse(parseJson(await readFile(file, 'utf8'))).data);
   const [shared, own] = await Promise.all([read(sharedReportPath(run)), read(run.outputFile)]);
@@ -33,14 +33,16 @@ export const isKeptWith = ({ transcriptDir }: Run, conversation: string | null):
   transcriptDir === undefined || basename(join(transcriptDir, '../../..')) === conversation;
 
 /** The whole of what an agent returned, of which the tree has only the start. */
-export const readAgentResult = ({ transcriptDir }: Run, { agentId }: Agent): Promise<Reading<string>> =>
+export const readAgentResult = ({ transcriptDir }: Run, { agentId }: WorkflowAgent): Promise<ReadResult<string>> =>
   reading('its whole result', transcriptDir && join(transcriptDir, 'journal.jsonl'), async (file) => {
-    const record = those(resultRecord, (await readRecords(file)).records).findLast((own) => own.agentId === agentId);
+    const record = parseEach(resultRecord, (await readRecords(file)).records).findLast(
+      (own) => own.agentId === agentId,
+    );
     return record && (resultText(record.result) ?? '');
   });
 
 /** The last bytes that a background command wrote. */
-export const readOutput = ({ outputFile }: Task, bytes: number): Promise<Reading<string>> =>
+export const readOutput = ({ outputFile }: Task, bytes: number): Promise<ReadResult<string>> =>
   reading('its output', outputFile, async (file) => {
     const { size } = await stat(file);
     const start = Math.max(0, size - bytes);

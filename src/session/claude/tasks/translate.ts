@@ -3,11 +3,10 @@ import type { RunChange, TaskChange } from '../../../workflow/types.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { ToolItem } from '../../items.ts';
 import type { SessionState } from '../../state.ts';
-import { contentBlock } from '../messages.ts';
+import { contentBlock } from '../stream/messages.ts';
 import { toolCallOf } from '../tools.ts';
-import { type Launch, launchResult, subagentMessage, taskMessage, those } from './messages.ts';
-import { runChangeOf, runLaunchOf } from './run-changes.ts';
-import { taskChangeOf, taskLaunchOf } from './task-changes.ts';
+import { runChangeOf, runLaunchOf, taskChangeOf, taskLaunchOf } from './changes.ts';
+import { type Launch, launchResult, parseEach, subagentMessage, taskMessage } from './messages.ts';
 
 /** What one of Claude Code's messages says about workflows, subagents and background commands. */
 export function translateTask(message: unknown, state: SessionState): SessionEvent[] {
@@ -57,7 +56,7 @@ function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   const { parent_tool_use_id: callId, agent_id: agentId } = parsed;
   const item = toolThat(state, ({ id, task }) => id === callId || (task !== undefined && task.taskId === agentId));
   if (!item?.task) return [];
-  return those(contentBlock, parsed.message.content).flatMap((block) => {
+  return parseEach(contentBlock, parsed.message.content).flatMap((block) => {
     if (block.type !== 'tool_use') return [];
     const call = toolCallOf(block.name, block.input, state.info.cwd);
     return taskEvents(item, { kind: 'called', line: oneLine(`${call.name} ${call.subject}`) });

@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { agentAt, isUnfinished } from '../../../workflow/agents.ts';
-import type { Agent, AgentChange, AgentState, Phase, Run } from '../../../workflow/types.ts';
-import { maybe } from '../messages.ts';
-import { type TaskMessage, those } from './messages.ts';
+import type { AgentChange, AgentState, Run, RunPhase, WorkflowAgent } from '../../../workflow/types.ts';
+import { maybe } from '../stream/messages.ts';
+import { parseEach, type TaskMessage } from './messages.ts';
 
 // Null stays null, which removes the field. A wrong type becomes undefined, which leaves it alone.
 const text = maybe(z.string().nullable());
@@ -42,14 +42,14 @@ const agentRow = z.object({
 type AgentRow = z.infer<typeof agentRow>;
 
 export interface Tree {
-  readonly phases: readonly Phase[];
+  readonly phases: readonly RunPhase[];
   readonly agents: readonly AgentChange[];
 }
 
 /** What a message says of a run's phases and agents. What it leaves out stands, since a tree may be a reduced one. */
 export function readTree(message: TaskMessage, run: Run): Tree {
-  const rows = those(agentRow, message.workflow_progress);
-  const declared = those(
+  const rows = parseEach(agentRow, message.workflow_progress);
+  const declared = parseEach(
     phaseRow,
     message.workflow_progress?.filter((row) => (row as { type?: unknown } | null)?.type === 'workflow_phase'),
   );
@@ -61,21 +61,21 @@ export function readTree(message: TaskMessage, run: Run): Tree {
 /** The tool calls counted between trees. An older Claude Code gives only the run's total, and the caller's label. */
 function ticksOf(message: TaskMessage, { agents }: Run): readonly AgentChange[] {
   const { workflow_agent_tool_calls: counted, workflow_progress: tree, last_tool_name: label, usage } = message;
-  if (counted || tree) return those(toolCallsRow, counted).filter(({ index }) => agentAt(agents, index));
+  if (counted || tree) return parseEach(toolCallsRow, counted).filter(({ index }) => agentAt(agents, index));
   const added = (usage?.tool_uses ?? 0) - agents.reduce((sum, { toolCalls = 0 }) => sum + toolCalls, 0);
   const [caller, namesake] = agents.filter((agent) => agent.state === 'running' && agent.label === label);
   return caller && !namesake && added > 0 ? [{ index: caller.index, toolCalls: (caller.toolCalls ?? 0) + added }] : [];
 }
 
-const namedPhase = ({ phaseIndex, phaseTitle }: AgentRow): Phase[] =>
+const namedPhase = ({ phaseIndex, phaseTitle }: AgentRow): RunPhase[] =>
   typeof phaseIndex === 'number' && phaseTitle ? [{ index: phaseIndex, title: phaseTitle }] : [];
 
-function mergePhases(phases: readonly Phase[]): Phase[] {
+function mergePhases(phases: readonly RunPhase[]): RunPhase[] {
   const titles = new Map(phases.map(({ index, title }) => [index, title]));
   return [...titles].map(([index, title]) => ({ index, title })).sort((a, b) => a.index - b.index);
 }
 
-function changeOf(row: AgentRow, known: Agent | undefined, phases: readonly Phase[]): AgentChange {
+function changeOf(row: AgentRow, known: WorkflowAgent | undefined, phases: readonly RunPhase[]): AgentChange {
   const state = stateOf(row, known);
   // An agent that is tried again sheds the end of its last attempt.
   const isUnderWay = state !== undefined && isUnfinished({ state });
@@ -105,7 +105,7 @@ function changeOf(row: AgentRow, known: Agent | undefined, phases: readonly Phas
   };
 }
 
-function stateOf(row: AgentRow, known: Agent | undefined): AgentState | undefined {
+function stateOf(row: AgentRow, known: WorkflowAgent | undefined): AgentState | undefined {
   switch (row.state) {
     case 'start':
       return (row.startedAt ?? known?.startedAt) === undefined ? 'queued' : 'running';

@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { type Content, toText } from '../../../../editor/content.ts';
+import { errorText } from '../../../../text/format.ts';
+import type { Pane } from '../../../ui.ts';
+import { Outbox } from './outbox.ts';
+import { Shell } from './shell.ts';
+
+export interface SenderListener {
+  /** The messages that are on their way have changed. */
+  onChange(): void;
+  putBack(content: Content): void;
+}
+
+export const isBlank = (content: Content): boolean => /^!?\s*$/.test(toText(content));
+
+/** Takes what the user entered to Mullion, to the shell or to Claude. Whatever fails goes back to the listener. */
+export class Sender {
+  readonly outbox: Outbox;
+  readonly shell: Shell;
+  /** Why the text came back. */
+  refusal: string | undefined;
+  /** The gate that showed, or null for none, when the user began the draft. It is the only one that the draft answers. */
+  private draftGate: string | null | undefined;
+
+  constructor(
+    private readonly pane: Pane,
+    private readonly listener: SenderListener,
+  ) {
+    this.outbox = new Outbox(pane, { onChange: listener.onChange, onRefused: (...refused) => this.refuse(...refused) });
+    this.shell = new Shell(pane);
+  }
+
+  /** Call after each edit of the draft. */
+  edited(text: string): void {
+    if (text === '') this.reset();
+    else if (this.draftGate === undefined) this.draftGate = this.shownGate;
+  }
+
+  /** Forgets the draft, when another takes its place. */
+  reset(): void {
+    this.refusal = undefined;
+    this.draftGate = undefined;
+  }
+
+  submit(content: Content): void {
+    const { draftGate = this.shownGate } = this;
+    this.reset();
+    this.pane.ui.attempt(this.route(content, draftGate).catch((error) => this.refuse(content, errorText(error))));
+  }
+
+  /** The band shows only the first question. */
+  private get shownGate(): string | null {
+    const [question] = this.pane.session.summary.questions;
+    return question?.kind === 'gate' ? question.id : null;
+  }
+
+  private refuse(content: Content, reason: string): void {
+    this.refusal = reason;
+    this.listener.putBack(content);
+  }
+
+  /** Only the text in sight decides, so what a chip holds never makes a message a command. */
+  private async route(content: Content, seenGate: string | null): Promise<void> {
+    const { ui, transcript } = this.pane;
+    const [start = '', name = ''] = /^\/(\S+)/.exec(content.text) ?? [];
+    const own = ui.commands.find(({ slash }) => slash?.includes(name));
+    if (own) return own.run(ui, toText(content).slice(start.length).trim(), name);
+    transcript.toBottom();
+    if (content.text.startsWith('!')) await this.shell.run(toText(content).slice(1).trim());
+    else this.outbox.send(content, randomUUID(), seenGate);
+  }
+}

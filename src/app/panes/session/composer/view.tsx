@@ -1,0 +1,91 @@
+import { ComposerList } from '../../../../components/composer-list.tsx';
+import { ComposerStatus } from '../../../../components/composer-status.tsx';
+import { BLANK_ROW, type Point, type Row, type Size, type View } from '../../../../screen/rows.ts';
+import { oneLine } from '../../../../text/format.ts';
+import type { Pane } from '../../../ui.ts';
+import type { Completion } from './completion.ts';
+import type { Drafts } from './drafts.ts';
+import type { TextField } from './field.ts';
+import type { Sender } from './sender.ts';
+import { hintText, sendingText } from './status.ts';
+import type { VimKeys } from './vim.ts';
+
+export interface Shown {
+  readonly field: TextField;
+  readonly drafts: Drafts;
+  readonly completion: Completion;
+  readonly sender: Sender;
+  readonly vim: VimKeys | undefined;
+}
+
+const LIST_ROWS = 8;
+
+/**
+ * The status lines and the completion list, which are components, over the text, whose rows are copied in: a trip
+ * through Ink would cost each key many times as much. The caret stays where it is when the others come and go.
+ */
+export class ComposerView {
+  private fieldTop = 0;
+  private draftHeight = 0;
+
+  constructor(
+    private readonly pane: Pane,
+    private readonly shown: Shown,
+  ) {}
+
+  draw({ width, height }: Size, isActive: boolean): View {
+    const status = this.statusRows(width).slice(0, Math.max(0, height - 1));
+    const list = isActive ? this.listRows(width, height - status.length - 1) : [];
+    this.fieldTop = status.length + list.length;
+    const { rows, cursor } = this.shown.field.draw(
+      { width, height: height - this.fieldTop },
+      {
+        prompt: '❯ ',
+        promptStyle: isActive ? { bold: true } : { dim: true },
+        placeholder: isActive && this.shown.sender.outbox.queued ? '↑ takes back the queued message' : undefined,
+        selection: this.shown.vim?.selection,
+      },
+    );
+    return {
+      rows: this.steady([...status, ...list, ...rows], height),
+      cursor: isActive ? { x: cursor.x, y: this.fieldTop + cursor.y } : undefined,
+    };
+  }
+
+  /** A point of the view as one of the text, if it is on the text. */
+  inField({ x, y }: Point): Point | undefined {
+    return y >= this.fieldTop ? { x, y: y - this.fieldTop } : undefined;
+  }
+
+  /** A pick keeps the height of the draft that it covers, so the band does not move between two clicks. */
+  private steady(rows: readonly Row[], height: number): readonly Row[] {
+    if (this.shown.drafts.offer?.source !== 'band') this.draftHeight = rows.length;
+    const length = Math.max(rows.length, Math.min(height, this.draftHeight));
+    return Array.from({ length }, (_, y) => rows[y] ?? BLANK_ROW);
+  }
+
+  private statusRows(width: number): readonly Row[] {
+    const { field, drafts, completion, sender } = this.shown;
+    const status = {
+      refusal: sender.refusal,
+      running: sender.shell.running && oneLine(sender.shell.running),
+      sending: sendingText(this.pane.session.link, sender.outbox.slow),
+      hint: completion.hint ?? hintText(field.editor, drafts),
+    };
+    if (!Object.values(status).some(Boolean)) return [];
+    return this.pane.ui.parts.draw(this.key('status'), <ComposerStatus {...status} width={width} />, width);
+  }
+
+  private listRows(width: number, room: number): readonly Row[] {
+    const { completion } = this.shown;
+    if (!completion.list?.entries.length || room < 1) return [];
+    const { token, entries, selected } = completion.list;
+    const props = { kind: token.kind, entries, selected, width, height: Math.min(LIST_ROWS, room) };
+    const list = <ComposerList {...props} onPick={(index) => completion.accept(index)} />;
+    return this.pane.ui.parts.draw(this.key('list'), list, width);
+  }
+
+  private key(part: string): string {
+    return `composer-${part}:${this.pane.session.key}`;
+  }
+}

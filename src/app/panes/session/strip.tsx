@@ -1,0 +1,148 @@
+import { StripHeading } from '../../../components/thread/strip-heading.tsx';
+import { type WaitingAction, WaitingRow } from '../../../components/thread/waiting-row.tsx';
+import { verdictAnswer } from '../../../question/answer.ts';
+import type { Answer, Question } from '../../../question/question.ts';
+import type { MouseInput, TypedInput } from '../../../screen/input/events.ts';
+import type { Row, Size, View } from '../../../screen/rows.ts';
+import { isThread } from '../../../thread/membership.ts';
+import type { Session } from '../../model/session.ts';
+import { subThreadsOf } from '../../thread/family.ts';
+import type { Pane, PanePart } from '../../ui.ts';
+import { reachKeysOf } from './band/band.tsx';
+import { GUARD_MS } from './band/guard.ts';
+import { QuestionView } from './band/question-view.tsx';
+
+interface Waiting {
+  readonly session: Session;
+  readonly question: Question;
+}
+
+const MOST_ROWS = 4;
+
+/** The sub-threads that wait for the user, over their thread's composer: a row for each, or one question opened whole. */
+export class Strip implements PanePart {
+  /** The open question, which has the keyboard. It goes when the question does, so no key can answer the next one. */
+  private opened: QuestionView | undefined;
+  /** The question that was open last, which keeps a text written for it. */
+  private last: QuestionView | undefined;
+  /** `first` is the id of the question in the first row, which Tab opens. */
+  private shown: { signature: string; since: number; first?: string } = { signature: '', since: 0 };
+  private pressedOn: string | undefined;
+
+  constructor(private readonly pane: Pane) {}
+
+  get hasKeyboard(): boolean {
+    return this.follow(this.waiting()) !== undefined;
+  }
+
+  takeKeyboard(): void {
+    this.open(this.waiting()[0]);
+  }
+
+  release(): void {
+    this.opened = undefined;
+  }
+
+  draw(size: Size, focused: boolean): View {
+    if (!focused) this.release();
+    const waiting = this.waiting();
+    const opened = this.follow(waiting);
+    this.noteLayout(waiting, size);
+    return opened ? opened.draw(size, true, waiting.length - 1) : { rows: this.rows(waiting, size) };
+  }
+
+  handle(input: TypedInput): boolean {
+    const key = input.type === 'key' ? input.name : undefined;
+    const waiting = this.waiting();
+    const opened = this.follow(waiting);
+    if (opened?.handle(input)) return true;
+    if (opened) this.pane.composer.type(opened.takePendingKeys());
+    if (key === 'tab' && (opened || this.isNextForTab(waiting)))
+      this.open(waiting[waiting.findIndex(({ question }) => question.id === opened?.question.id) + 1]);
+    else this.release();
+    return opened ? key === 'escape' || key === 'tab' : this.opened !== undefined;
+  }
+
+  /** A click counts only if the rows had stood still for a while when the button went down, and have not moved since. */
+  mouse({ action }: MouseInput): boolean {
+    const { signature, since } = this.shown;
+    if (action === 'wheel-up' || action === 'wheel-down') this.opened?.wheel(action === 'wheel-up' ? -1 : 1);
+    if (action === 'press') this.pressedOn = Date.now() - since >= GUARD_MS ? signature : undefined;
+    return action === 'release' && this.pressedOn !== signature;
+  }
+
+  private waiting(): readonly Waiting[] {
+    const { ui, session: thread } = this.pane;
+    if (!isThread(thread.summary.info)) return [];
+    return subThreadsOf(ui, thread)
+      .flatMap((session) => {
+        const { status, questions } = session.summary;
+        return status === 'waiting' && questions[0] ? [{ session, question: questions[0] }] : [];
+      })
+      .sort((one, other) => one.question.askedAt - other.question.askedAt);
+  }
+
+  private follow(waiting: readonly Waiting[]): QuestionView | undefined {
+    const id = this.opened?.question.id;
+    if (id && (this.pane.band.hasKeyboard || !waiting.some(({ question }) => question.id === id))) this.release();
+    return this.opened;
+  }
+
+  private isNextForTab(waiting: readonly Waiting[]): boolean {
+    const { session, composer } = this.pane;
+    return waiting.length > 0 && session.summary.questions.length === 0 && !composer.takesTab;
+  }
+
+  /** The room counts too: it changes when the band or the composer under the strip does, which moves the rows. */
+  private noteLayout(waiting: readonly Waiting[], room: Size): void {
+    const signature = JSON.stringify([this.opened?.question.id ?? waiting.map(({ question }) => question.id), room]);
+    if (signature === this.shown.signature) return;
+    const first = this.opened || room.height === 0 ? undefined : waiting[0]?.question.id;
+    this.shown = { signature, since: Date.now(), first };
+  }
+
+  /** Where room is short, the heading gives way to the rows. */
+  private rows(waiting: readonly Waiting[], { width, height }: Size): readonly Row[] {
+    const rows = waiting.slice(0, Math.min(height, MOST_ROWS)).flatMap((each) => this.row(each, width));
+    const all = [...this.heading(waiting.length, width), ...rows];
+    return all.slice(Math.max(0, all.length - height));
+  }
+
+  private heading(waiting: number, width: number): readonly Row[] {
+    const { ui, session } = this.pane;
+    const busy = session.state?.awaitingReport ? subThreadsOf(ui, session) : [];
+    const working = busy.filter(({ summary }) => summary.status === 'working').length;
+    if (working + waiting === 0) return [];
+    const keys = session.summary.questions.length === 0 ? reachKeysOf(this.pane) : `${ui.hint('thread-menu')} o`;
+    return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
+  }
+
+  private row(waiting: Waiting, width: number): readonly Row[] {
+    const { session, question } = waiting;
+    const onAction = (action: WaitingAction): void => {
+      const answer = action !== 'open' && verdictAnswer(question, action);
+      if (answer) this.pane.ui.attempt(this.answer(waiting, answer));
+      else this.open(waiting);
+    };
+    const row = <WaitingRow name={session.name} question={question} width={width} onAction={onAction} />;
+    return this.pane.ui.parts.draw(`waiting ${session.key}`, row, width);
+  }
+
+  private open(waiting: Waiting | undefined): void {
+    this.release();
+    if (!waiting) return;
+    const { session, question } = waiting;
+    const asker = question.asker ? `${session.name} › ${question.asker}` : session.name;
+    this.pane.band.release();
+    if (this.last?.question.id !== question.id)
+      this.last = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
+    this.last.guard.reset(this.shown.first === question.id ? this.shown.since : undefined);
+    this.opened = this.last;
+  }
+
+  private answer({ session, question }: Waiting, answer: Answer): Promise<unknown> {
+    this.release();
+    this.shown = { ...this.shown, since: Date.now() };
+    return session.call('answer', { question: question.id, answer });
+  }
+}

@@ -1,0 +1,108 @@
+import { rowText } from '../../../../../screen/rows.ts';
+import type { Drawn, TracedRow } from '../../../../../screen/text/markdown.ts';
+import { charactersAt, restyle, sourceOf } from '../../../../../screen/text/spans.ts';
+import { Refusal } from '../../../../../system/refusal.ts';
+import { formatCount } from '../../../../../text/format.ts';
+import type { Entry } from '../entry.ts';
+import { comparePlaces, compareSpots, END, type Line, type Spot, startOf } from '../place.ts';
+import { loadPage, type Sheet } from '../sheet.ts';
+import { type Cut, markdownBetween } from './markdown-source.ts';
+
+/** Both ends are included. */
+export interface Selection {
+  readonly start: Spot;
+  readonly end: Spot;
+}
+
+/** The characters `from` up to `to` of a line. */
+interface Selected extends Line {
+  readonly from: number;
+  readonly to: number;
+}
+
+const LONGEST_COPY = 2_000_000;
+
+export function selectionBetween(a: Spot, b: Spot, wholeLines = false): Selection {
+  const [start, end] = compareSpots(a, b) <= 0 ? [a, b] : [b, a];
+  return wholeLines ? { start: { ...start, column: 0 }, end: { ...end, column: END.column } } : { start, end };
+}
+
+export function markSelection(line: Line, selection: Selection): Line {
+  const range = selectedRange(line, selection);
+  return range ? { ...line, row: restyle(line.row, range.from, range.to, { inverse: true }) } : line;
+}
+
+/** The selected text as it was written, over however many pages. */
+export async function selectedText(sheet: Sheet, selection: Selection): Promise<string> {
+  const { start, end } = selection;
+  const texts: string[] = [];
+  let length = 0;
+  for (let page = start.page; page <= Math.min(end.page, sheet.pageCount - 1); page++) {
+    const items = await loadPage(sheet.session, page);
+    const byItem = new Map<number, Selected[]>();
+    for (const line of sheet.linesOn(page, items, start, 1)) {
+      const range = selectedRange(line, selection);
+      if (!range) break;
+      length += range.to - range.from + 1;
+      if (length > LONGEST_COPY)
+        throw new Refusal(`A selection can hold ${formatCount(LONGEST_COPY)} characters. Select less.`);
+      const lines = byItem.get(line.place.item) ?? [];
+      lines.push({ ...line, ...range });
+      byItem.set(line.place.item, lines);
+    }
+    for (const [index, lines] of byItem) {
+      const entry = sheet.entryOn(page, items, index);
+      const isInside =
+        comparePlaces(start, startOf(page, index)) <= 0 && comparePlaces(startOf(page, index + 1), end) <= 0;
+      const source = isInside ? entry?.markdown?.trimEnd() : entry && selectedMarkdown(entry, lines, sheet.width);
+      const gap = lines[0]?.place.part === 0 ? '\n' : '';
+      texts.push(source === undefined ? otherText(lines) : gap + source);
+    }
+  }
+  return texts.join('\n');
+}
+
+function selectedMarkdown(entry: Entry, lines: readonly Selected[], width: number): string | undefined {
+  const [first, last] = [lines.find(hasText), lines.findLast(hasText)];
+  if (entry.markdown === undefined || !first || !last) return undefined;
+  const drawn = { source: entry.markdown, chunks: entry.chunks, width };
+  return markdownBetween(drawn, cutAt(first, first.from), cutAt(last, last.to));
+}
+
+/** The text as drawn, but for the stretches of it that are Markdown, such as a plan or a sub-thread's reply. */
+function otherText(lines: readonly Selected[]): string {
+  const stretches: Selected[][] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index === 0 || markdownOf(line) !== markdownOf(lines[index - 1])) stretches.push([]);
+    stretches.at(-1)?.push(line);
+  }
+  return stretches.map((stretch) => tracedSource(stretch) ?? drawnText(stretch)).join('\n');
+}
+
+const traceOf = (row: TracedRow | undefined): TracedRow['trace'] => row?.trace;
+const markdownOf = (line: Selected | undefined): Drawn['chunks'] | undefined => traceOf(line?.row)?.drawn.chunks;
+
+function tracedSource(lines: readonly Selected[]): string | undefined {
+  const [first, last] = [lines.find(hasText), lines.findLast(hasText)];
+  const [head, tail] = [traceOf(first?.row), traceOf(last?.row)];
+  if (!first || !last || !head || !tail) return undefined;
+  const start = { ...head, character: Math.max(0, first.from - rowText(first.row).length + head.length) };
+  return markdownBetween(head.drawn, start, { ...tail, character: last.to - rowText(last.row).length + tail.length });
+}
+
+const hasText = ({ row, from, to }: Selected): boolean => sourceOf(row, from, to).trim() !== '';
+
+const cutAt = ({ place }: Line, character: number): Cut => ({ chunk: place.part - 1, row: place.row, character });
+
+const drawnText = (lines: readonly Selected[]): string =>
+  lines.map(({ row, from, to }, index) => (index > 0 ? (row.joiner ?? '\n') : '') + sourceOf(row, from, to)).join('');
+
+function selectedRange({ place, row }: Line, { start, end }: Selection): { from: number; to: number } | undefined {
+  const [fromStart, fromEnd] = [comparePlaces(place, start), comparePlaces(place, end)];
+  if (fromStart < 0 || fromEnd > 0) return undefined;
+  const text = rowText(row);
+  return {
+    from: fromStart === 0 ? charactersAt(text, start.column).from : 0,
+    to: fromEnd === 0 ? charactersAt(text, end.column).to : text.length,
+  };
+}

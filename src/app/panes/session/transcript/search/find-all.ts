@@ -1,0 +1,39 @@
+import type { Link } from '../../../../../link/link.ts';
+import { LONGEST_QUERY } from '../../../../../session/search.ts';
+import type { Session } from '../../../../model/session.ts';
+import type { PickerEntry, Ui } from '../../../../ui.ts';
+
+interface Found {
+  readonly session: Session;
+  readonly page: number;
+  readonly itemId: string;
+  readonly at: number;
+  readonly query: string;
+}
+
+/** Searches every session on every host that is up, and goes to the match that the user picks. */
+export async function findInAll(ui: Ui): Promise<void> {
+  const found = await ui.pick({
+    title: 'Find in all sessions',
+    empty: 'Type words from a message, a reply or a tool call.',
+    entries: (typed) => entriesFor(ui, typed),
+  });
+  if (found) ui.show(found.session).transcript.reveal(found.page, found.itemId, found.query);
+}
+
+async function entriesFor(ui: Ui, query: string): Promise<PickerEntry<Found>[]> {
+  if (!query.trim() || query.length > LONGEST_QUERY) return [];
+  const links = ui.hosts.links.filter((link) => link.status.state === 'up');
+  const entries = await Promise.all(links.map((link) => searchHost(ui, link, query)));
+  return entries.flat().sort((a, b) => b.value.at - a.value.at);
+}
+
+async function searchHost(ui: Ui, link: Link, query: string): Promise<PickerEntry<Found>[]> {
+  const hits = await link.call('searchAll', { query });
+  return hits.flatMap(({ session: id, excerpt, ...place }) => {
+    const session = ui.hosts.on(link, id);
+    if (!session) return [];
+    const note = link.host ? `${link.host}:${session.name}` : session.name;
+    return [{ value: { ...place, session, query }, label: excerpt, note }];
+  });
+}

@@ -1,0 +1,51 @@
+import { type Greeting, PROTOCOL } from '../server/contract.ts';
+import { VERSION } from '../system/version.ts';
+import { plural } from '../text/format.ts';
+import { type Channel, NeedsUser } from './channel.ts';
+import { Connection } from './connection.ts';
+import { LOCAL_HOST } from './link.ts';
+
+/** A connection that the server has answered. */
+export interface Greeted {
+  readonly connection: Connection;
+  readonly greeting: Greeting;
+}
+
+export async function greet(channel: Channel): Promise<Greeted> {
+  const connection = new Connection(channel);
+  try {
+    return { connection, greeting: await connection.request('hello', {}) };
+  } catch (error) {
+    connection.close();
+    throw error;
+  }
+}
+
+export function requireProtocol(host: string, greeted: Greeted): Greeted {
+  if (greeted.greeting.protocol === PROTOCOL) return greeted;
+  greeted.connection.close();
+  throw new NeedsUser(describeMismatch(host, greeted.greeting));
+}
+
+type Server = Pick<Greeting, 'protocol' | 'version' | 'working'>;
+
+/** Equal ones are told apart first, since loading the collator would slow every launch. */
+export const compareVersions = (a: string, b: string): number =>
+  a === b ? 0 : a.localeCompare(b, 'en', { numeric: true });
+
+/** Whether Mullion has been upgraded since the server started. */
+export const isOutdated = ({ protocol, version }: Server): boolean =>
+  protocol === PROTOCOL ? compareVersions(version, VERSION) < 0 : protocol < PROTOCOL;
+
+/** How the server's version differs from this one, and what to do about it. */
+export function describeMismatch(host: string, server: Server): string {
+  const [theirs, ours] = [server, { version: VERSION, protocol: PROTOCOL }].map(
+    ({ version, protocol }) => `${version} (protocol ${protocol})`,
+  );
+  const isLocal = host === LOCAL_HOST;
+  const facts = `${isLocal ? 'The server' : host} runs Mullion ${theirs}, and this is ${ours}.`;
+  if (!isOutdated(server)) return `${facts} Upgrade Mullion here.`;
+  if (!isLocal) return `${facts} Upgrade Mullion there.`;
+  if (server.working === 0) return `${facts} The next command replaces it.`;
+  return `${facts} It has ${plural(server.working, 'session')} at work, so it stays until that is done or you run mullion kill-server.`;
+}

@@ -1,0 +1,52 @@
+import * as z from 'zod';
+import { hasWorkToLose } from '../../../session/summary.ts';
+import { homeOf } from '../../../system/paths.ts';
+import { Refusal } from '../../../system/refusal.ts';
+import { VERSION } from '../../../system/version.ts';
+import { type Greeting, PROTOCOL } from '../../contract.ts';
+import { method, noParams } from './define.ts';
+
+/** It is written again with every change to the index of sessions. */
+const LAYOUT_CHARACTERS = 1024 * 1024;
+
+export const serverMethods = {
+  hello: method(
+    'read',
+    z.unknown(),
+    (_, { sessions, caller }): Greeting => ({
+      protocol: PROTOCOL,
+      version: VERSION,
+      working: sessions.list().filter(({ state }) => hasWorkToLose(state)).length,
+      pid: process.pid,
+      now: Date.now(),
+      home: homeOf(caller.env),
+      cwd: caller.cwd,
+      notices: sessions.store.notices,
+    }),
+  ),
+
+  ping: method('read', noParams, () => ({ now: Date.now() })),
+
+  /** The user has seen what was repaired. */
+  dismissNotices: method('write', noParams, (_, { sessions }) => void sessions.store.notices.splice(0)),
+
+  /** Answers once every session's processes have gone, with notes on the daemons that were spared. */
+  shutdown: method('write', z.unknown(), (_, call) => call.shutdown()),
+
+  layout: method('read', noParams, (_, { sessions }): unknown => sessions.store.state.layout ?? null),
+
+  saveLayout: method('write', z.object({ layout: z.unknown() }), ({ layout }, { sessions }) => {
+    if (JSON.stringify([layout]).length > LAYOUT_CHARACTERS) throw new Refusal('The layout is over 1 MB.');
+    sessions.store.update((state) => {
+      state.layout = layout;
+    });
+  }),
+
+  setClientData: method('write', z.object({ key: z.string(), value: z.unknown() }), ({ key, value }, { sessions }) =>
+    sessions.store.setClientData(key, value),
+  ),
+
+  getClientData: method('read', z.object({ key: z.string() }), ({ key }, { sessions }) =>
+    sessions.store.getClientData(key),
+  ),
+};

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { agentFile, readConversation, subagentFile } from '../../../session/claude/tasks/conversation.ts';
+import { readAgentResult, readOutput } from '../../../session/claude/tasks/results.ts';
+import { Refusal } from '../../../system/refusal.ts';
+import { hasEnded } from '../../../workflow/fold.ts';
+import type { RunListing } from '../../../workflow/types.ts';
+import { moveToBackground, resumeRun } from '../../workflows/control.ts';
+import { agentOf, runAt, runsOf, taskAt, toolAt } from '../../workflows/launches.ts';
+import { reportOf } from '../../workflows/reports.ts';
+import { method, noParams, sessionMethod } from './define.ts';
+
+const MOST_OUTPUT_BYTES = 1024 * 1024;
+
+const natural = z.int().nonnegative();
+const address = { page: natural, id: z.string() };
+
+export const runMethods = {
+  /** Every run with all its agents, oldest first. */
+  runs: method('read', noParams, (_, { sessions }) =>
+    runsOf(sessions.list()).map(({ session, run: { script: _script, ...run }, page, id }) => ({
+      ...{ page, id, run },
+      session: { id: session.id, name: session.info.name },
+    })),
+  ),
+
+  listRuns: method('read', noParams, (_, { sessions }): RunListing[] =>
+    runsOf(sessions.list()).map(({ session, page, id, run: { name, status, startedAt, haltedAt, counts } }) => ({
+      ...{ page, id, name, status, startedAt, haltedAt, counts },
+      session: session.id,
+    })),
+  ),
+
+  /** Stops a run, a subagent or a background command. */
+  stopTask: sessionMethod('write', address, async (session, params) => {
+    const item = toolAt(session, params);
+    const launched = item?.run ?? item?.task;
+    if (!launched || hasEnded(launched.status) || !session.claude) throw new Refusal('That has already ended.');
+    // Claude Code says nothing more of a paused run.
+    if (launched.status === 'paused')
+      session.record({ type: 'run-changed', id: params.id, change: { kind: 'updated', status: 'stopped' } });
+    await session.claude.stopTask(launched.taskId);
+  }),
+
+  moveToBackground: sessionMethod('write', {}, moveToBackground),
+
+  resumeRun: sessionMethod('write', address, (session, params, { caller }) =>
+    resumeRun(session, runAt(session, params), caller.env),
+  ),
+
+  collapseCard: sessionMethod('write', { id: z.string(), collapsed: z.boolean() }, (session, { id, collapsed }) =>
+    session.record({ type: 'card-collapsed', id, collapsed }),
+  ),
+
+  runReport: sessionMethod('read', address, (session, params) => reportOf(session, runAt(session, params))),
+
+  /** That of a run's agent, or without an index that of a subagent. */
+  agentConversation: sessionMethod(
+    'read',
+    { ...address, index: z.number().optional(), from: natural },
+    (session, { index, from, ...at }, { caller }) => {
+      if (index === undefined) {
+        const env = session.environment(caller.env);
+        return readConversation(subagentFile(taskAt(session, at), env, session.info.conversation), from);
+      }
+      const run = runAt(session, at);
+      return readConversation(agentFile(run, agentOf(run, index)), from);
+    },
+  ),
+
+  agentResult: sessionMethod('read', { ...address, index: z.number() }, (session, params) => {
+    const run = runAt(session, params);
+    return readAgentResult(run, agentOf(run, params.index));
+  }),
+
+  taskOutput: sessionMethod('read', { ...address, bytes: natural.max(MOST_OUTPUT_BYTES) }, (session, params) =>
+    readOutput(taskAt(session, params), params.bytes),
+  ),
+};

@@ -1,0 +1,102 @@
+import { readdirSync } from 'node:fs';
+import { conversationWith } from '../../session/claude/conversations/saved-messages.ts';
+import { isWork } from '../../session/items.ts';
+import type { SessionState } from '../../session/state.ts';
+import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
+import { NewerStore } from '../../store/files.ts';
+import { Journal, type OpenedJournal } from '../../store/journal.ts';
+import type { Store } from '../../store/store.ts';
+import { errorText } from '../../text/format.ts';
+import { cutOffAt } from '../workflows/run-clock.ts';
+import type { HostedSession } from './hosted-session.ts';
+import { endSessionProcesses } from './process-cleanup.ts';
+import { reconcile } from './reconcile.ts';
+import type { Sessions } from './registry.ts';
+import { RENEW_EVERY_MS } from './retention.ts';
+
+export const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
+/** Some file systems round a file's time down to two seconds. */
+const FILE_TIME_SLACK_MS = 2000;
+
+/** Brings back the stored sessions as they stood. None gets a process: a restart never starts work by itself. */
+export async function restoreSessions(sessions: Sessions): Promise<void> {
+  const { store } = sessions;
+  const ids = [...new Set([...store.journalIds(), ...Object.keys(store.state.sessions)])];
+  const opened = ids.filter((id) => !store.state.sessions[id]?.closed).flatMap((id) => openJournal(store, id) ?? []);
+  // Every session counts: a crash can come before a process is recorded, or after its session is closed.
+  await endSessionProcesses(
+    ids,
+    opened.flatMap(({ state }) => state.process ?? []),
+  );
+
+  // Features hear of these sessions through `onLoad`, once all are there, and not through the events below.
+  const features = sessions.features.splice(0);
+  for (const { state } of opened) if (state.info.closed) sessions.index(state.info);
+  const restored = opened
+    .filter(({ state }) => !state.info.closed)
+    .map(({ journal, state, lastAt }) => {
+      const session = sessions.adopt(journal, state);
+      recoverInterrupted(session, lastAt);
+      return { session, state };
+    });
+  sessions.features.push(...features);
+  sessions.renewConversations();
+  setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
+  for (const { session, state } of restored)
+    for (const feature of features) {
+      // One session's trouble must not keep the server from starting.
+      try {
+        feature.onLoad?.(session, state);
+      } catch (error) {
+        console.error(error);
+      }
+    }
+}
+
+function openJournal(store: Store, id: string): OpenedJournal | undefined {
+  const [folder, info] = [store.journalFolder(id), store.state.sessions[id]];
+  try {
+    // The server died while it made this session, so nobody was told of it.
+    if (!info && !readdirSync(folder).some((name) => name.endsWith('.jsonl'))) return undefined;
+    const opened = Journal.open(folder, info);
+    if (opened.damagedCopy)
+      store.notices.push(
+        `The journal of ${opened.state.info.name} was damaged, and all that was whole is restored. See ${opened.damagedCopy}`,
+      );
+    return opened;
+  } catch (error) {
+    if (error instanceof NewerStore) throw error;
+    store.notices.push(`The journal in ${folder} can’t be read, and is left as it is: ${errorText(error)}`);
+    return undefined;
+  }
+}
+
+/** Closes whatever a server that died left open in a session. */
+export function recoverInterrupted(session: HostedSession, lastAt: number): void {
+  if (!wasLive(session.state)) return;
+  findUnreportedConversation(session, lastAt);
+  const { state } = session;
+  const events = reconcile(state);
+  for (const event of events) session.record(event, lastAt);
+  const at = cutOffAt(session, lastAt);
+  if (state.shellCommand !== undefined) session.record({ type: 'shell-changed', command: null }, at);
+  // A server that ended in good order has said so already.
+  const failure = isAtWork(state) && state.failure !== CUT_OFF ? CUT_OFF : undefined;
+  session.record({ type: 'process-ended', failure }, at);
+}
+
+/** A Claude Code that outlives the server goes on with a first message, in a conversation that it named to nobody. */
+function findUnreportedConversation(session: HostedSession, lastAt: number): void {
+  const { info, queue, process } = session.state;
+  const messages = [...messagesOfTurn(session.state), ...queue];
+  if (info.conversation || !process || messages.length === 0) return;
+  const conversation = conversationWith(info, messages, lastAt - FILE_TIME_SLACK_MS);
+  if (conversation) session.record({ type: 'configured', patch: { conversation } }, lastAt);
+}
+
+/** Whether the server's end would cut something off. `busy` alone does not count: it lags behind a turn's end. */
+export const isAtWork = (state: SessionState): boolean =>
+  isInTurn(state) || state.awaitingReport || state.shellCommand !== undefined || state.items.some(isWork);
+
+const wasLive = (state: SessionState): boolean =>
+  state.process !== undefined || state.questions.length > 0 || state.busy || isAtWork(state);

@@ -1,0 +1,134 @@
+import { randomUUID } from 'node:crypto';
+import type { SendVerdict } from '../../session/agent.ts';
+import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
+import type { Stamped } from '../../session/events.ts';
+import { fold } from '../../session/fold.ts';
+import type { SessionState } from '../../session/state.ts';
+import { isInTurn } from '../../session/turn.ts';
+import { errorText } from '../../text/format.ts';
+import { type Decision, decisionOf, receipt, sendQuestion } from '../../thread/approval.ts';
+import { asksFirst } from '../../thread/membership.ts';
+import { delegation, repliesToReport, report, startOfReply } from '../../thread/relay.ts';
+import {
+  type Answered,
+  NO_ROUND,
+  owesReport,
+  type RoundEffect,
+  type RoundEvent,
+  stepRound,
+} from '../../thread/round.ts';
+import type { ReportEntry } from '../../thread/types.ts';
+import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Sessions } from '../sessions/registry.ts';
+
+const WITHDRAWN = 'Nothing was sent: the question was withdrawn, or that session is no longer a sub-thread.';
+
+/** Runs one thread's rounds: it feeds the state machine, and does what that calls for. */
+export class RoundRunner {
+  private round = NO_ROUND;
+  /** By send id: takes back the question about it. */
+  private readonly asking = new Map<string, AbortController>();
+  /** By send id: how far its sub-thread has come. */
+  private readonly working = new Map<string, DelegatedWork>();
+
+  constructor(
+    private readonly sessions: Sessions,
+    private readonly thread: HostedSession,
+  ) {}
+
+  async send(to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
+    const id = randomUUID();
+    let effect = this.step({ type: 'proposed', id, to: to.id, ask: asksFirst(this.thread.info) });
+    let text = written;
+    if (effect?.type === 'ask') {
+      const decision = await this.ask(id, to, written, signal);
+      effect = this.step({ type: decision.verdict === 'send' ? 'approved' : 'refused', id });
+      if (decision.verdict === 'refuse') return { outcome: 'refused', reason: decision.reason };
+      text = decision.text;
+    }
+    if (effect?.type !== 'deliver') return { outcome: 'refused', reason: WITHDRAWN };
+    const trouble = this.deliver(id, to, text);
+    return trouble
+      ? { outcome: 'refused', reason: trouble }
+      : { outcome: 'delivered', note: receipt(to.info.name, written, text) };
+  }
+
+  /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
+  followTurn(): void {
+    const { state, unavailable } = this.thread;
+    const inTurn = isInTurn(state) || unavailable !== undefined;
+    if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
+  }
+
+  followSubThread(subThread: HostedSession, event: Stamped, before: SessionState): void {
+    for (const { id, to } of this.round.sends) {
+      const work = to === subThread.id && this.working.get(id);
+      if (!work) continue;
+      // The session's own state may be some events ahead by now.
+      const after = fold(before, event);
+      const next = followWork(work, event, before, after);
+      const reply = finalReply(next, after);
+      this.working.set(id, next);
+      if (reply) this.step({ type: 'replied', id, reply });
+    }
+  }
+
+  step(event: RoundEvent): RoundEffect | undefined {
+    if (event.type !== 'ended') this.followTurn();
+    return this.apply(event);
+  }
+
+  private apply(event: RoundEvent): RoundEffect | undefined {
+    const { round, effect } = stepRound(this.round, event);
+    this.round = round;
+    for (const id of this.working.keys())
+      if (!round.sends.some((send) => send.id === id && send.stage === 'working')) this.working.delete(id);
+    // The report goes first, so that the thread is never seen idle between the two.
+    if (effect?.type === 'report') deliverReport(this.sessions, this.thread, effect.sends);
+    const awaiting = owesReport(this.round);
+    if (awaiting !== this.thread.state.awaitingReport) this.thread.record({ type: 'awaiting-report', awaiting });
+    for (const [id, question] of this.asking) if (!this.round.sends.some((send) => send.id === id)) question.abort();
+    return effect;
+  }
+
+  private async ask(id: string, to: HostedSession, text: string, signal: AbortSignal): Promise<Decision> {
+    const withdrawal = new AbortController();
+    this.asking.set(id, withdrawal);
+    const question = sendQuestion(to.info.name, text, asksFirst(this.thread.info));
+    const answer = await this.thread.ask(question, AbortSignal.any([signal, withdrawal.signal]));
+    this.asking.delete(id);
+    return answer ? decisionOf(answer, text) : { verdict: 'refuse', reason: WITHDRAWN };
+  }
+
+  /** Returns why the sub-thread could not take the message, if it could not. */
+  private deliver(id: string, to: HostedSession, text: string): string | undefined {
+    this.working.set(id, startWork(id));
+    try {
+      to.send(delegation(id, this.thread.info, text), this.thread.environment());
+    } catch (error) {
+      this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
+      return errorText(error);
+    }
+    return undefined;
+  }
+}
+
+/** Composes the report now, so that it gives the names that the sub-threads have now. */
+function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonly Answered[]): void {
+  try {
+    const entries = repliesToReport(sends).map((send) => entryFor(sessions, thread, send));
+    thread.send(report(randomUUID(), entries));
+  } catch (error) {
+    const text = `The report could not be delivered, but each sub-thread still has its reply. ${errorText(error)}`;
+    thread.record({ type: 'noticed', tone: 'error', text });
+  }
+}
+
+/** The whole of a cut reply is kept with the thread, where it outlasts the sub-thread. */
+function entryFor(sessions: Sessions, { journal }: HostedSession, { id, to, reply }: Answered): ReportEntry {
+  const from = { id: to, name: sessions.store.state.sessions[to]?.name ?? to };
+  const text = startOfReply(reply.text);
+  if (text === reply.text) return { ...reply, from };
+  journal.saveResult(id, reply.text);
+  return { ...reply, from, text, cut: { fullLength: reply.text.length, id, path: journal.resultPath(id) } };
+}

@@ -1,0 +1,59 @@
+import { watch } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Environment } from '../../../system/paths.ts';
+import { configFolder } from '../../../system/paths.ts';
+import { type ProcessInfo, processTable } from '../../../system/processes.ts';
+import { parseJson } from '../../../text/json.ts';
+import { maybe } from '../stream/messages.ts';
+import { pathsIn } from './list.ts';
+
+export interface RunningClaude {
+  readonly pid: number;
+  readonly conversation: string;
+}
+
+const registration = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: maybe(z.string()) });
+
+const registry = (env: Environment): string => join(configFolder(env), 'sessions');
+
+/** Each Claude Code on this machine says which conversation it has open, in a file that a killed one leaves behind. */
+export async function runningClaudes(env: Environment): Promise<RunningClaude[]> {
+  const paths = (await pathsIn(registry(env))).filter((path) => path.endsWith('.json'));
+  const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
+  const registered = files.flatMap((json) => registration.safeParse(parseJson(json)).data ?? []);
+  if (registered.length === 0) return [];
+  const table = await processTable();
+  return registered
+    .filter(({ pid, procStart }) => isSameProcess(table.get(pid), procStart))
+    .map(({ pid, sessionId }) => ({ pid, conversation: sessionId }));
+}
+
+/** Calls back when one starts, changes or exits. Returns false if it can't yet, as before Claude Code's first run. */
+export function watchClaudes(env: Environment, onChange: () => void): boolean {
+  try {
+    watch(registry(env), { persistent: false }, onChange).on('error', console.error);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const DATE = /^\w{3} \w{3} +\d+ [\d:]{8} \d{4}$/;
+const TIME_ZONE_STEP_MS = 15 * 60_000;
+const DAY_MS = 24 * 60 * 60_000;
+
+/**
+ * Tells a registered Claude Code from a later process with its id. `procStart` is clock ticks on Linux and the date
+ * from `ps` on a Mac. One that can't be compared counts as a match, since two writers would lose messages.
+ */
+function isSameProcess(info: ProcessInfo | undefined, procStart = ''): boolean {
+  if (!info) return false;
+  const ticks = /^(\d+)_/.exec(info.startTime)?.[1];
+  if (ticks) return !/^\d+$/.test(procStart) || procStart === ticks;
+  if (!DATE.test(procStart.trim())) return true;
+  // The date names no time zone.
+  const gap = Math.abs(Date.parse(`${procStart} UTC`) - info.startedAt());
+  return gap < DAY_MS && gap % TIME_ZONE_STEP_MS === 0;
+}

@@ -1,0 +1,51 @@
+import type { Answer, Choice, QuestionDraft } from '../../../question/question.ts';
+import type { SessionEvent } from '../../events.ts';
+import { type ToolInput, toolCallOf } from '../tools.ts';
+import { type Prompt, refusal, refusalChoice } from './permission.ts';
+
+const CHOICES: readonly Choice[] = [
+  { key: 'y', word: 'yes', head: 'Yes, and ask before each edit', verdict: 'allow' },
+  { key: 'a', word: 'accept', head: 'Yes, and accept its edits' },
+  { key: 'u', word: 'auto', head: 'Yes, in auto mode' },
+  refusalChoice('No, keep planning', 'What should change?'),
+];
+
+/** The `ExitPlanMode` tool. */
+export function planPrompt(input: ToolInput): Prompt {
+  const { details } = toolCallOf('ExitPlanMode', input);
+  return {
+    question: {
+      kind: 'plan',
+      summary: 'has a plan to approve',
+      steps: [
+        { title: 'Go ahead with this plan?', details, choices: CHOICES, isAmendable: typeof input.plan === 'string' },
+      ],
+    },
+    decide: ([answer]) => {
+      const key = answer?.keys[0];
+      const plan = answer?.amended;
+      const edit = plan ? ` They edited the plan, so write their version to its file first:\n\n${plan}\n` : '';
+      if (key !== 'y' && key !== 'a' && key !== 'u')
+        return refusal(`The user wants you to keep planning.${edit}`, answer?.text);
+      const mode = key === 'a' ? 'acceptEdits' : 'default';
+      return {
+        behavior: 'allow',
+        updatedInput: plan ? { ...input, plan } : input,
+        updatedPermissions: [{ type: 'setMode', mode, destination: 'session' }],
+      };
+    },
+  };
+}
+
+/** The call in the transcript keeps the plan as Claude wrote it. */
+export function amendedPlanEvents([answer]: Answer): SessionEvent[] {
+  if (!answer?.amended) return [];
+  return [
+    { type: 'planned', plan: answer.amended },
+    { type: 'noticed', tone: 'info', text: 'You edited the plan. /todos shows your version.' },
+  ];
+}
+
+/** That row approves the plan in the mode that asks first, and leaves the switch to the session. */
+export const wantsAutoMode = ({ kind }: QuestionDraft, answer: Answer | undefined): boolean =>
+  kind === 'plan' && answer?.[0]?.keys[0] === 'u';

@@ -1,0 +1,108 @@
+// What the user's own hooks did, where it changed the course of a turn.
+import * as z from 'zod';
+import { parseJson } from '../../../text/json.ts';
+import type { SessionEvent } from '../../events.ts';
+import type { SessionState } from '../../state.ts';
+import { type MessageOf, uuids } from './messages.ts';
+import { retraction } from './translate-content.ts';
+
+type HookResponse = MessageOf<'system'> & { subtype: 'hook_response' };
+
+const BLOCKING_EXIT_CODE = 2;
+/** The hook's command comes in brackets, and the whole prompt after the reason. */
+const BLOCKED_PROMPT = /^UserPromptSubmit operation blocked by hook:\s*(?:\[.*?\]: )?(.*?)\s*(?:\nOriginal prompt:|$)/s;
+
+const blockingVerdict = z.union([
+  z.object({ decision: z.literal('block'), reason: z.string().default('') }).transform(({ reason }) => reason),
+  z
+    .object({
+      hookSpecificOutput: z.object({
+        permissionDecision: z.literal('deny'),
+        permissionDecisionReason: z.string().default(''),
+      }),
+    })
+    .transform(({ hookSpecificOutput }) => hookSpecificOutput.permissionDecisionReason),
+]);
+
+const haltingVerdict = z.object({ continue: z.literal(false), stopReason: z.string().default('it gave no reason') });
+
+/** Nothing for a hook that went well, or that held up a prompt, which Claude Code reports itself. */
+export function hookNotice({ hook_name: name, outcome, exit_code, output = '' }: HookResponse): string | undefined {
+  const verdict = parseJson(output);
+  const halt = haltingVerdict.safeParse(verdict).data?.stopReason;
+  const objection = exit_code === BLOCKING_EXIT_CODE ? output : blockingVerdict.safeParse(verdict).data;
+  if ((halt ?? objection) !== undefined && name === 'UserPromptSubmit') return undefined;
+  if (halt !== undefined) return `The ${name} hook stopped Claude: ${halt}`;
+  if (objection !== undefined) return `The ${name} hook objected: ${objection}`;
+  return outcome === 'error' ? `The ${name} hook failed: ${output.trim() || `exit code ${exit_code}`}` : undefined;
+}
+
+/** Claude Code reports a blocked prompt as a notice, and again as a successful result. */
+export function blockedPromptNotice(text: string): string | undefined {
+  const reason = BLOCKED_PROMPT.exec(text)?.[1];
+  return reason === undefined ? undefined : `The UserPromptSubmit hook blocked this message: ${reason}`;
+}
+
+const DISK_FULL = 'Claude Code could not save some of its own records, because the disk or its quota is full.';
+
+const warning = z.discriminatedUnion('subtype', [
+  z.object({
+    subtype: z.literal(['model_refusal_fallback', 'model_refusal_no_fallback', 'model_consent_fallback']),
+    content: z.string().min(1),
+  }),
+  z.object({ subtype: z.literal('session_writes_lost'), content: z.string().catch(DISK_FULL) }),
+]);
+
+/** A fallback after a refusal holds for the session, unless it was only a subagent's. */
+const swap = z.object({ fallback_model: z.string(), scope: z.literal('session').optional() });
+
+const refusal = z.object({ retracted_message_uuids: uuids });
+
+/** For the messages that have something to tell the user, outside the course of a turn. */
+export function warningEvents(raw: unknown): SessionEvent[] {
+  const text = warning.safeParse(raw).data?.content;
+  const retracted = retraction(refusal.safeParse(raw).data?.retracted_message_uuids);
+  if (!text) return retracted;
+  const model = swap.safeParse(raw).data?.fallback_model;
+  const noticed: SessionEvent = { type: 'noticed', tone: 'warning', text };
+  return [...retracted, noticed, ...(model ? [{ type: 'metered', patch: { model } } as const] : [])];
+}
+
+// How near a subscriber is to the limits of the plan.
+
+type Limit = MessageOf<'rate_limit_event'>['rate_limit_info'];
+
+/** Claude Code also warns when a fresh limit is merely being used fast. */
+const NEAR = 0.7;
+
+export function limitEvents(limit: Limit, { items }: SessionState): SessionEvent[] {
+  const { status, resetsAt, isUsingOverage } = limit;
+  if (!resetsAt) return [];
+  if (status === 'rejected' && !isUsingOverage) return [{ type: 'limited', resetsAt: resetsAt * 1000 }];
+  const warning = warningOf(limit);
+  const text = `${warning} It resets on ${resetTime(resetsAt * 1000)}.`;
+  const isNews = warning && !items.some((item) => item.kind === 'notice' && item.text === text);
+  return isNews ? [{ type: 'noticed', tone: 'warning', text }] : [];
+}
+
+function warningOf({ status, utilization = 0 }: Limit): string | undefined {
+  if (status === 'rejected') return 'A plan limit is reached, so Claude now draws on extra usage.';
+  const isNear = status === 'allowed_warning' && utilization >= NEAR;
+  // In steps of ten, because it is reported again at every change.
+  return isNear ? `A plan limit is at least ${Math.floor(utilization * 10) * 10}% used.` : undefined;
+}
+
+/** With its zone, which is the server's and may not be the user's. */
+export const resetTime = (at: number): string =>
+  new Date(at).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
+
+const IGNORED_RULES = /^Ignoring .* this workspace has not been trusted/m;
+const ADVICE =
+  'Claude Code ignores the permissions that this folder’s settings grant until it trusts the folder too. ' +
+  'Run `claude` here once, or type /claude.';
+
+/** The one warning that Claude Code writes only to stderr, and that explains prompts the user would not expect. */
+export function stderrEvents(text: string, { items }: SessionState): SessionEvent[] {
+  const isNews = IGNORED_RULES.test(text) && !items.some((item) => item.kind === 'notice' && item.text === ADVICE);
+  return isNews ? [{ type: 'noticed', tone: 'warning', text: ADVICE }] : [];
+}

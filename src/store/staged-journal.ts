@@ -1,0 +1,78 @@
+import { existsSync, readdirSync, renameSync } from 'node:fs';
+import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import type { SessionState } from '../session/state.ts';
+import { makeFolder, PRIVATE_FILE, syncPath } from './files.ts';
+import { Journal } from './journal.ts';
+
+/** Files written at once. The waits for the disk overlap, and the pool keeps a thread for others. */
+const WRITES_AT_ONCE = 3;
+
+/**
+ * A journal that is made in bulk, for an import or a fork. It is written in the background, outside the store's
+ * journals, and then moved in by one rename, so a crash leaves all of the session or none of it.
+ */
+export class StagedJournal extends Journal {
+  private unwritten = new Map<string, string>();
+  private saving: Promise<void> = Promise.resolve();
+
+  constructor(folder: string, state: SessionState) {
+    super(folder, state.info);
+    makeFolder(folder);
+    this.beginPage(state);
+  }
+
+  /** Takes the pages before `page` from another journal, with its long results. */
+  async copyPagesFrom(source: Journal, page: number): Promise<void> {
+    for (let earlier = 0; earlier < page; earlier++) {
+      await copyFile(source.pathOf(earlier), this.pathOf(earlier));
+      this.extendFile(this.pathOf(earlier), '');
+    }
+    const results = join(source.folder, 'results');
+    if (existsSync(results)) await cp(results, join(this.folder, 'results'), { recursive: true });
+  }
+
+  /** Puts on the disk all that has been gathered. */
+  save(): Promise<void> {
+    this.saving = this.saving.then(async () => {
+      const files = this.unwritten.entries();
+      this.unwritten = new Map();
+      const writeRest = async (): Promise<void> => {
+        for (const [path, text] of files) await writeFile(path, text, { flag: 'a', mode: PRIVATE_FILE, flush: true });
+      };
+      await Promise.all(Array.from({ length: WRITES_AT_ONCE }, writeRest));
+    });
+    return this.saving;
+  }
+
+  /** Moves a saved draft to its place among the journals. */
+  publish(folder: string): void {
+    syncPath(this.folder);
+    renameSync(this.folder, folder);
+    syncPath(dirname(folder));
+  }
+
+  /** Moves a saved draft's pages before `page` into another journal, with its long results. */
+  replacePagesOf(heir: Journal, page: number): void {
+    for (let earlier = 0; earlier < page; earlier++) renameSync(this.pathOf(earlier), heir.pathOf(earlier));
+    const [from, to] = [join(this.folder, 'results'), join(heir.folder, 'results')];
+    makeFolder(to);
+    for (const name of existsSync(from) ? readdirSync(from) : []) renameSync(join(from, name), join(to, name));
+    syncPath(heir.folder);
+  }
+
+  async discard(): Promise<void> {
+    await this.saving.catch(() => {});
+    await rm(this.folder, { recursive: true, force: true });
+  }
+
+  protected override writeFile(path: string, content: string): void {
+    this.unwritten.set(path, content);
+    // A failure is thrown again by the last save.
+    if (this.unwritten.size >= WRITES_AT_ONCE) this.save().catch(() => {});
+  }
+
+  protected override extendFile(path: string, text: string): void {
+    this.unwritten.set(path, (this.unwritten.get(path) ?? '') + text);
+  }
+}

@@ -1,0 +1,26 @@
+import type { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
+import { setImmediate as afterReading, setTimeout as sleep } from 'node:timers/promises';
+
+const PATIENCE_MS = 500;
+
+/**
+ * Settles once what an ended child wrote has been read, since its exit can be reported first. A process that it left
+ * behind may hold the pipe open, so the end is not waited for long.
+ */
+export async function drainOutput(output: Readable): Promise<void> {
+  // After a stall the timer comes before the read that is due.
+  const patience = sleep(PATIENCE_MS, undefined, { ref: false }).then(() => afterReading());
+  await Promise.race([finished(output, { writable: false }).catch(() => {}), patience]);
+}
+
+/** Calls `spawn` under another umask. A child inherits the umask, and Node has no option that sets it. */
+export function withUmask<Result>(umask: number | undefined, spawn: () => Result): Result {
+  if (umask === undefined) return spawn();
+  const own = process.umask(umask);
+  try {
+    return spawn();
+  } finally {
+    process.umask(own);
+  }
+}
