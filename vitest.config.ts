@@ -6,7 +6,6 @@ export default defineConfig({
     // It needs the registry, so it has a command of its own: `npm run test:install`.
     exclude: ['test/install/**'],
     globalSetup: 'test/support/build.ts',
-    setupFiles: 'test/support/setup.ts',
     // An end-to-end test runs a server, a client and several Claude Codes, often on a small shared machine.
     maxWorkers: 2,
     testTimeout: 180_000,

@@ -13,7 +13,7 @@ const common = {
   bundle: true,
   format: 'esm',
   platform: 'node',
-  target: 'node20',
+  target: 'node26',
   // Names stay, so that the server log's stack traces and a profile can be read.
   minifyWhitespace: true,
   minifySyntax: true,

@@ -62,5 +62,5 @@ const report = await start(process.argv[2] ?? '').catch(
 );
 process.send?.(report, () => {
   if (report.outcome !== 'listening') process.exit(report.outcome === 'failed' ? 1 : 0);
-  if (process.connected) process.disconnect();
+  if (process.connected) process.disconnect?.();
 });

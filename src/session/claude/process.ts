@@ -1,8 +1,8 @@
+import { spawn } from 'node:child_process';
 import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Query, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
-import { execa } from 'execa';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
 import { drainOutput, withUmask } from '../../system/subprocess.ts';
@@ -107,19 +107,19 @@ export class ClaudeProcess extends Controls {
 
   private spawn({ command, args, cwd, env }: SpawnOptions, flags: readonly string[]): SpawnedProcess {
     const allArgs = [...args, ...flags];
-    const child = withUmask(this.host.state.info.umask, () =>
-      execa(command, allArgs, { cwd, env, extendEnv: false, buffer: false, reject: false }),
-    );
+    const child = withUmask(this.host.state.info.umask, () => spawn(command, allArgs, { cwd, env }));
     batchTokens(child.stdout, () => this.isStreaming);
     this.stderr = child.stderr.setEncoding('utf8').on('data', (text: string) => {
       this.complaints = (this.complaints + text).slice(-KEPT_STDERR);
       for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
     });
-    // Not execa's own promise, which also waits for any grandchild that holds the pipes.
+    // Not `close`, which also waits for any grandchild that holds the pipes.
     this.exit = new Promise((resolve) => {
       child.once('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
       child.once('error', (error) => resolve(`could not start: ${error.message}`));
     });
+    // A write may cross its exit, which is what gets reported.
+    child.stdin.on('error', () => {});
     this.id = child.pid === undefined ? undefined : identify(child.pid);
     if (this.id) this.host.record({ type: 'process-started', process: this.id });
     return Object.assign(child, { stdout: child.stdout.pipe(objectLines()) });
