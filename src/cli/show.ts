@@ -3,6 +3,7 @@ import { type Item, withNewer } from '../session/items.ts';
 import { transcriptText } from '../session/plain.ts';
 import type { SessionState } from '../session/state.ts';
 import { summarize } from '../session/summary.ts';
+import { encodeItem } from '../store/format.ts';
 import { type CliCommand, SESSION, withSession } from './client.ts';
 import { sessionJson } from './list.ts';
 import { printResult } from './print.ts';
@@ -15,7 +16,12 @@ export const showCommand: CliCommand<{ session: string }> = {
     withSession(args, async (link, { info }) => {
       const state = await link.call('state', { session: info.id });
       const items = await allItems(link, state);
-      const json = { ...sessionJson(summarize(state)), items, queue: state.queue, meters: state.meters };
+      const json = {
+        ...sessionJson(summarize(state)),
+        items: items.map(encodeItem),
+        queue: state.queue,
+        meters: state.meters,
+      };
       printResult(args, json, transcriptText(state, items, link.now()));
     }),
 };

@@ -1,5 +1,6 @@
 // The background server. Its one argument is the state folder, and it reports to its parent over the IPC channel.
 import { chmodSync, existsSync } from 'node:fs';
+import { claudeCode } from '../session/claude/agent.ts';
 import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
 import { lockHolder, lockStore, onLockLost } from '../store/lock.ts';
 import { StateFile } from '../store/state-file.ts';
@@ -34,7 +35,7 @@ async function start(folder: string): Promise<StartReport> {
   claimStore(folder);
   process.once('exit', unlock);
 
-  const sessions = new Sessions(new Store(folder));
+  const sessions = new Sessions(new Store(folder), claudeCode);
   writeShellScript();
   keepSecretsOutOfLog(sessions);
   preventSystemSleep(sessions);

@@ -1,4 +1,5 @@
 import type { Ask } from '../question/question.ts';
+import type { Conversations } from './conversations.ts';
 import type { Delta, SessionEvent } from './events.ts';
 import type { SessionState } from './state.ts';
 
@@ -28,4 +29,8 @@ export interface AgentHost {
   promptNote(prompt: string): string | undefined;
   claimsSend(to: string): boolean;
   send(send: Send, signal: AbortSignal): Promise<SendVerdict>;
+}
+
+export interface Agent {
+  readonly conversations: Conversations;
 }

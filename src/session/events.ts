@@ -1,6 +1,7 @@
 import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
+import type { ThreadLink } from '../thread/types.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { RewindTarget } from './fold-rewind.ts';
 import type { CutCause, Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
@@ -36,8 +37,20 @@ export type MessageEvent =
   /** The user took back a queued message, or sent an unsent one again. */
   | { readonly type: 'message-withdrawn'; readonly id: string };
 
+/** The facts of a session that change with no event of their own. */
+export type SessionSettings = Omit<SessionInfo, 'id' | 'createdAt' | 'name' | 'named' | 'thread' | 'closed'>;
+
+/** What changes a session's `info`. */
+export type InfoEvent =
+  | { readonly type: 'configured'; readonly patch: Partial<SessionSettings> }
+  /** From now on, no message renames it. */
+  | { readonly type: 'renamed'; readonly name: string }
+  | { readonly type: 'thread-changed'; readonly thread: ThreadLink | null }
+  | { readonly type: 'closed' }
+  /** Under a name that is free now, and in no thread. */
+  | { readonly type: 'reopened'; readonly name: string };
+
 export type LifeEvent =
-  | { readonly type: 'configured'; readonly patch: Partial<SessionInfo> }
   | { readonly type: 'process-started'; readonly process: ProcessId }
   /** Whatever was under way is over, and queued messages are unsent, but for those `spared` for the next process. */
   | { readonly type: 'process-ended'; readonly failure?: string; readonly spared?: readonly string[] }
@@ -66,7 +79,7 @@ export type LifeEvent =
   | { readonly type: 'limited'; readonly resetsAt: number }
   | { readonly type: 'card-collapsed'; readonly id: string; readonly collapsed: boolean };
 
-export type SessionEvent = ItemEvent | MessageEvent | LifeEvent;
+export type SessionEvent = ItemEvent | MessageEvent | InfoEvent | LifeEvent;
 
 /** An event as the journal keeps it: numbered, with the server's time. */
 export type Stamped<Event = SessionEvent> = Event & { readonly seq: number; readonly at: number };

@@ -81,7 +81,7 @@ export function startMessage(
   const after = { conversation: state.info.conversation, entry: state.lastEntry };
   const started = { ...dequeue(state, message.id), turn, failure: undefined };
   const answers = typedAnswer(state.gate, message, turn.messages.length === 1);
-  return append(started, event, { kind: 'message', id: message.id, message, after, answers });
+  return append(started, event, { kind: 'message', id: message.id, message, delivery: 'sent', after, answers });
 }
 
 export const importMessage = (
@@ -91,14 +91,20 @@ export const importMessage = (
   const { message, entry } = event;
   // Its own entry is already the newest, and a cut finds the message there by its id.
   const after = { conversation: state.info.conversation, entry };
-  return append({ ...state, failure: undefined }, event, { kind: 'message', id: message.id, message, after });
+  return append({ ...state, failure: undefined }, event, {
+    kind: 'message',
+    id: message.id,
+    message,
+    delivery: 'sent',
+    after,
+  });
 };
 
 export const withdrawMessage = (state: SessionState, id: string): SessionState =>
-  changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, unsent: false } : item));
+  changeItem(dequeue(state, id), id, (item) => (item.kind === 'message' ? { ...item, delivery: 'resent' } : item));
 
 export const loseMessage = (state: SessionState, id: string): SessionState =>
-  changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, unsent: true } : item));
+  changeItem(state, id, (item) => (item.kind === 'message' ? { ...item, delivery: 'unsent' } : item));
 
 /** It forgets the gate that it was typed at, since whoever sends it again means it for the gate that shows then. */
 export function rejectMessage(
@@ -108,7 +114,12 @@ export function rejectMessage(
   const queued = state.queue.find(({ id }) => id === event.id);
   if (!queued) return state;
   const { seenGate: _, ...message } = queued;
-  const unsent = append(dequeue(state, message.id), event, { kind: 'message', id: message.id, message, unsent: true });
+  const unsent = append(dequeue(state, message.id), event, {
+    kind: 'message',
+    id: message.id,
+    message,
+    delivery: 'unsent',
+  });
   return notice(unsent, event, 'warning', event.reason);
 }
 
@@ -122,7 +133,7 @@ export const markUnsent = (state: SessionState, event: Stamped, spared: readonly
     .filter(({ id }) => !spared.includes(id))
     .reduce(
       (marked, message) =>
-        append(dequeue(marked, message.id), event, { kind: 'message', id: message.id, message, unsent: true }),
+        append(dequeue(marked, message.id), event, { kind: 'message', id: message.id, message, delivery: 'unsent' }),
       state,
     );
 

@@ -31,7 +31,7 @@ export function rewind(
 export function wholeImport(whole: SessionState, opened: SessionState): RewindTarget {
   const { lastEntry, page, items, plan, checklist, runPages, latestLaunches, info, meters } = whole;
   const isOwn = (item: Item): boolean =>
-    item.kind === 'message' ? item.unsent === true : item.kind === 'notice' && item.at >= info.createdAt;
+    item.kind === 'message' ? item.delivery === 'unsent' : item.kind === 'notice' && item.at >= info.createdAt;
   const added = opened.items.filter(isOwn).map((item) => ({ ...item, page }));
   const [{ conversation }, { contextTokens }] = [info, meters];
   return {

@@ -1,6 +1,6 @@
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
-import type { Delta, Stamped, WireEvent } from './events.ts';
+import type { Delta, InfoEvent, Stamped, WireEvent } from './events.ts';
 import {
   acceptMessage,
   append,
@@ -21,7 +21,7 @@ import { rewind } from './fold-rewind.ts';
 import { findTool, type Item, isInFlight, isOpen, withNewer } from './items.ts';
 import type { Reply } from './message.ts';
 import { isClear } from './slash-commands.ts';
-import { NOTHING_PENDING, type SessionState } from './state.ts';
+import { NOTHING_PENDING, type SessionInfo, type SessionState } from './state.ts';
 import { messagesOfTurn } from './turn.ts';
 
 /** More than arrives between two frames. */
@@ -78,7 +78,11 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'message-withdrawn':
       return withdrawMessage(state, event.id);
     case 'configured':
-      return { ...state, info: { ...state.info, ...event.patch } };
+    case 'renamed':
+    case 'thread-changed':
+    case 'closed':
+    case 'reopened':
+      return { ...state, info: { ...state.info, ...infoPatchOf(event) } };
     case 'process-started':
       return { ...state, process: event.process, failure: undefined };
     case 'process-ended':
@@ -139,6 +143,21 @@ function apply(state: SessionState, event: Stamped): SessionState {
       // A later version's journal or server may have kinds that this one passes over.
       event satisfies never;
       return state;
+  }
+}
+
+export function infoPatchOf(event: InfoEvent): Partial<SessionInfo> {
+  switch (event.type) {
+    case 'configured':
+      return event.patch;
+    case 'renamed':
+      return { name: event.name, named: true };
+    case 'thread-changed':
+      return { thread: event.thread };
+    case 'closed':
+      return { closed: true };
+    case 'reopened':
+      return { closed: false, name: event.name, thread: null };
   }
 }
 

@@ -18,7 +18,7 @@ export interface ToolResult {
   readonly text: string;
   /** Set when `text` is only the start: the length of the whole, which the server keeps and gives on request. */
   readonly fullLength?: number;
-  readonly gist?: StructuredResult;
+  readonly structured?: StructuredResult;
 }
 
 export type Tone = 'info' | 'warning' | 'error';
@@ -37,8 +37,8 @@ export interface MessageItem extends Placed {
   readonly after?: { readonly conversation: string | null; readonly entry: string | null };
   /** The gate that it answers, when the user typed it. */
   readonly answers?: TypedAnswer;
-  /** Claude Code never took it, and the user may send it again. */
-  readonly unsent?: boolean;
+  /** Claude Code never took an `unsent` one, so the user may send it again. It is then `resent`, and no longer shown. */
+  readonly delivery: 'sent' | 'unsent' | 'resent';
   /** What Mullion told Claude along with it. */
   readonly note?: { readonly label: string; readonly text: string };
 }
@@ -83,7 +83,7 @@ export type Item = MessageItem | TextItem | ToolItem | NoticeItem | RetractedIte
 
 /** Whether a later event may still change the item. Open items are carried over when a page turns. */
 export function isOpen(item: Item): boolean {
-  if (item.kind === 'message') return item.unsent === true;
+  if (item.kind === 'message') return item.delivery === 'unsent';
   if (item.kind !== 'tool') return false;
   return !item.result || isInFlight(item.run) || item.task?.status === 'running';
 }

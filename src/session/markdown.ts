@@ -32,8 +32,8 @@ function blocksOf(item: Item, now: number): string[] {
   }
 }
 
-function messageBlocks({ message: { text, origin, images = [] }, unsent }: MessageItem): string[] {
-  const you = unsent ? '## You (not sent)' : '## You';
+function messageBlocks({ message: { text, origin, images = [] }, delivery }: MessageItem): string[] {
+  const you = delivery === 'unsent' ? '## You (not sent)' : '## You';
   switch (origin.kind) {
     case 'user':
       return [you, closeFence(text), ...images.map((name) => `*Attached: ${name}*`)];

@@ -24,7 +24,7 @@ function itemText(item: Item, now: number): string {
   switch (item.kind) {
     case 'message':
       // One that was sent again stands where it was taken.
-      return item.unsent === false ? '' : sentText(item);
+      return item.delivery === 'resent' ? '' : sentText(item);
     case 'text':
       return item.text.trim();
     case 'thinking':
@@ -38,12 +38,12 @@ function itemText(item: Item, now: number): string {
   }
 }
 
-function sentText({ message, unsent, note, answers }: MessageItem): string {
+function sentText({ message, delivery, note, answers }: MessageItem): string {
   return [
     ...(answers ? [answers.question] : []),
     messageText(message),
     ...(note ? [`  (${note.label})`] : []),
-    ...(unsent ? ['  (not sent)'] : []),
+    ...(delivery === 'unsent' ? ['  (not sent)'] : []),
   ].join('\n');
 }
 

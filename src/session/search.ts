@@ -15,7 +15,7 @@ export const matchingText = (item: Item, pattern: RegExp): string | undefined =>
 export const hasLongResult = (item: Item): boolean => item.kind === 'tool' && item.result?.fullLength !== undefined;
 
 function itemTexts(item: Item): readonly string[] {
-  if (item.kind === 'message') return item.unsent === false ? [] : messageTexts(item.message);
+  if (item.kind === 'message') return item.delivery === 'resent' ? [] : messageTexts(item.message);
   if (item.kind === 'retracted') return [];
   if (item.kind !== 'tool') return [item.text];
   return [item.call.name, item.call.subject, ...item.call.details.flatMap(detailTexts), item.result?.text ?? ''];

@@ -1,14 +1,16 @@
 import type { Stamped } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
+import { log } from '../system/log.ts';
 import { parseChecked, refuseNewer, withChecksum } from './files.ts';
+import { decodeEvent, decodeState, encodeEvent, encodeState } from './format.ts';
 
 const JOURNAL_VERSION = 1;
 
 /** A page's first line. With it, the page can be folded without any page before it. */
 interface Checkpoint {
   readonly version: number;
-  readonly state: SessionState;
+  readonly state: object;
 }
 
 export interface ParsedPage {
@@ -19,10 +21,10 @@ export interface ParsedPage {
   readonly damaged: boolean;
 }
 
-export const eventLine = (event: Stamped): string => withChecksum(event);
+export const eventLine = (event: Stamped): string => withChecksum(encodeEvent(event));
 
 export const checkpointLine = (state: SessionState): string =>
-  withChecksum({ version: JOURNAL_VERSION, state: { ...state, stream: undefined } } satisfies Checkpoint);
+  withChecksum({ version: JOURNAL_VERSION, state: encodeState({ ...state, stream: undefined }) } satisfies Checkpoint);
 
 /** Folds the text of a page. `rebuildStart` stands in for a checkpoint that can't be read. */
 export function parsePage(path: string, text: string, rebuildStart: () => SessionState): ParsedPage {
@@ -33,11 +35,10 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
   const events: Stamped[] = [];
   let state = start;
   for (const line of lines) {
-    const event = parseChecked(line) as Stamped | undefined;
-    const next = event && foldStored(state, event);
-    if (!event || !next) continue;
-    events.push(event);
-    state = next;
+    const folded = foldLine(state, line);
+    if (!folded) continue;
+    events.push(folded.event);
+    state = folded.state;
   }
   return { start, events, state, damaged: !stored || !text.endsWith('\n') || events.length !== lines.length };
 }
@@ -46,15 +47,18 @@ function readCheckpoint(path: string, line: string): SessionState | undefined {
   const checkpoint = parseChecked(line) as Partial<Checkpoint> | undefined;
   // A version on a line that fails its checksum may itself be the damage. `state.json` has refused a newer seal by now.
   refuseNewer(path, checkpoint?.version, JOURNAL_VERSION);
-  return checkpoint?.state;
+  return checkpoint?.state && decodeState(checkpoint.state);
 }
 
 /** A whole event may still make no sense without one before it that was lost. */
-function foldStored(state: SessionState, event: Stamped): SessionState | undefined {
-  if (typeof event.type !== 'string' || !Number.isInteger(event.seq)) return undefined;
+function foldLine(state: SessionState, line: string): { event: Stamped; state: SessionState } | undefined {
+  const stored = parseChecked(line) as Partial<Stamped> | undefined;
+  if (typeof stored?.type !== 'string' || !Number.isInteger(stored.seq)) return undefined;
   try {
-    return fold(state, event);
-  } catch {
+    const event = decodeEvent(stored);
+    return { event, state: fold(state, event) };
+  } catch (error) {
+    log.warn(`Event ${stored.seq} of session ${state.info.id} is left out`, error);
     return undefined;
   }
 }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseAnswer } from '../../src/question/answer.ts';
 import { isOpen } from '../../src/session/items.ts';
@@ -153,7 +153,7 @@ class Drill {
         .request('answer', { session, question: question.id, answer })
         .catch((error) => expect(error.message).toContain('withdrawn'));
     }
-    const unsent = (await this.stateOf(session)).items.filter((item) => item.unsent);
+    const unsent = (await this.stateOf(session)).items.filter((item) => item.delivery === 'unsent');
     for (const { id } of unsent) await this.client.request('resend', { session, id });
     this.tally.resent += unsent.length;
     return question !== undefined || unsent.length > 0;

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { agents, bash, createWorld, Hold, workflow } from '../support/index.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { concat, fromImage, fromText, imagesOf, toLabels, toText, withImages } from '../../src/editor/content.ts';
 import { EMPTY_EDITOR } from '../../src/editor/editor.ts';

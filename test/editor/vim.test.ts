@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { CHIP_MARK, fromText, toLabels, toText } from '../../src/editor/content.ts';
 import { EMPTY_EDITOR, paste } from '../../src/editor/editor.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cutGate, stripGates } from '../../src/gate/cut.ts';
 import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';

@@ -23,7 +23,7 @@ test('a whole import replaces the end that stood in for it, and keeps what the u
   const { items, queue } = foldEvents(opened, [{ type: 'rewound', to: wholeImport(whole, opened) }]);
   expect(items).toMatchObject([
     { text: 'Last', page: 1 },
-    { message: { text: 'Lost' }, unsent: true, page: 1 },
+    { message: { text: 'Lost' }, delivery: 'unsent', page: 1 },
   ]);
   expect(queue).toMatchObject([{ text: 'Queued' }]);
 });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { gateOf, RELEASE, ROLLBACK } from '../gate/samples.ts';
 
 const text = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('\n', '\u2028', '\ud800', ',"crc":1}', '\ufeff'));
@@ -28,7 +28,8 @@ const anyEvent = fc.oneof(
     ),
   }),
   event('metered', { patch: fc.record({ contextTokens: fc.option(fc.double(), { nil: undefined }) }) }),
-  event('configured', { patch: fc.record({ name: text }) }),
+  event('configured', { patch: fc.record({ model: text }) }),
+  event('renamed', { name: text }),
   event('turn-ended', { reply: fc.record({ outcome, text }) }),
   event('process-ended', { failure: fc.option(text, { nil: undefined }) }),
   event('turn-started'),

@@ -57,7 +57,7 @@ class World {
     const stdin = options.input === undefined ? 'ignore' : 'pipe';
     const child = execa(file, args, { stdin, ...this.#inside(options), extendEnv: false });
     this.#children.add(child.pid);
-    child.once('exit', () => this.#children.delete(child.pid));
+    child.nodeChildProcess.once('exit', () => this.#children.delete(child.pid));
     return child;
   }
 

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentChanges, mergeAgents } from '../../src/workflow/agents.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../../src/workflow/fold.ts';

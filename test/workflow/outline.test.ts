@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { cardOutline, fullOutline, slowestOutline } from '../../src/workflow/outline.ts';
 import { runText } from '../../src/workflow/plain.ts';

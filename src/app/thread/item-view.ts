@@ -7,7 +7,7 @@ import { goToSender, readReply } from './report.ts';
 const cards = new WeakMap<Item, Chunk>();
 
 export const threadItemView: ItemView = (pane, item, width) => {
-  if (item.kind !== 'message' || item.message.origin.kind !== 'report' || item.unsent) return undefined;
+  if (item.kind !== 'message' || item.message.origin.kind !== 'report' || item.delivery === 'unsent') return undefined;
   const { entries } = item.message.origin;
   const card =
     cards.get(item) ??

@@ -53,7 +53,7 @@ export async function resumeSession(
   const session = await reopenSession(sessions, info.id, env);
   const original = owner && sessions.get(owner.id);
   if (original) session.inheritEnvironment(original);
-  if (info.thread) session.record({ type: 'configured', patch: { thread: info.thread } });
+  if (info.thread) session.record({ type: 'thread-changed', thread: info.thread });
   for (const feature of sessions.features) feature.onCreate?.(session);
   return session;
 }

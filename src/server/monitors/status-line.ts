@@ -9,6 +9,7 @@ const OCCASIONS: readonly SessionEvent['type'][] = [
   'process-started',
   'metered',
   'configured',
+  'renamed',
   'turn-ended',
   'compacted',
 ];

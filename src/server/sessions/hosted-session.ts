@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import PQueue from 'p-queue';
 import type { Answer, Ask, QuestionDraft } from '../../question/question.ts';
+import type { Agent } from '../../session/agent.ts';
 import { ClaudeProcess } from '../../session/claude/process.ts';
 import { profileOf } from '../../session/environment.ts';
 import type { Delta, SessionEvent } from '../../session/events.ts';
@@ -26,6 +28,7 @@ import { requireTrust } from './trust.ts';
 
 export interface Surroundings extends EnvironmentContext {
   readonly store: Store;
+  readonly agent: Agent;
   readonly features: readonly Feature[];
   renewConversations(): void;
   announce(session: HostedSession, ...announcement: Parameters<Listener>): void;
@@ -38,6 +41,8 @@ export class HostedSession extends Recorder {
   /** Why the session can't have a process for now, as while Claude Code's own UI holds its conversation. */
   unavailable: string | undefined;
   readonly questions = new Questions((event) => this.record(event));
+  /** Runs its imports one at a time. */
+  readonly imports = new PQueue({ concurrency: 1 });
   private readonly replies = new Replies();
   private readonly env: SessionEnvironment;
   private starting: Promise<ClaudeProcess> | undefined;
@@ -71,6 +76,10 @@ export class HostedSession extends Recorder {
 
   get id(): string {
     return this.state.info.id;
+  }
+
+  get agent(): Agent {
+    return this.surroundings.agent;
   }
 
   get info(): SessionInfo {
@@ -117,7 +126,8 @@ export class HostedSession extends Recorder {
 
   resend(id: string, env: Environment): void {
     const item = this.state.items.find((each) => each.id === id);
-    if (item?.kind !== 'message' || !item.unsent) throw new Refusal('That message has been sent again already.');
+    if (item?.kind !== 'message' || item.delivery !== 'unsent')
+      throw new Refusal('That message has been sent again already.');
     const images = savedImages(this.journal, item.message);
     this.send(
       { ...item.message, id: successorOf(id), images: images.length > 0 ? item.message.images : undefined },

@@ -1,3 +1,4 @@
+import type { Agent } from '../../session/agent.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
@@ -34,7 +35,10 @@ export class Sessions implements Surroundings {
   readonly envApprovals = new EnvApprovals();
   readonly sshAgent: SshAgent;
 
-  constructor(readonly store: Store) {
+  constructor(
+    readonly store: Store,
+    readonly agent: Agent,
+  ) {
     this.sshAgent = new SshAgent(store.folder);
   }
 
@@ -59,7 +63,7 @@ export class Sessions implements Surroundings {
   find(name: string): HostedSession {
     const session = this.open.get(name) ?? this.list().find(({ info }) => isCalled(info, name));
     if (!session) throw new Refusal(`There is no session named ${name}. \`mullion ls\` lists them.`);
-    if (name !== session.id && !session.info.named) session.record({ type: 'configured', patch: { named: true } });
+    if (name !== session.id && !session.info.named) session.record({ type: 'renamed', name: session.info.name });
     return session;
   }
 
@@ -127,17 +131,17 @@ export class Sessions implements Surroundings {
     const name = freeName(info.name, this.names());
     const session = this.adopt(journal, state);
     recoverInterrupted(session, lastAt);
-    session.record({ type: 'configured', patch: { closed: false, name, thread: null } });
+    session.record({ type: 'reopened', name });
     return session;
   }
 
   rename(session: HostedSession, name: string): void {
-    session.record({ type: 'configured', patch: { name: checkName(name, this.names(session)), named: true } });
+    session.record({ type: 'renamed', name: checkName(name, this.names(session)) });
   }
 
   /** Its journal stays, so that it can be reopened. Returns what the user should know. */
   close(session: HostedSession): Promise<string[]> {
-    session.record({ type: 'configured', patch: { closed: true } });
+    session.record({ type: 'closed' });
     this.open.delete(session.id);
     const closed = this.tearDown(session).finally(() => this.closing.delete(session.id));
     this.closing.set(session.id, closed);
@@ -174,7 +178,7 @@ export class Sessions implements Surroundings {
   /** A sub-thread keeps the name that its thread knows it by. */
   private nameAfter(session: HostedSession, text: string): void {
     const name = session.info.named || session.info.thread?.role === 'sub' ? undefined : nameFrom(text);
-    if (name) session.record({ type: 'configured', patch: { name: freeName(name, this.names(session)), named: true } });
+    if (name) session.record({ type: 'renamed', name: freeName(name, this.names(session)) });
   }
 
   /** The journal is the record, so an index that can't be written loses nothing. */

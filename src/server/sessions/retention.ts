@@ -54,7 +54,7 @@ export async function requireConversation(session: HostedSession, ask: Ask): Pro
 
 /** A process that was killed in its first turn saved nothing, and that turn's messages are marked unsent. */
 const hasHistory = ({ lastEntry, page, items }: SessionState): boolean =>
-  lastEntry !== null && (page > 0 || items.some((item) => item.kind === 'message' && item.unsent === undefined));
+  lastEntry !== null && (page > 0 || items.some((item) => item.kind === 'message' && item.delivery === 'sent'));
 
 const lostConversationQuestion = (missing: string): QuestionDraft => ({
   kind: 'consent',

@@ -42,7 +42,7 @@ export function threadFeature(sessions: Sessions): Feature {
     },
 
     onEvent(session, event, before) {
-      if (event.type === 'configured') followMembership(session, before.info);
+      if (event.type === 'closed' || event.type === 'thread-changed') followMembership(session, before.info);
       followMemory(session, event);
       delegators.get(threadIdOf(session.info) ?? '')?.followSubThread(session, event, before);
       const delegator = delegators.get(session.id);

@@ -56,7 +56,7 @@ export function releaseIfOrphaned(sessions: Sessions, session: HostedSession): v
 
 function setLink(session: HostedSession, thread: ThreadLink | null): void {
   if (JSON.stringify(thread) !== JSON.stringify(session.info.thread))
-    session.record({ type: 'configured', patch: { thread } });
+    session.record({ type: 'thread-changed', thread });
 }
 
 /** What becomes of a `SendMessage` that Mullion takes over. */

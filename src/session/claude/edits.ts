@@ -18,11 +18,11 @@ const answered = z.object({ answers: z.record(z.string(), z.string()) });
 const edit = z.object({ old_string: z.string().min(1), new_string: z.string(), replace_all: z.boolean().optional() });
 
 /** From the structured form of a tool's result. */
-export function structuredResultOf(toolResult: unknown): { readonly gist?: StructuredResult } {
+export function structuredResultOf(toolResult: unknown): { readonly structured?: StructuredResult } {
   const hunks = fitting(patched.safeParse(toolResult).data?.structuredPatch);
-  if (hunks) return { gist: { kind: 'patch', hunks } };
+  if (hunks) return { structured: { kind: 'patch', hunks } };
   const answers = answered.safeParse(toolResult).data?.answers;
-  return answers ? { gist: { kind: 'answers', answers } } : {};
+  return answers ? { structured: { kind: 'answers', answers } } : {};
 }
 
 /** The details of a call that awaits permission, with an edit or an overwrite shown as what it does to the file. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { confirm } from '../../../src/app/overlays/dialogs.ts';
 import { GUARD_MS } from '../../../src/app/panes/session/band/guard.ts';

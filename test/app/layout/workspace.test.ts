@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fits, neighbour, place, SMALLEST_PANE } from '../../../src/app/layout/geometry.ts';
 import { fromSaved, toSaved } from '../../../src/app/layout/saved.ts';

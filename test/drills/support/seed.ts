@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 
 export const SEED = Number(process.env.MULLION_DRILL_SEED ?? 1);
 export const IS_SHORT = process.env.MULLION_DRILL_SHORT !== undefined;

@@ -17,7 +17,7 @@ export async function itemsOf(client, session) {
   const items = [];
   for (let page = 0; page <= state.page; page++)
     items.push(...withNewer(await client.request('page', { session, page }), state.items));
-  return items.filter(({ unsent }) => unsent !== false);
+  return items.filter(({ delivery }) => delivery !== 'resent');
 }
 
 /** The most memory that a process has ever held. */

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { graphemes, textWidth } from '../../../src/screen/measure.ts';
 import { contains } from '../../../src/screen/rows.ts';

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { frameOf, readFrames } from '../../../src/server/rpc/frames.ts';
 import { parseRequest, REQUEST_DEPTH } from '../../../src/server/rpc/request.ts';

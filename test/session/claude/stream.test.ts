@@ -1,5 +1,5 @@
 import { readdirSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isOpen } from '../../../src/session/items.ts';
 import { transcriptText } from '../../../src/session/plain.ts';

@@ -23,7 +23,7 @@ export const isConversationId = (id: string): boolean => CONVERSATION_ID.test(id
 /** By path. A search lists the conversations again at each key, and reads only those that have changed. */
 const headerCache = new Map<
   string,
-  { readonly changedAt: number; readonly gist: Promise<ConversationHeader | undefined> }
+  { readonly changedAt: number; readonly header: Promise<ConversationHeader | undefined> }
 >();
 
 /**
@@ -63,9 +63,9 @@ async function fileAt(path: string): Promise<File | undefined> {
 async function describe(file: File): Promise<Conversation | undefined> {
   const { path, changedAt, size } = file;
   if (headerCache.get(path)?.changedAt !== changedAt)
-    headerCache.set(path, { changedAt, gist: readHeader(path, size).catch(() => undefined) });
-  const gist = await headerCache.get(path)?.gist;
-  return gist && { ...gist, ...file };
+    headerCache.set(path, { changedAt, header: readHeader(path, size).catch(() => undefined) });
+  const header = await headerCache.get(path)?.header;
+  return header && { ...header, ...file };
 }
 
 export const pathsIn = async (folder: string): Promise<string[]> =>

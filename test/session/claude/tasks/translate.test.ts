@@ -99,8 +99,14 @@ describe('recorded runs', () => {
     expect(replay(messages).runs.map(({ status }) => status)).toEqual(['stopped', 'completed']);
   });
 
-  test('a reset stops the run', () => {
-    expect(runsIn(foldEvents(launched, [{ type: 'cleared' }]))[0].status).toBe('stopped');
+  test('the user’s /clear stops the run, and any other reset spares it', () => {
+    const message = { id: 'clear', text: '/clear', origin: { kind: 'user' } };
+    const sent = [
+      { type: 'message-accepted', message },
+      { type: 'message-started', id: 'clear' },
+    ];
+    expect(runsIn(foldEvents(launched, [...sent, { type: 'cleared' }]))[0].status).toBe('stopped');
+    expect(runsIn(foldEvents(launched, [{ type: 'cleared' }]))[0].status).toBe('running');
   });
 
   test('a reader that saw only the launch and the end has every agent', () => {

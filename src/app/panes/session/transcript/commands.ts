@@ -61,7 +61,7 @@ async function takeBackLast(pane: Pane): Promise<void> {
 }
 
 async function resend({ ui, session }: Pane): Promise<void> {
-  const unsent = session.state?.items.filter((item) => item.kind === 'message' && item.unsent) ?? [];
+  const unsent = session.state?.items.filter((item) => item.kind === 'message' && item.delivery === 'unsent') ?? [];
   if (unsent.length === 0) ui.toast('No message is waiting to be sent again.');
   for (const { id } of unsent) await session.call('resend', { id });
 }

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { layoutBand } from '../../../../../src/app/panes/session/band/layout.ts';
 import { beginStep } from '../../../../../src/question/progress.ts';

@@ -30,7 +30,7 @@ export function openDesk({
   const [calls, kept, errors, statusListeners] = [[], [], [], []];
   const disk = {
     getClientData: (key) => JSON.parse(store.get(key) ?? 'null'),
-    keep(key, value) {
+    setClientData(key, value) {
       kept.push(JSON.stringify(value));
       if (value === null) store.delete(key);
       else store.set(key, kept.at(-1));

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { TextField } from '../../../../../src/app/panes/session/composer/field.ts';
 import { textWidth } from '../../../../../src/screen/measure.ts';

@@ -43,7 +43,7 @@ export class Entries {
   of(item: Item, above: Item | undefined, width: number): Entry {
     if (item.kind === 'retracted') return { gap: false, chunks: [] };
     // A message that was sent again stands further down.
-    if (item.kind === 'message' && item.unsent === false) return { gap: false, chunks: [] };
+    if (item.kind === 'message' && item.delivery === 'resent') return { gap: false, chunks: [] };
     try {
       const live = workflowItemView(this.pane, item, width) ?? threadItemView(this.pane, item, width);
       if (live) return { gap: live.length > 0, chunks: [], live };

@@ -25,7 +25,7 @@ const BOLD = { style: { bold: true } };
 const PREVIEW_ROWS = 20;
 
 export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold: Fold): Chunk[] {
-  const { message, note, unsent, answers } = item;
+  const { message, note, delivery, answers } = item;
   const resend = (): void => ui.attempt(session.call('resend', { id: item.id }));
   const noteDetail = { kind: 'text', text: note?.text ?? '' } as const;
   const readNote = (): void => ui.read(note?.label ?? '', (width) => detailRows(noteDetail, width));
@@ -33,7 +33,9 @@ export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold
     ...(answers ? questionChunks(answers.question) : []),
     ...(answers?.label ? [answerChunk(message.text, answers.label)] : messageChunks(message, fold)),
     ...(note ? [actionChunk({ text: '+ ', style: DIM }, note.label, readNote)] : []),
-    ...(unsent ? [actionChunk({ text: '! Not sent · ', style: { color: 'red' } }, 'send again', resend)] : []),
+    ...(delivery === 'unsent'
+      ? [actionChunk({ text: '! Not sent · ', style: { color: 'red' } }, 'send again', resend)]
+      : []),
   ];
 }
 

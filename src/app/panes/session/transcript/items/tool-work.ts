@@ -18,9 +18,10 @@ export const PREVIEW_ROWS = 20;
 const CONTEXT_LINES = 2;
 
 /** For the calls that a person wants to have seen: an edit, a new file, a plan, and the user's own answers. */
-export function workOf({ name, details }: ToolCall, gist: StructuredResult | undefined): Work | undefined {
-  if (gist?.kind === 'patch') return patchWork(gist.hunks);
-  if (gist) return { hint: [], chunks: Object.entries(gist.answers).flatMap((pair) => exchangeChunks(...pair)) };
+export function workOf({ name, details }: ToolCall, structured: StructuredResult | undefined): Work | undefined {
+  if (structured?.kind === 'patch') return patchWork(structured.hunks);
+  if (structured)
+    return { hint: [], chunks: Object.entries(structured.answers).flatMap((pair) => exchangeChunks(...pair)) };
   const changes = details.flatMap((detail) => (detail.kind === 'diff' ? changesOf(detail) : []));
   if (changes.length > 0) return editWork(changes);
   const written = details.find(({ kind }) => kind === 'markdown' || (kind === 'code' && name === 'Write'));

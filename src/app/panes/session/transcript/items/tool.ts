@@ -18,10 +18,10 @@ const RESULT_BAR = [decoration('  │ ', DIM)];
 
 /** A call in one line, which opens to all of its input and its result: `whole`, if the item has only the start. */
 export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: readonly Chunk[]): Chunk[] {
-  const gist = result?.gist;
-  const hunks = gist?.kind === 'patch' ? gist.hunks : undefined;
+  const structured = result?.structured;
+  const hunks = structured?.kind === 'patch' ? structured.hunks : undefined;
   const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
-  const work = !result || result.outcome === 'done' ? workOf(call, gist) : undefined;
+  const work = !result || result.outcome === 'done' ? workOf(call, structured) : undefined;
   const title = [
     { text: call.name, style: { bold: true } },
     { text: call.subject && ' ' },

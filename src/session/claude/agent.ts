@@ -1,0 +1,4 @@
+import type { Agent } from '../agent.ts';
+import { conversations } from './conversations/index.ts';
+
+export const claudeCode: Agent = { conversations };

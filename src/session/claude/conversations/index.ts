@@ -1,0 +1,3 @@
+import type { Conversations } from '../../conversations.ts';
+
+export const conversations: Conversations = {};

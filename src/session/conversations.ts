@@ -1,0 +1,3 @@
+/** The conversations that the agent has saved. */
+// biome-ignore lint/suspicious/noEmptyInterface: its members follow
+export interface Conversations {}
