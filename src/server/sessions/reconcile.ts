@@ -1,18 +1,23 @@
 import { createHash } from 'node:crypto';
 import { savedMessages } from '../../session/claude/conversations/saved-messages.ts';
+import type { Conversations } from '../../session/conversations.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';
 
 /**
- * Claude Code reports a message and saves it at different moments, and may have died between them. What it saved
- * decides: a message that Claude won't find there is unsent, and one that it will find must not be sent again.
+ * The events that bring a session's messages in line with its conversation, once its process has gone. Claude Code
+ * reports a message and saves it at different moments, and may have died between them. A message that it did not save
+ * is unsent, and one that it saved must not be sent again.
  */
-export function reconcile(state: SessionState): SessionEvent[] {
+export function reconcile(
+  state: SessionState,
+  conversations: Pick<Conversations, 'savedMessages'> = { savedMessages },
+): SessionEvent[] {
   const { info, queue } = state;
   const started = messagesOfTurn(state);
   const inDoubt = [...started, ...queue];
-  const saved = inDoubt.length > 0 ? savedMessages(info, inDoubt) : undefined;
+  const saved = inDoubt.length > 0 ? conversations.savedMessages(info, inDoubt) : undefined;
   if (!saved) return [];
   return [
     ...started.filter((message) => !saved.includes(message)).map(({ id }) => ({ type: 'message-lost', id }) as const),

@@ -1,35 +1,16 @@
 // Claude Code deletes a conversation that has not changed for 30 days. This keeps it from taking an open session's.
-import { statSync, utimesSync } from 'node:fs';
-import { join } from 'node:path';
 import * as z from 'zod';
 import type { Ask, QuestionDraft } from '../../question/question.ts';
 import { canResume } from '../../session/claude/conversations/saved-messages.ts';
-import { conversationFile } from '../../session/claude/files.ts';
-import type { SessionInfo, SessionState } from '../../session/state.ts';
+import type { SessionState } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from './hosted-session.ts';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
-const DEFAULT_RETENTION_DAYS = 30;
-/** Of the retention period. A younger file is left alone, since its time also orders the history. */
-const RENEW_AFTER = 0.25;
 export const RENEW_EVERY_MS = 60 * 60 * 1000;
 
 const retention = z.object({ effective: z.object({ cleanupPeriodDays: z.number().positive().optional() }) });
 
-/** Gives an ageing conversation, its file checkpoints and its checklist today's date. */
-export function renewConversation({ claudeFolder, conversation, retentionDays }: SessionInfo): void {
-  if (!claudeFolder || !conversation) return;
-  const now = new Date();
-  const oldest = now.getTime() - (retentionDays ?? DEFAULT_RETENTION_DAYS) * DAY_MS * RENEW_AFTER;
-  const folders = ['file-history', 'tasks'].map((name) => join(claudeFolder, name, conversation));
-  try {
-    for (const path of [conversationFile({ CLAUDE_CONFIG_DIR: claudeFolder }, conversation), ...folders])
-      if (path && (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? oldest) < oldest) utimesSync(path, now, now);
-  } catch (error) {
-    console.error(error);
-  }
-}
+export { renew as renewConversation } from '../../session/claude/conversations/retention.ts';
 
 /** Notes the retention period that a process's settings give. */
 export function noteRetention(session: HostedSession, settings: unknown): void {
