@@ -2,10 +2,11 @@ import { loadHosts } from '../config/config.ts';
 import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/channel.ts';
 import type { Greeted } from '../link/handshake.ts';
 import { LOCAL_HOST } from '../link/link.ts';
-import { reach } from '../link/local.ts';
+import { greetLocalServer } from '../link/local.ts';
 import { sshConnector } from '../link/ssh/connect.ts';
 import { commandOptions } from '../link/ssh/process.ts';
 import { lockHolder } from '../store/lock.ts';
+import { log } from '../system/log.ts';
 import { type Environment, pathsFor } from '../system/paths.ts';
 import { type ProcessId, signal } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
@@ -14,7 +15,7 @@ import { printResult } from './print.ts';
 
 /** A server that is silent for longer than this counts as frozen. Killing one loses nothing that it has answered for. */
 const FROZEN_AFTER_SECONDS = 2;
-const REMOTE_KILL_MS = 60_000;
+const REMOTE_KILL_TIMEOUT_MS = 60_000;
 
 export const killServerCommand: CliCommand = {
   command: 'kill-server',
@@ -37,20 +38,22 @@ async function endLocalServer(env: Environment): Promise<string> {
   // One that was only stopped can still end in good order.
   if (server) signal(server, 'SIGCONT');
   try {
-    return await shutDown(await reach(env, false, FROZEN_AFTER_SECONDS));
+    return await shutDown(await greetLocalServer(env, false, FROZEN_AFTER_SECONDS));
   } catch (error) {
     if (!server || !(error instanceof ConnectionLost || error instanceof NoServer)) throw error;
+    log.warn(`Killing the server, process ${server.pid}: ${error.message}`);
     signal(server, 'SIGKILL');
     // A server starts by ending the processes that the last one left, and by recording what was cut off.
-    return await shutDown(await reach(env, true));
+    return await shutDown(await greetLocalServer(env, true));
   }
 }
 
 function findServer(env: Environment): ProcessId | undefined {
   try {
     return lockHolder(pathsFor(env).state);
-  } catch {
+  } catch (error) {
     // There is no store yet, or one that connecting will explain.
+    log.debug('Could not read the store’s lock.', error);
     return undefined;
   }
 }
@@ -65,10 +68,17 @@ async function endRemoteServer(host: string, env: Environment): Promise<string> 
     if (!(error instanceof ConnectionTimedOut)) throw error;
     // Only the host's own Mullion can kill a frozen server.
     const { execa } = await import('execa');
-    const words = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} kill-server`];
-    const { failed, stdout, stderr } = await execa('ssh', words, {
+    const sshArguments = [
+      '-T',
+      '-oConnectTimeout=5',
+      ...(await commandOptions(env)),
+      '--',
+      host,
+      `${command} kill-server`,
+    ];
+    const { failed, stdout, stderr } = await execa('ssh', sshArguments, {
       stdin: 'ignore',
-      timeout: REMOTE_KILL_MS,
+      timeout: REMOTE_KILL_TIMEOUT_MS,
       reject: false,
     });
     if (failed) throw new Refusal(`${error.message} Running kill-server on ${host} failed too. ${stderr}`.trim());
@@ -76,14 +86,14 @@ async function endRemoteServer(host: string, env: Environment): Promise<string> 
   }
 }
 
-/** Settles once the server has said that it is ending, and has hung up. Gives its notes, as text. */
+/** Resolves once the server has said that it is ending, and has hung up. Gives its notes, as text. */
 async function shutDown({ connection }: Greeted): Promise<string> {
   let isEnding = false;
   connection.onUpdate = ({ ending = false }) => {
     isEnding ||= ending;
   };
   const result = await connection.request('shutdown', {}).catch((error) => {
-    // It may hang up before its answer is out.
+    // It may hang up before its response is out.
     if (error instanceof ConnectionLost) return;
     connection.close();
     throw error;

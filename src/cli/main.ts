@@ -1,7 +1,13 @@
+// The entry point of the UI and of every command.
+import { ServerFault } from '../rpc/messages.ts';
+import { log, setLogOutput } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
+import { clientLogOutput } from './client-log.ts';
 import { openUi, plainOpening } from './open.ts';
 import { EXIT_CODES, tell } from './print.ts';
+
+setLogOutput(clientLogOutput(process.env));
 
 // A reader that has had enough, as in `mullion show api | head`, is no error, and nor is a terminal that has closed.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -20,6 +26,7 @@ try {
 }
 
 function fail(error: unknown): void {
+  if (!(error instanceof Refusal || error instanceof ServerFault)) log.error('The command failed.', error);
   tell(`mullion: ${errorText(error)}`);
   process.exitCode = EXIT_CODES.error;
 }

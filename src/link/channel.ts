@@ -1,19 +1,5 @@
-import type { Readable, Writable } from 'node:stream';
+// The ways in which a link can fail.
 import { Refusal } from '../system/refusal.ts';
-
-/** Bytes to and from a server: its socket, or the pipes of an ssh process. */
-export interface Channel {
-  readonly input: Readable;
-  readonly output: Writable;
-  /** Grows with every sign of life from the far end. */
-  bytesHeard(): number;
-  /** How long the far end may give no sign of life before it counts as gone. */
-  readonly patienceSeconds: number;
-  /** Hangs up on a far end that is listening. */
-  end(): void;
-  /** Gives up on one that may not be. */
-  destroy(): void;
-}
 
 /** A failure to link that trying again will not cure. */
 export class NeedsUser extends Refusal {}

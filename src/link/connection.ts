@@ -1,131 +1,162 @@
-// Unique, with no need to be secret. Node's crypto module would add milliseconds to every command.
-import { setImmediate } from 'node:timers/promises';
-import {
-  Message,
-  type NotificationMessage,
-  type RequestMessage,
-  type ResponseMessage,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from 'vscode-jsonrpc/node';
-import type { Caller, Envelope, MethodName, Params, Result, Update } from '../server/contract.ts';
-import { Refusal } from '../system/refusal.ts';
+// The client's end of JSON-RPC over one channel, with the heartbeat that tells when the far end has gone.
+import { on } from 'node:events';
+import type { Readable, Writable } from 'node:stream';
+import { encodeFrame, readFrames } from '../rpc/framing.ts';
+import { decodeError, type RpcId, type RpcMessage, type RpcResponse } from '../rpc/messages.ts';
+import type { Envelope, MethodName, Params, Result, Update } from '../server/contract.ts';
+import { log, logFailure } from '../system/log.ts';
 import { errorText } from '../text/format.ts';
-import { printable, printableDeep } from '../text/printable.ts';
-import { type Channel, ConnectionLost, ConnectionTimedOut } from './channel.ts';
-import { startHeartbeat } from './heartbeat.ts';
+import { printableDeep } from '../text/printable.ts';
+import { ConnectionLost, ConnectionTimedOut } from './channel.ts';
 
-const ORIGIN = `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
-let count = 0;
-
-export const newCommandId = (): string => `${ORIGIN}-${++count}`;
-
-/** Says on whose behalf a socket was opened. It comes before anything else. */
-export function announce(socket: NodeJS.WritableStream, caller: Caller): Promise<void> {
-  const message: NotificationMessage = { jsonrpc: '2.0', method: 'caller', params: caller };
-  return new StreamMessageWriter(socket).write(message);
+/** Bytes to and from a server: its socket, or the pipes of an ssh process. Whoever opens them logs their errors. */
+export interface Channel {
+  readonly input: Readable;
+  readonly output: Writable;
+  /** Grows with every sign of life from the far end. */
+  bytesReceived(): number;
+  /** How long the far end may give no sign of life before it counts as gone. */
+  readonly timeoutSeconds: number;
+  /** Hangs up on a far end that is listening. */
+  end(): void;
+  /** Gives up on one that may not be. */
+  destroy(): void;
 }
 
-/** JSON-RPC over one channel, for as long as that lasts. A server can answer and send updates, but ask nothing. */
+/** A connection lasts as long as its channel. A server can respond and send updates, but request nothing. */
 export class Connection {
-  /** Settles with the reason, after all that arrived has been handed on. */
-  readonly closed: Promise<ConnectionLost>;
+  private readonly closing = Promise.withResolvers<ConnectionLost>();
+  /** Resolves to the reason, after all that arrived has been handled. */
+  readonly closed: Promise<ConnectionLost> = this.closing.promise;
   onUpdate: (update: Update) => void = () => {};
   onTime: (serverNow: number) => void = () => {};
-  private readonly writer: StreamMessageWriter;
-  private readonly awaited = new Map<ResponseMessage['id'], (response?: ResponseMessage) => void>();
+  private readonly pending = new Map<RpcId, PromiseWithResolvers<RpcResponse>>();
   private readonly stopHeartbeat: () => void;
-  private settle: (reason: ConnectionLost) => void = () => {};
-  private reason: ConnectionLost | undefined;
-  private sent = 0;
-  private received = 0;
+  private closeReason: ConnectionLost | undefined;
+  private lastId = 0;
   private silentSeconds = 0;
 
   constructor(private readonly channel: Channel) {
-    this.closed = new Promise((resolve) => {
-      this.settle = resolve;
-    });
-    this.writer = new StreamMessageWriter(channel.output);
-    const reader = new StreamMessageReader(channel.input);
-    reader.partialMessageTimeout = 0;
-    reader.onError((error) => {
-      // A stream's own error is followed by its close.
-      if (!channel.input.destroyed) this.drop(new ConnectionLost(`The server sent nonsense: ${errorText(error)}`));
-    });
-    reader.onClose(() => this.drain().then(() => this.drop(new ConnectionLost('The connection was lost.'))));
-    reader.listen((message) => this.receive(message));
     this.stopHeartbeat = startHeartbeat(channel, {
       ping: () => this.ping(),
-      onBeat: (silentSeconds) => {
+      onTick: (silentSeconds) => {
         this.silentSeconds = silentSeconds;
       },
-      onDead: () => this.drop(new ConnectionTimedOut(`No answer for ${channel.patienceSeconds} seconds.`)),
+      onTimeout: () => this.destroy(new ConnectionTimedOut(`No answer for ${channel.timeoutSeconds} seconds.`)),
     });
+    void this.read().then((reason) => this.destroy(reason));
   }
 
-  /** About how long the connection will last if nothing more is heard. */
+  /** About how long the connection will last if nothing more is received. */
   get timeoutMs(): number {
-    return (this.channel.patienceSeconds + 1 - this.silentSeconds) * 1000;
+    return (this.channel.timeoutSeconds + 1 - this.silentSeconds) * 1000;
   }
 
-  /** Reads the server's clock. */
+  /** Reads the server's clock. It never rejects. */
   async ping(): Promise<void> {
-    this.onTime((await this.request('ping', {})).now);
+    const result = await this.request('ping', {}).catch(logFailure('debug', 'A ping failed.'));
+    if (result) this.onTime(result.now);
   }
 
+  /** Rejects with `Refusal` or `ServerFault` as the server says, or with `ConnectionLost` if it never does. */
   async request<Name extends MethodName>(
     method: Name,
     params: Params<Name>,
     envelope: Omit<Envelope, 'params'> = { commandId: newCommandId() },
   ): Promise<Result<Name>> {
-    const response = this.reason === undefined ? await this.exchange(method, { ...envelope, params }) : undefined;
-    if (!response) throw this.reason;
-    if (response.error) throw new Refusal(printable(String(response.error.message)));
-    // What a client kept is its own text, and must come back as it was.
+    if (this.closeReason) throw this.closeReason;
+    const id = ++this.lastId;
+    this.channel.output.write(encodeFrame({ id, method, params: { ...envelope, params } }));
+    const response = await this.pending.getOrInsert(id, Promise.withResolvers()).promise;
+    if ('error' in response) throw decodeError(response.error);
+    // Client data is the client's own text, and must come back as it was.
     return (method === 'getClientData' ? response.result : printableDeep(response.result)) as Result<Name>;
   }
 
   close(): void {
-    if (this.finish(new ConnectionLost('The link was closed.'))) this.channel.end();
+    if (this.markClosed(new ConnectionLost('The link was closed.'))) this.channel.end();
   }
 
-  private exchange(method: string, params: Envelope): Promise<ResponseMessage | undefined> {
-    const message: RequestMessage = { jsonrpc: '2.0', id: ++this.sent, method, params };
-    // A write fails only on a channel that is closing, and the close settles the request.
-    this.writer.write(message).catch(() => {});
-    return new Promise((resolve) => this.awaited.set(message.id, resolve));
+  /** Handles messages until the channel ends, and returns why it did. */
+  private async read(): Promise<ConnectionLost> {
+    const { input } = this.channel;
+    try {
+      for await (const { body } of readFrames(chunksOf(input)))
+        if (!this.closeReason) this.receive(JSON.parse(body.toString()));
+    } catch (error) {
+      if (error !== input.errored) {
+        log.error('Could not handle what the server sent.', error);
+        return new ConnectionLost(`The server sent nonsense: ${errorText(error)}`);
+      }
+    }
+    return new ConnectionLost('The connection was lost.');
   }
 
-  private receive(message: Message): void {
-    this.received++;
-    if (this.reason !== undefined) return;
-    if (Message.isResponse(message)) {
-      this.awaited.get(message.id)?.(message);
-      this.awaited.delete(message.id);
-    } else if (Message.isNotification(message) && message.method === 'update') {
+  private receive(message: RpcMessage): void {
+    if (!('method' in message)) {
+      this.pending.get(message.id)?.resolve(message);
+      this.pending.delete(message.id);
+    } else if (message.method === 'update' && message.id === undefined) {
       this.onUpdate(printableDeep(message.params as Update));
     }
   }
 
-  /** The reader hands on one message in each turn of the event loop, but reports a close at once. */
-  private async drain(): Promise<void> {
-    for (let before = -1; before !== this.received; ) {
-      before = this.received;
-      await setImmediate();
-      await setImmediate();
-    }
+  private destroy(reason: ConnectionLost): void {
+    if (this.markClosed(reason)) this.channel.destroy();
   }
 
-  private drop(reason: ConnectionLost): void {
-    if (this.finish(reason)) this.channel.destroy();
-  }
-
-  private finish(reason: ConnectionLost): boolean {
-    if (this.reason !== undefined) return false;
-    this.reason = reason;
+  /** Returns false if it was closed already. */
+  private markClosed(reason: ConnectionLost): boolean {
+    if (this.closeReason) return false;
+    this.closeReason = reason;
     this.stopHeartbeat();
-    for (const resolve of this.awaited.values()) resolve();
-    this.settle(reason);
+    for (const { reject } of this.pending.values()) reject(reason);
+    this.closing.resolve(reason);
     return true;
   }
+}
+
+/** A stream's chunks. Its own iterator would drop the buffered ones when a write fails, and with them a last update. */
+async function* chunksOf(input: Readable): AsyncGenerator<Buffer> {
+  if (input.closed) return;
+  for await (const [chunk] of on(input, 'data', { close: ['close'] })) yield chunk;
+}
+
+/** Unique, with no need to be secret. Node's crypto module would add milliseconds to every command. */
+const COMMAND_ID_PREFIX = `${Date.now()}-${process.pid}-${Math.random().toString(36).slice(2)}`;
+let commandCount = 0;
+
+export const newCommandId = (): string => `${COMMAND_ID_PREFIX}-${++commandCount}`;
+
+const HEARTBEAT_MS = 1000;
+
+interface HeartbeatHandlers {
+  ping(): Promise<void>;
+  onTick?(silentSeconds: number): void;
+  onTimeout(): void;
+}
+
+/**
+ * Pings a quiet channel and reports one that stays silent, until the returned function is called. Any byte is a sign
+ * of life, so a large transfer is not silence. Ticks are counted instead of time, so neither is a laptop's sleep.
+ */
+export function startHeartbeat(
+  channel: Pick<Channel, 'bytesReceived' | 'timeoutSeconds'>,
+  { ping, onTick, onTimeout }: HeartbeatHandlers,
+): () => void {
+  let received = channel.bytesReceived();
+  let silentSeconds = 0;
+  let isPinging = false;
+
+  const timer = setInterval(async () => {
+    silentSeconds = channel.bytesReceived() === received ? silentSeconds + 1 : 0;
+    received = channel.bytesReceived();
+    onTick?.(silentSeconds);
+    if (silentSeconds > channel.timeoutSeconds) return onTimeout();
+    if (silentSeconds === 0 || isPinging) return;
+    isPinging = true;
+    await ping();
+    isPinging = false;
+  }, HEARTBEAT_MS);
+  return () => clearInterval(timer);
 }

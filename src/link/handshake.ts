@@ -1,8 +1,9 @@
+// The `hello` request that opens every connection, and what to say when the two ends differ in version.
 import { type Greeting, PROTOCOL } from '../server/contract.ts';
 import { VERSION } from '../system/version.ts';
 import { plural } from '../text/format.ts';
-import { type Channel, NeedsUser } from './channel.ts';
-import { Connection } from './connection.ts';
+import { NeedsUser } from './channel.ts';
+import { type Channel, Connection } from './connection.ts';
 import { LOCAL_HOST } from './link.ts';
 
 /** A connection that the server has answered. */
@@ -27,18 +28,18 @@ export function requireProtocol(host: string, greeted: Greeted): Greeted {
   throw new NeedsUser(describeMismatch(host, greeted.greeting));
 }
 
-type Server = Pick<Greeting, 'protocol' | 'version' | 'working'>;
+type ServerVersion = Pick<Greeting, 'protocol' | 'version' | 'working'>;
 
-/** Equal ones are told apart first, since loading the collator would slow every launch. */
+/** Orders two versions. Equal ones take a shortcut, since loading the collator would slow every launch. */
 export const compareVersions = (a: string, b: string): number =>
   a === b ? 0 : a.localeCompare(b, 'en', { numeric: true });
 
 /** Whether Mullion has been upgraded since the server started. */
-export const isOutdated = ({ protocol, version }: Server): boolean =>
+export const isOutdated = ({ protocol, version }: ServerVersion): boolean =>
   protocol === PROTOCOL ? compareVersions(version, VERSION) < 0 : protocol < PROTOCOL;
 
 /** How the server's version differs from this one, and what to do about it. */
-export function describeMismatch(host: string, server: Server): string {
+export function describeMismatch(host: string, server: ServerVersion): string {
   const [theirs, ours] = [server, { version: VERSION, protocol: PROTOCOL }].map(
     ({ version, protocol }) => `${version} (protocol ${protocol})`,
   );

@@ -10,12 +10,15 @@ export type LinkStatus =
   /** The server was ended on purpose. */
   | { readonly state: 'ended' };
 
-/** A client's line to one server. All text that comes in is made printable here, once, except what `getClientData` returns. */
+/** A client's link to one server. All incoming text is made printable here, except what `getClientData` returns. */
 export interface Link {
   /** An SSH destination, or `LOCAL_HOST`. */
   readonly host: string;
   readonly status: LinkStatus;
-  /** Fails with `Offline` if the link is down or breaks, unless the method is one of `RETRIED_METHODS`. */
+  /**
+   * Calls a method. It rejects with the server's `Refusal` or `ServerFault`, or with `Offline` if the link is down or
+   * breaks and the method is not one of `RETRIED_METHODS`.
+   */
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>>;
   onUpdate(listener: (update: Update) => void): void;
   /** Each `up` is a new connection, on which the client subscribes and watches again. */

@@ -29,12 +29,12 @@ export function openLink(host: string, { config, env, persistent, start = true, 
 /** The outcome of the attempt under way: the greeting, or a refusal with the reason. */
 export function whenUp(link: Link): Promise<Greeting> {
   return new Promise((resolve, reject) => {
-    const settle = (status: LinkStatus): void => {
+    const check = (status: LinkStatus): void => {
       if (status.state === 'up') resolve(status.greeting);
       else if (status.state === 'down') reject(new Refusal(status.reason));
       else if (status.state === 'ended') reject(new NoServer());
     };
-    settle(link.status);
-    link.onStatus(settle);
+    check(link.status);
+    link.onStatus(check);
   });
 }

@@ -1,16 +1,16 @@
+// The implementation of `Link`: reconnecting with back-off, the calls that await a response, and the server's clock.
+import pRetry from 'p-retry';
 import { type MethodName, type Params, RETRIED_METHODS, type Result, type Update } from '../server/contract.ts';
+import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
 import { ConnectionLost, NeedsUser, NoServer, Offline } from './channel.ts';
-import { ServerClock } from './clock.ts';
-import type { Connection } from './connection.ts';
-import { newCommandId } from './connection.ts';
+import { type Connection, newCommandId } from './connection.ts';
 import type { Greeted } from './handshake.ts';
 import type { Link, LinkStatus } from './link.ts';
 
-/** The waits between attempts. The last one repeats. */
-const BACK_OFF_MS = [100, 500, 1000, 2000, 4000, 8000];
+const BACK_OFF = { minTimeout: 100, factor: 2.5, maxTimeout: 8000 };
 /** A connection that breaks sooner than this does not reset the back-off. */
 const STABLE_AFTER_MS = 5000;
 
@@ -29,9 +29,9 @@ export class ServerLink implements Link {
   private readonly clock = new ServerClock();
   private readonly closing = new AbortController();
   private connection: Connection | undefined;
-  private connecting = false;
-  private failures = 0;
-  private nextAttempt: NodeJS.Timeout | undefined;
+  /** The attempt under way, from dialling until its connection is lost. It always rejects, with the reason. */
+  private attempt: Promise<never> | undefined;
+  private retries = new AbortController();
   /** Why calls fail, once nothing more will be tried unasked. */
   private refusal: Refusal | undefined;
 
@@ -60,8 +60,8 @@ export class ServerLink implements Link {
             (result) => this.pending.delete(call) && resolve(result),
             (error) => {
               if (error instanceof ConnectionLost || !this.pending.delete(call)) return;
-              // If it missed its deadline because a clock was changed, the next call must not.
-              if (this.persistent) connection.ping().catch(() => {});
+              // Read the clock again, in case the call missed its deadline because a clock was changed.
+              if (this.persistent) void connection.ping();
               reject(error);
             },
           );
@@ -87,30 +87,57 @@ export class ServerLink implements Link {
   retry(): void {
     if (this.connection || this.closing.signal.aborted) return;
     this.refusal = undefined;
-    this.failures = 0;
-    if (!this.connecting) this.attempt();
-    this.report({ state: 'connecting' });
+    this.restartRetries();
+    this.setStatus({ state: 'connecting' });
   }
 
   close(): void {
     this.closing.abort();
-    clearTimeout(this.nextAttempt);
+    this.retries.abort();
     this.connection?.close();
-    // Nobody is left to hear how the pending calls went.
+    // The client is leaving, so the pending calls are never answered.
     this.pending.clear();
   }
 
-  private async attempt(): Promise<void> {
-    clearTimeout(this.nextAttempt);
-    this.connecting = true;
-    const outcome = await this.connect(this.closing.signal).catch((error: unknown) => ({ error }));
-    this.connecting = false;
-    if ('error' in outcome) this.fail(outcome.error);
-    else if (this.closing.signal.aborted) outcome.connection.close();
-    else await this.serve(outcome);
+  /** Tries again and again, from the shortest wait. An attempt that is under way counts as the first. */
+  private restartRetries(): void {
+    this.retries.abort();
+    this.retries = new AbortController();
+    const { signal } = this.retries;
+    const attempt = (): Promise<never> => {
+      this.attempt ??= this.connectOnce();
+      return this.attempt;
+    };
+    pRetry(attempt, {
+      ...BACK_OFF,
+      retries: this.persistent ? Infinity : 0,
+      signal,
+      onFailedAttempt: ({ error }) => this.fail(error),
+      shouldRetry: ({ error }) => !(error instanceof NeedsUser),
+    }).catch((error) => {
+      // A refusal is the last attempt's, which `fail` has reported.
+      if (!signal.aborted && !(error instanceof Refusal)) log.error(`Gave up on ${this.serverName}.`, error);
+    });
   }
 
-  private async serve({ connection, greeting }: Greeted): Promise<void> {
+  private async connectOnce(): Promise<never> {
+    try {
+      const greeted = await this.connect(this.closing.signal);
+      if (this.closing.signal.aborted) greeted.connection.close();
+      throw await (this.closing.signal.aborted ? greeted.connection.closed : this.serve(greeted));
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      log.error(`Fault in the link to ${this.serverName}.`, error);
+      throw new ConnectionLost(errorText(error));
+    } finally {
+      this.connection?.close();
+      this.connection = undefined;
+      this.attempt = undefined;
+    }
+  }
+
+  /** Uses a connection until it is lost, and returns why it was. */
+  private async serve({ connection, greeting }: Greeted): Promise<Refusal> {
     const upSince = performance.now();
     let ending = false;
     connection.onTime = (now) => this.clock.set(now);
@@ -121,27 +148,21 @@ export class ServerLink implements Link {
     this.clock.set(greeting.now);
     this.connection = connection;
     for (const call of this.pending) call.sendOn(connection);
-    this.report({ state: 'up', greeting });
+    this.setStatus({ state: 'up', greeting });
 
     const reason = await connection.closed;
-    this.connection = undefined;
-    if (performance.now() - upSince > STABLE_AFTER_MS) this.failures = 0;
-    this.fail(ending ? new NoServer() : reason);
+    if (!this.closing.signal.aborted && performance.now() - upSince > STABLE_AFTER_MS) this.restartRetries();
+    return ending ? new NoServer() : reason;
   }
 
-  private fail(error: unknown): void {
-    if (this.closing.signal.aborted) return;
-    const reason = printable(errorText(error));
+  private fail(error: Error): void {
+    const reason = printable(error.message);
     const needsUser = error instanceof NeedsUser;
     const ended = error instanceof NoServer;
     if (ended || !this.persistent) this.refuseCalls(ended ? error : new Refusal(reason));
-    else if (!needsUser) this.backOff();
+    log[ended || !this.persistent ? 'debug' : 'warn'](`The link to ${this.serverName} is down: ${reason}`);
     this.dropUnansweredCalls();
-    this.report(ended ? { state: 'ended' } : { state: 'down', reason, needsUser });
-  }
-
-  private backOff(): void {
-    this.nextAttempt = setTimeout(() => this.attempt(), BACK_OFF_MS[this.failures++] ?? BACK_OFF_MS.at(-1));
+    this.setStatus(ended ? { state: 'ended' } : { state: 'down', reason, needsUser });
   }
 
   private dropUnansweredCalls(): void {
@@ -159,8 +180,29 @@ export class ServerLink implements Link {
     this.pending.clear();
   }
 
-  private report(status: LinkStatus): void {
+  private setStatus(status: LinkStatus): void {
     this.status = status;
     for (const listener of this.statusListeners) listener(status);
+  }
+}
+
+/** A reading further behind than this comes from a clock that differs, not from a slow link. */
+const MAX_DELAY_MS = 1000;
+
+/** A server's time, as seen from a machine whose own clock may differ. */
+export class ServerClock {
+  private offset = 0;
+  private latest = 0;
+
+  /** Takes in a reading that has just arrived. */
+  set(serverNow: number): void {
+    // A reading is old by the time it spent on the way, so the one that is furthest ahead is the most accurate.
+    const offset = serverNow - Date.now();
+    if (offset > this.offset || this.offset - offset > MAX_DELAY_MS) this.offset = offset;
+  }
+
+  now(): number {
+    this.latest = Math.max(this.latest, Date.now() + this.offset);
+    return this.latest;
   }
 }

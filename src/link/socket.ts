@@ -1,16 +1,18 @@
+// Opening the local server's socket, after starting a server if there is none.
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
+import pRetry from 'p-retry';
+import { encodeFrame } from '../rpc/framing.ts';
+import type { Caller } from '../server/contract.ts';
+import { logFailure } from '../system/log.ts';
 import { type Environment, LOG_NAME, pathsFor, SOCKET_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
-import { withAddress } from './address.ts';
 import { NeedsUser, NoServer } from './channel.ts';
-import { announce } from './connection.ts';
 import { startServer } from './start-server.ts';
 
-const NOBODY_LISTENS = new Set(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN']);
-const START_LIMIT_MS = 30_000;
+const NOT_LISTENING_CODES = new Set(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN']);
+const START_TIMEOUT_MS = 30_000;
 const REDIAL_MS = 20;
 /** A server that holds the store this long without listening may have been ending, not starting. */
 const RESTART_AFTER_MS = 1000;
@@ -20,22 +22,31 @@ export async function openSocket(env: Environment, start: boolean): Promise<Sock
   const { state } = pathsFor(env);
   const socket = (await dial(state)) ?? (start ? await startAndDial(state, env) : undefined);
   if (!socket) throw new NoServer();
-  // If the server is already gone, the first request finds that out.
-  announce(socket, { env, cwd: process.cwd(), pid: process.pid, umask: process.umask() }).catch(() => {});
+  announce(socket, { env, cwd: process.cwd(), pid: process.pid, umask: process.umask() });
   return socket;
 }
 
+/** Says on whose behalf a socket was opened. It comes before any request. */
+export function announce(socket: Socket, caller: Caller): void {
+  socket.write(encodeFrame({ method: 'caller', params: caller }));
+}
+
 async function startAndDial(state: string, env: Environment): Promise<Socket> {
-  const deadline = performance.now() + START_LIMIT_MS;
-  while (performance.now() < deadline) {
+  const notListening = new NeedsUser(
+    `A server holds ${state} but does not listen. Its log is ${join(state, LOG_NAME)}.`,
+  );
+  const untilListening = (attempt: () => Promise<Socket>, maxRetryTime: number): Promise<Socket> =>
+    pRetry(attempt, {
+      retries: Infinity,
+      factor: 1,
+      minTimeout: REDIAL_MS,
+      maxRetryTime,
+      shouldRetry: ({ error }) => error === notListening,
+    });
+  return untilListening(async () => {
     await startServer(state, env);
-    for (let waited = 0; waited < RESTART_AFTER_MS; waited += REDIAL_MS) {
-      const socket = await dial(state);
-      if (socket) return socket;
-      await sleep(REDIAL_MS);
-    }
-  }
-  throw new NeedsUser(`A server holds ${state} but does not listen. Its log is ${join(state, LOG_NAME)}.`);
+    return untilListening(async () => (await dial(state)) ?? Promise.reject(notListening), RESTART_AFTER_MS);
+  }, START_TIMEOUT_MS);
 }
 
 /** A socket to the server of this store, or nothing if nobody listens. */
@@ -43,9 +54,25 @@ export async function dial(state: string): Promise<Socket | undefined> {
   try {
     const socket = withAddress(state, SOCKET_NAME, (address) => connect(address));
     await once(socket, 'connect');
-    return socket;
+    return socket.on('error', logFailure('debug', 'The socket to the server failed.'));
   } catch (error) {
-    if (NOBODY_LISTENS.has((error as NodeJS.ErrnoException).code ?? '')) return undefined;
+    if (NOT_LISTENING_CODES.has((error as NodeJS.ErrnoException).code ?? '')) return undefined;
     throw new NeedsUser(`Can't reach the server in ${state}: ${errorText(error)}`);
+  }
+}
+
+/** What fits a socket address on both Linux and macOS. Node cuts a longer one short without a word. */
+const MAX_ADDRESS_BYTES = 103;
+
+/** Dials or binds a socket however long the path to its folder is, from inside that folder if need be. */
+export function withAddress<T>(folder: string, name: string, use: (address: string) => T): T {
+  const address = join(folder, name);
+  if (Buffer.byteLength(address) <= MAX_ADDRESS_BYTES) return use(address);
+  const before = process.cwd();
+  process.chdir(folder);
+  try {
+    return use(name);
+  } finally {
+    process.chdir(before);
   }
 }

@@ -6,8 +6,8 @@ import type { Summary } from '../session/summary.ts';
 import type { Environment } from '../system/paths.ts';
 import type { methods } from './rpc/methods/index.ts';
 
-/** Raised whenever a client and a server of different versions would misread each other. */
-export const PROTOCOL = 2;
+/** The protocol's version. Raise it whenever a client and a server of different versions would misread each other. */
+export const PROTOCOL = 3;
 
 /** Set in the environment of every hosted session, to its id. */
 export const SESSION_VARIABLE = 'MULLION_SESSION';
@@ -47,7 +47,7 @@ export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
 /** The JSON-RPC parameters of every request. One sent again with the same command id runs once on the same server. */
 export interface Envelope {
   readonly commandId: string;
-  /** By the server's clock. A stalled network can deliver a request long after its client has given up on it. */
+  /** When to stop taking it, by the server's clock. A stalled network can deliver a request long after its client gave up. */
   readonly deadline?: number;
   readonly params: unknown;
 }
@@ -63,7 +63,7 @@ export interface Caller {
   readonly umask?: number;
 }
 
-/** The answer to `hello`. Its first three fields, and the `shutdown` method, stay the same in every protocol. */
+/** The result of `hello`. Its first three fields, and the `shutdown` method, stay the same in every protocol. */
 export interface Greeting {
   readonly protocol: number;
   readonly version: string;

@@ -1,32 +1,34 @@
+// Stores each UI's drafts and outbox for each session, as client data. A snapshot holds them whole. Typing saves only
+// the texts, so that an image beside them is not stored again at each key.
 import { randomUUID } from 'node:crypto';
 import type { Draft } from '../editor/editor.ts';
 import type { Unsent } from '../editor/unsent.ts';
 import type { Store } from '../store/store.ts';
 import type { ProcessId } from '../system/processes.ts';
 
-/** Drafts without their chips, so that typing beside an image does not store it again. */
-export type Typed = readonly Pick<Draft, 'text' | 'caret'>[];
+/** Drafts without their chips. */
+export type DraftTexts = readonly Pick<Draft, 'text' | 'caret'>[];
 
-/** One UI's share of one session. */
-interface Slot {
+/** Says that a UI has a snapshot for a session. */
+interface IndexEntry {
   readonly session: string;
   readonly ui: ProcessId;
   readonly hasOutbox: boolean;
 }
 
-/** Typing counts only for the whole of the same revision. */
-type Revised<Value> = Value & { readonly revision: string };
+/** Each snapshot has a new revision. Saved texts carry their snapshot's, and are ignored beside any other. */
+type WithRevision<Value> = Value & { readonly revision: string };
 
-const INDEX = 'unsent';
+const INDEX_KEY = 'unsent';
 
-const wholeKey = (session: string, { pid, startTime }: ProcessId): string => `draft:${session}:${pid}:${startTime}`;
-const typedKey = (session: string, ui: ProcessId): string => `typed:${wholeKey(session, ui)}`;
-const isSlotOf = (slot: Slot, session: string, ui: ProcessId): boolean =>
-  wholeKey(slot.session, slot.ui) === wholeKey(session, ui);
+const snapshotKey = (session: string, { pid, startTime }: ProcessId): string => `draft:${session}:${pid}:${startTime}`;
+const textsKey = (session: string, ui: ProcessId): string => `typed:${snapshotKey(session, ui)}`;
+const isEntryOf = (entry: IndexEntry, session: string, ui: ProcessId): boolean =>
+  snapshotKey(entry.session, entry.ui) === snapshotKey(session, ui);
 
-/** Each UI has its own place for what it has not sent, and the next UI to open the session inherits it. */
+/** When a UI ends, its drafts are orphaned, and the next UI to open the session claims them. */
 export class DraftStore {
-  /** Spares reading an image back from the disk at each key. */
+  /** A cache of revisions by snapshot key, which spares reading an image back from the disk at each key. */
   private readonly revisions = new Map<string, string>();
 
   constructor(
@@ -34,22 +36,22 @@ export class DraftStore {
     private readonly isAlive: (ui: ProcessId) => boolean,
   ) {}
 
-  /** What UIs that have ended left behind. */
-  get left(): Omit<Slot, 'ui'>[] {
-    return this.slots.filter(({ ui }) => !this.isAlive(ui)).map(({ session, hasOutbox }) => ({ session, hasOutbox }));
+  /** The sessions for which an ended UI left something. */
+  get left(): Omit<IndexEntry, 'ui'>[] {
+    return this.entries.filter(({ ui }) => !this.isAlive(ui)).map(({ session, hasOutbox }) => ({ session, hasOutbox }));
   }
 
-  /** Moves what ended UIs left into this one's place, and returns the key that it is then kept under. */
+  /** Merges a session's orphaned drafts into this UI's, and returns the key of the merged snapshot. */
   claim(session: string, ui: ProcessId): string | null {
-    const mine = this.slots.filter(
-      (slot) => slot.session === session && (isSlotOf(slot, session, ui) || !this.isAlive(slot.ui)),
+    const claimed = this.entries.filter(
+      (entry) => entry.session === session && (isEntryOf(entry, session, ui) || !this.isAlive(entry.ui)),
     );
-    if (mine.length === 0) return null;
-    const found = mine.map((slot) => this.read(slot));
+    if (claimed.length === 0) return null;
+    const found = claimed.map((entry) => this.read(entry));
     const [drafts, outbox] = [found.flatMap((each) => each.drafts), found.flatMap((each) => each.outbox)];
     this.save(session, ui, { drafts, outbox });
-    for (const slot of mine) if (!isSlotOf(slot, session, ui)) this.remove(session, slot.ui);
-    return wholeKey(session, ui);
+    for (const entry of claimed) if (!isEntryOf(entry, session, ui)) this.remove(session, entry.ui);
+    return snapshotKey(session, ui);
   }
 
   save(session: string, ui: ProcessId, unsent: Unsent): void {
@@ -57,50 +59,51 @@ export class DraftStore {
     else this.write(session, ui, unsent);
   }
 
-  saveTyped(session: string, ui: ProcessId, drafts: Typed): void {
-    const key = wholeKey(session, ui);
-    const revision = this.revisions.get(key) ?? (this.store.getClientData(key) as Revised<Unsent> | null)?.revision;
-    this.store.setClientData(typedKey(session, ui), { drafts, revision });
+  saveTyped(session: string, ui: ProcessId, drafts: DraftTexts): void {
+    const key = snapshotKey(session, ui);
+    const revision =
+      this.revisions.get(key) ?? (this.store.getClientData(key) as WithRevision<Unsent> | null)?.revision;
+    this.store.setClientData(textsKey(session, ui), { drafts, revision });
   }
 
-  /** Drops what ended UIs left for a session. */
+  /** Drops a session's orphaned drafts. */
   forget(session: string): void {
-    for (const slot of this.slots)
-      if (slot.session === session && !this.isAlive(slot.ui)) this.remove(session, slot.ui);
+    for (const entry of this.entries)
+      if (entry.session === session && !this.isAlive(entry.ui)) this.remove(session, entry.ui);
   }
 
-  private get slots(): readonly Slot[] {
-    return (this.store.getClientData(INDEX) as Slot[] | null) ?? [];
+  private get entries(): readonly IndexEntry[] {
+    return (this.store.getClientData(INDEX_KEY) as IndexEntry[] | null) ?? [];
   }
 
-  private read({ session, ui }: Slot): Unsent {
-    const whole = this.store.getClientData(wholeKey(session, ui)) as Revised<Unsent> | null;
-    const typed = this.store.getClientData(typedKey(session, ui)) as Revised<{ drafts: Typed }> | null;
-    if (!whole) return { drafts: [], outbox: [] };
-    const newer = typed?.revision === whole.revision ? typed.drafts : [];
-    return { drafts: whole.drafts.map((draft, index) => ({ ...draft, ...newer[index] })), outbox: whole.outbox };
+  private read({ session, ui }: IndexEntry): Unsent {
+    const snapshot = this.store.getClientData(snapshotKey(session, ui)) as WithRevision<Unsent> | null;
+    const texts = this.store.getClientData(textsKey(session, ui)) as WithRevision<{ drafts: DraftTexts }> | null;
+    if (!snapshot) return { drafts: [], outbox: [] };
+    const newer = texts?.revision === snapshot.revision ? texts.drafts : [];
+    return { drafts: snapshot.drafts.map((draft, index) => ({ ...draft, ...newer[index] })), outbox: snapshot.outbox };
   }
 
   private write(session: string, ui: ProcessId, unsent: Unsent): void {
-    const { slots } = this;
+    const { entries } = this;
     const hasOutbox = unsent.outbox.length > 0;
     // The index goes first, or a crash could leave a file that nothing leads to.
-    if (!slots.some((slot) => isSlotOf(slot, session, ui) && slot.hasOutbox === hasOutbox))
-      this.store.setClientData(INDEX, [
-        ...slots.filter((slot) => !isSlotOf(slot, session, ui)),
+    if (!entries.some((entry) => isEntryOf(entry, session, ui) && entry.hasOutbox === hasOutbox))
+      this.store.setClientData(INDEX_KEY, [
+        ...entries.filter((entry) => !isEntryOf(entry, session, ui)),
         { session, ui, hasOutbox },
       ]);
     const revision = randomUUID();
-    this.store.setClientData(wholeKey(session, ui), { ...unsent, revision });
-    this.store.setClientData(typedKey(session, ui), null);
-    this.revisions.set(wholeKey(session, ui), revision);
+    this.store.setClientData(snapshotKey(session, ui), { ...unsent, revision });
+    this.store.setClientData(textsKey(session, ui), null);
+    this.revisions.set(snapshotKey(session, ui), revision);
   }
 
   private remove(session: string, ui: ProcessId): void {
-    const others = this.slots.filter((slot) => !isSlotOf(slot, session, ui));
-    if (others.length === this.slots.length) return;
-    for (const key of [typedKey(session, ui), wholeKey(session, ui)]) this.store.setClientData(key, null);
-    this.revisions.delete(wholeKey(session, ui));
-    this.store.setClientData(INDEX, others.length > 0 ? others : null);
+    const others = this.entries.filter((entry) => !isEntryOf(entry, session, ui));
+    if (others.length === this.entries.length) return;
+    for (const key of [textsKey(session, ui), snapshotKey(session, ui)]) this.store.setClientData(key, null);
+    this.revisions.delete(snapshotKey(session, ui));
+    this.store.setClientData(INDEX_KEY, others.length > 0 ? others : null);
   }
 }

@@ -4,7 +4,7 @@ import base from '../../vitest.config.ts';
 /** Property tests and fuzzing. They are quick, so `npm test` has them too. */
 const PROPERTIES = [
   'test/store/*.test.ts',
-  'test/server/wire/*.test.ts',
+  'test/rpc/*.test.ts',
   'test/session/claude/stream.test.ts',
   'test/screen/input/decode.test.ts',
   'test/gate/cut.test.ts',

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { ServerClock } from '../../src/link/clock.ts';
+import { ServerClock } from '../../src/link/server-link.ts';
 
 test("it follows the server's time, is not set back by a slow answer, and never runs backwards", () => {
   vi.useFakeTimers({ now: 100_000 });

@@ -3,7 +3,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { StreamMessageReader } from 'vscode-jsonrpc/node';
 import { LAST_PACKET, PacketReader, toPackets } from '../../src/link/ssh/packets.ts';
-import { frameOf } from '../../src/server/rpc/frames.ts';
+import { encodeFrame } from '../../src/rpc/framing.ts';
 import { SEED } from '../drills/support/seed.ts';
 
 const bytes = (maxLength) => fc.uint8Array({ maxLength, size: 'max' }).map((array) => Buffer.from(array));
@@ -30,6 +30,6 @@ test('the stream comes out whole, whatever falls between its packets and however
 
 test('a client from before packets can read a short answer, such as the greeting', async () => {
   const greeting = { jsonrpc: '2.0', id: 1, result: { protocol: 2 } };
-  const stream = new PassThrough().end(Buffer.concat([...toPackets(frameOf(greeting))]));
+  const stream = new PassThrough().end(Buffer.concat([...toPackets(encodeFrame(greeting))]));
   expect(await new Promise((resolve) => new StreamMessageReader(stream).listen(resolve))).toEqual(greeting);
 });

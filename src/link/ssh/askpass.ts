@@ -7,15 +7,16 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { CLI_BUNDLE } from '../../bundles.ts';
+import { log } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { printable } from '../../text/printable.ts';
-import { withAddress } from '../address.ts';
 import type { AskUser } from '../link.ts';
+import { withAddress } from '../socket.ts';
 
 const SOCKET = 'mullion-askpass.sock';
 const HELPER = '#!/bin/sh\nexec "$MULLION_ASKPASS_NODE" "$MULLION_ASKPASS_CLI" askpass -- "$1"\n';
-/** ssh does not say whether an answer should be echoed, but only its host-key questions take a yes. */
-const TAKES_YES = /\(yes\/no[^)]*\)\S*\s*$|^Please type 'yes'/;
+/** A host-key question, whose answer may be echoed. ssh itself does not say which answers are secret. */
+const YES_NO_QUESTION = /\(yes\/no[^)]*\)\S*\s*$|^Please type 'yes'/;
 
 export interface Askpass {
   /** Added to ssh's environment. */
@@ -57,10 +58,13 @@ function relay(socket: Socket, ask: AskUser): void {
   const withdrawn = new AbortController();
   socket.on('close', () => withdrawn.abort());
   createInterface({ input: socket })
-    .on('error', () => socket.destroy())
+    .on('error', (error) => {
+      log.debug('The askpass socket failed.', error);
+      socket.destroy();
+    })
     .once('line', async (line) => {
       const prompt = printable(decodeURIComponent(line));
-      const answer = await ask(prompt.trim(), { secret: !TAKES_YES.test(prompt), signal: withdrawn.signal });
+      const answer = await ask(prompt.trim(), { secret: !YES_NO_QUESTION.test(prompt), signal: withdrawn.signal });
       socket.end(answer === undefined ? '' : `${answer}\n`);
     });
 }

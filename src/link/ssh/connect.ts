@@ -1,16 +1,19 @@
+// Connecting to another host's server: logging in over SSH, and running the bridge there.
+
 import { isatty } from 'node:tty';
 import { SESSION_VARIABLE } from '../../server/contract.ts';
 import { runsInDaemon } from '../../system/daemons.ts';
 import { isDestination } from '../../system/destination.ts';
 import type { Environment } from '../../system/paths.ts';
-import { type Channel, ConnectionTimedOut, NeedsUser } from '../channel.ts';
+import { ConnectionTimedOut, NeedsUser } from '../channel.ts';
+import type { Channel } from '../connection.ts';
 import { type Greeted, greet, requireProtocol } from '../handshake.ts';
 import type { AskUser } from '../link.ts';
 import { serveAskpass } from './askpass.ts';
 import { launchSsh } from './process.ts';
 
-/** For a login, not counting the time that the user takes over a question. */
-const LOGIN_SECONDS = 20;
+/** This does not count the time that the user takes over a question. */
+const LOGIN_TIMEOUT_SECONDS = 20;
 const STANDARD_STREAMS = [0, 1, 2];
 
 export interface SshTarget {
@@ -23,19 +26,19 @@ export interface SshTarget {
 
 interface Attempt extends SshTarget {
   readonly signal: AbortSignal;
-  readonly unshared: boolean;
+  readonly bypassControlMaster: boolean;
 }
 
 /** Gives the function that makes each connection of one link. */
 export function sshConnector(target: SshTarget): (signal: AbortSignal) => Promise<Greeted> {
   // After a silence the user's ControlMaster may be what is stuck, and it can stay so for many minutes.
-  let unshared = false;
-  const note = (reason: unknown): void => {
-    unshared ||= reason instanceof ConnectionTimedOut;
+  let bypassControlMaster = false;
+  const onEnd = (reason: unknown): void => {
+    bypassControlMaster ||= reason instanceof ConnectionTimedOut;
   };
   return (signal) => {
-    const attempt = connect({ ...target, signal, unshared });
-    attempt.then(({ connection }) => connection.closed).then(note, note);
+    const attempt = connect({ ...target, signal, bypassControlMaster });
+    attempt.then(({ connection }) => connection.closed).then(onEnd, onEnd);
     return attempt;
   };
 }
@@ -51,40 +54,48 @@ async function connect(target: Attempt): Promise<Greeted> {
   return start ? requireProtocol(host, greeted) : greeted;
 }
 
-async function logIn({ host, command = 'mullion', env, start, ask, signal, unshared }: Attempt): Promise<Channel> {
+async function logIn({
+  host,
+  command = 'mullion',
+  env,
+  start,
+  ask,
+  signal,
+  bypassControlMaster,
+}: Attempt): Promise<Channel> {
   const login = new AbortController();
   const cancel = (): void => login.abort(new NeedsUser(`The login to ${host} was cancelled.`));
-  let deadline: NodeJS.Timeout | undefined;
-  const startDeadline = (): void => {
-    const late = new ConnectionTimedOut(`Can't reach ${host}: no answer in ${LOGIN_SECONDS} seconds.`);
-    deadline = setTimeout(() => login.abort(late), LOGIN_SECONDS * 1000).unref();
+  let timer: NodeJS.Timeout | undefined;
+  const startTimer = (): void => {
+    const timedOut = new ConnectionTimedOut(`Can't reach ${host}: no answer in ${LOGIN_TIMEOUT_SECONDS} seconds.`);
+    timer = setTimeout(() => login.abort(timedOut), LOGIN_TIMEOUT_SECONDS * 1000).unref();
   };
   signal.addEventListener('abort', cancel);
 
   const askpass =
     ask &&
     (await serveAskpass(async (prompt, options) => {
-      clearTimeout(deadline);
+      clearTimeout(timer);
       const answer = await ask(`Logging in to ${host}\n${prompt}`, options);
       if (options.signal.aborted) return undefined;
       // Given no answer, ssh would try an empty password and ask again.
       if (answer === undefined) cancel();
-      else startDeadline();
+      else startTimer();
       return answer;
     }));
   // On a terminal, ssh may be waiting for a password that Mullion knows nothing of.
-  if (askpass || !STANDARD_STREAMS.some(isatty)) startDeadline();
+  if (askpass || !STANDARD_STREAMS.some(isatty)) startTimer();
   try {
     return await launchSsh({
       host,
       command: `${command} bridge${start ? '' : ' --no-start'}${env[SESSION_VARIABLE] ? ' --daemon' : ''}`,
       env: { ...env, ...askpass?.env },
       detached: askpass !== undefined,
-      unshared,
+      bypassControlMaster,
       signal: login.signal,
     });
   } finally {
-    clearTimeout(deadline);
+    clearTimeout(timer);
     signal.removeEventListener('abort', cancel);
     askpass?.close();
   }

@@ -13,9 +13,9 @@ export const LAST_PACKET = Buffer.from(headerFor(0));
 
 /** Each packet needs a write of its own. */
 export function* toPackets(bytes: Buffer): Generator<Buffer> {
-  const room = PIPE_BUF - HEADER_BYTES;
-  for (let start = 0; start < bytes.length; start += room) {
-    const body = bytes.subarray(start, start + room);
+  const maxBodyBytes = PIPE_BUF - HEADER_BYTES;
+  for (let start = 0; start < bytes.length; start += maxBodyBytes) {
+    const body = bytes.subarray(start, start + maxBodyBytes);
     yield Buffer.concat([Buffer.from(headerFor(body.length)), body]);
   }
 }

@@ -5,9 +5,9 @@ import { processTable, variableOf } from '../../system/processes.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { type Caller, type MethodName, SESSION_VARIABLE } from '../contract.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import type { Access } from './methods/define.ts';
+import { type Access, parseParams } from './methods/define.ts';
 
-/** A `daemon` is one that a session started, such as a tmux server, where either the user or Claude may be typing. */
+/** Where a caller runs. A `daemon` is one that a session started, such as a tmux server, where either the user or Claude may be typing. */
 export type Origin = 'user' | 'daemon' | 'session';
 
 interface Request {
@@ -16,27 +16,27 @@ interface Request {
   readonly params: unknown;
 }
 
-/** At a gate, any message is taken as the answer, also one typed in Claude Code's own UI. */
+/** The methods that can answer a gate, where any message is the answer, even one typed in Claude Code's own UI. */
 const ANSWERS_A_GATE: readonly MethodName[] = ['send', 'resend', 'beginHandoff'];
 const withSession = z.object({ session: z.string() });
 const grantsTrust = z.object({ trust: z.literal('grant') });
 
-/** Ancestors count too, so that unsetting the variable changes nothing. */
+/** Finds a caller's origin from its variable and its ancestors, so that unsetting the variable changes nothing. */
 export async function originOf({ env, pid }: Caller, { store }: Sessions): Promise<Origin> {
-  const own = env[SESSION_VARIABLE];
+  const callerSession = env[SESSION_VARIABLE];
   const processes: SessionProcesses = {
     table: await processTable(),
     server: process.pid,
     isMarked(info) {
       const id = variableOf(info, SESSION_VARIABLE);
-      return id !== undefined && (id === own || Object.hasOwn(store.state.sessions, id));
+      return id !== undefined && (id === callerSession || Object.hasOwn(store.state.sessions, id));
     },
   };
   if (isUnderServer(processes, pid)) return 'session';
   if (daemonOf(processes, pid)) return 'daemon';
   if (rootOf(processes, pid)) return 'session';
-  if (own === REMOTE_DAEMON) return 'daemon';
-  return own === undefined ? 'user' : 'session';
+  if (callerSession === REMOTE_DAEMON) return 'daemon';
+  return callerSession === undefined ? 'user' : 'session';
 }
 
 export function checkAccess(origin: Origin, request: Request, sessions: Sessions): void {
@@ -50,5 +50,7 @@ export function checkAccess(origin: Origin, request: Request, sessions: Sessions
 
 function answersQuestion({ name, access, params }: Request, sessions: Sessions): boolean {
   if (access === 'answer' || grantsTrust.safeParse(params).success) return true;
-  return ANSWERS_A_GATE.includes(name) && sessions.find(withSession.parse(params).session).state.gate.up !== undefined;
+  return (
+    ANSWERS_A_GATE.includes(name) && sessions.find(parseParams(withSession, params).session).state.gate.up !== undefined
+  );
 }

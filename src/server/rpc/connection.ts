@@ -1,11 +1,15 @@
+// One client's connection: who is calling, its feed, and the way from a request to its method.
 import type { Socket } from 'node:net';
 import * as z from 'zod';
+import { logFailure } from '../../system/log.ts';
+import { identify, type ProcessId } from '../../system/processes.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller, MethodName } from '../contract.ts';
+import type { DraftStore } from '../drafts.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { checkAccess, type Origin, originOf } from './access.ts';
 import { Feed } from './feed.ts';
-import type { Call, Method } from './methods/define.ts';
+import { type Call, type Method, parseParams } from './methods/define.ts';
 import { methods } from './methods/index.ts';
 import { Peer } from './peer.ts';
 
@@ -21,48 +25,87 @@ const envelopeSchema = z.object({
   params: z.unknown(),
 });
 
-export interface ServerSide {
+/** What all connections share. */
+export interface ServerContext {
   readonly sessions: Sessions;
+  readonly drafts: DraftStore;
+  readonly logFile: string;
   /** Runs a command unless one with its id has run, and gives that one's result. */
-  once(commandId: string, run: () => Promise<unknown>): Promise<unknown>;
+  runOnce(commandId: string, run: () => Promise<unknown>): Promise<unknown>;
   shutdown(): Promise<unknown>;
 }
 
 /** Serves one client until its socket closes. */
-export function serve(socket: Socket, server: ServerSide): Feed {
-  const peer = new Peer(socket);
-  const feed = new Feed(server.sessions, (update) => peer.notify('update', update));
-  const closed = new AbortController();
-  let caller: Caller | undefined;
-  let origin: Promise<Origin> | undefined;
+export class ClientConnection {
+  readonly feed: Feed;
+  private readonly closed = new AbortController();
+  /** Set by the client's first notification. */
+  private client: { readonly caller: Caller; readonly origin: Promise<Origin> } | undefined;
+  private process: ProcessId | undefined;
+  private search: AbortController | undefined;
 
-  function onNotification(name: string, params: unknown): void {
-    if (name !== 'caller' || caller) return;
-    caller = callerSchema.parse(params);
-    const { env } = caller;
-    origin = originOf(caller, server.sessions);
-    origin.then((found) => found === 'user' && server.sessions.noteLogin(env)).catch(console.error);
+  constructor(
+    socket: Socket,
+    private readonly server: ServerContext,
+  ) {
+    const peer = new Peer(socket, server.logFile);
+    this.feed = new Feed(server.sessions, (update) => peer.notify('update', update));
+    socket.once('close', () => {
+      this.closed.abort();
+      this.feed.close();
+    });
+    peer.listen(this);
   }
 
-  async function onRequest(name: string, envelope: unknown): Promise<unknown> {
-    if (!caller || !origin || !Object.hasOwn(methods, name))
-      throw new Refusal(`The server does not take the request ${name}.`);
-    const method: Method<z.ZodType, unknown> = methods[name as MethodName];
-    const from = await origin;
-    const { commandId, deadline = Infinity, params } = envelopeSchema.parse(envelope);
+  onNotification(name: string, params: unknown): void {
+    if (name !== 'caller' || this.client) return;
+    const { sessions } = this.server;
+    const caller = callerSchema.parse(params);
+    this.client = { caller, origin: originOf(caller, sessions) };
+    this.client.origin
+      .then((origin) => origin === 'user' && sessions.noteLogin(caller.env))
+      .catch(logFailure('error', 'Could not identify a client.'));
+  }
+
+  async onRequest(name: string, envelope: unknown): Promise<unknown> {
+    const { client, server } = this;
+    if (!client || !isMethodName(name)) throw new Refusal(`The server does not take the request ${name}.`);
+    const method: Method<z.ZodType, unknown> = methods[name];
+    const origin = await client.origin;
+    const { commandId, deadline = Infinity, params } = parseParams(envelopeSchema, envelope);
     if (Date.now() > deadline) throw new Refusal('That took too long to reach the server, so nothing was done.');
-    checkAccess(from, { name: name as MethodName, access: method.access, params }, server.sessions);
-    const call: Call = { sessions: server.sessions, caller, feed, signal: closed.signal, shutdown: server.shutdown };
-    const run = async (): Promise<unknown> => method.run(method.params.parse(params), call);
-    const result = await (method.access === 'read' ? run() : server.once(commandId, run));
-    if (!closed.signal.aborted) feed.flush();
+    checkAccess(origin, { name, access: method.access, params }, server.sessions);
+    const run = async (): Promise<unknown> => method.run(parseParams(method.params, params), this.call(client.caller));
+    const result = await (method.access === 'read' ? run() : server.runOnce(commandId, run));
+    if (!this.closed.signal.aborted) this.feed.flush();
     return result;
   }
 
-  socket.once('close', () => {
-    closed.abort();
-    feed.close();
-  });
-  peer.listen({ onRequest, onNotification });
-  return feed;
+  private call(caller: Caller): Call {
+    const { sessions, drafts, shutdown } = this.server;
+    return {
+      sessions,
+      drafts,
+      shutdown,
+      caller,
+      feed: this.feed,
+      signal: this.closed.signal,
+      callerProcess: () => this.identifyCaller(caller),
+      startSearch: () => this.startSearch(),
+    };
+  }
+
+  /** Cached, since a UI's last save can arrive after its process has ended. */
+  private identifyCaller({ pid }: Caller): ProcessId {
+    this.process ??= identify(pid) ?? { pid, startTime: 'unknown' };
+    return this.process;
+  }
+
+  private startSearch(): AbortSignal {
+    this.search?.abort();
+    this.search = new AbortController();
+    return AbortSignal.any([this.search.signal, this.closed.signal]);
+  }
 }
+
+const isMethodName = (name: string): name is MethodName => Object.hasOwn(methods, name);

@@ -2,37 +2,38 @@ import { isDeepStrictEqual } from 'node:util';
 import type { WireEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
+import { log } from '../../system/log.ts';
 import type { Update } from '../contract.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions, SessionsListener } from '../sessions/registry.ts';
 
-/** A client draws a frame for each update, so updates are at least this far apart. */
+/** The least time between two updates, since a client draws a frame for each. */
 const BATCH_MS = 20;
 /** Past this much waiting text, a client that does not read gets fresh snapshots later instead. */
-const BACKLOG_CHARACTERS = 1024 * 1024;
+const MAX_BACKLOG_CHARACTERS = 1024 * 1024;
 
-/** What one client has asked to hear, gathered into updates. A slow client costs a bounded amount of memory. */
+/** What one client has subscribed to, batched into updates. A slow client costs a bounded amount of memory. */
 export class Feed {
-  /** What the client has been told of each session, once it has subscribed. */
-  private told: Map<string, Summary> | undefined;
+  /** The summaries as the client has them, once it has subscribed. */
+  private sentSummaries: Map<string, Summary> | undefined;
   private readonly changed = new Set<HostedSession>();
   private readonly watched = new Set<string>();
   private readonly needSnapshot = new Set<HostedSession>();
   private events = new Map<string, WireEvent[]>();
-  private pause: NodeJS.Timeout | undefined;
-  private unfinishedWrites = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private pendingWrites = 0;
   private backlog = 0;
 
   constructor(
     private readonly sessions: Sessions,
     private readonly write: (update: Update) => Promise<void>,
   ) {
-    sessions.listeners.add(this.hear);
+    sessions.listeners.add(this.onChange);
   }
 
   subscribe(): Summary[] {
     const summaries = this.sessions.list().map(({ summary }) => summary);
-    this.told = new Map(summaries.map((summary) => [summary.info.id, summary]));
+    this.sentSummaries = new Map(summaries.map((summary) => [summary.info.id, summary]));
     return summaries;
   }
 
@@ -48,29 +49,32 @@ export class Feed {
     this.watched.delete(id);
   }
 
-  /** Sends what has gathered, so that a request's effects arrive ahead of its answer. */
+  /** Sends what has gathered, so that a request's effects arrive ahead of its response. */
   flush(ending?: true): void {
     const update = this.takeUpdate();
     if (!update && !ending) return;
-    this.unfinishedWrites++;
+    this.pendingWrites++;
     const finish = (): void => {
-      this.unfinishedWrites--;
+      this.pendingWrites--;
       this.schedule();
     };
-    this.write({ summaries: {}, snapshots: {}, events: {}, ...update, ending }).then(finish, () => this.close());
-    clearTimeout(this.pause);
-    this.pause = setTimeout(this.resume, BATCH_MS);
+    this.write({ summaries: {}, snapshots: {}, events: {}, ...update, ending }).then(finish, (error) => {
+      log.error('Could not send an update.', error);
+      this.close();
+    });
+    clearTimeout(this.timer);
+    this.timer = setTimeout(this.onTimer, BATCH_MS);
   }
 
   close(): void {
-    this.sessions.listeners.delete(this.hear);
-    clearTimeout(this.pause);
+    this.sessions.listeners.delete(this.onChange);
+    clearTimeout(this.timer);
   }
 
-  private readonly hear: SessionsListener = (session, event) => {
+  private readonly onChange: SessionsListener = (session, event) => {
     const isWatched = event !== undefined && this.watched.has(session.id);
     if (isWatched) this.queue(session, event);
-    if (this.told && event?.type !== 'delta') this.changed.add(session);
+    if (this.sentSummaries && event?.type !== 'delta') this.changed.add(session);
     if (isWatched || this.changed.size > 0) this.schedule();
   };
 
@@ -82,19 +86,19 @@ export class Feed {
       events[events.length - 1] = { ...last, text: last.text + event.text };
     else events.push(event);
     this.events.set(session.id, events);
-    if (this.unfinishedWrites > 0) this.backlog += JSON.stringify(event).length;
-    if (this.backlog <= BACKLOG_CHARACTERS) return;
+    if (this.pendingWrites > 0) this.backlog += JSON.stringify(event).length;
+    if (this.backlog <= MAX_BACKLOG_CHARACTERS) return;
     this.events.delete(session.id);
     this.needSnapshot.add(session);
   }
 
   private schedule(): void {
-    this.pause ??= setTimeout(this.resume, 0);
+    this.timer ??= setTimeout(this.onTimer, 0);
   }
 
-  private readonly resume = (): void => {
-    this.pause = undefined;
-    if (this.unfinishedWrites === 0) this.flush();
+  private readonly onTimer = (): void => {
+    this.timer = undefined;
+    if (this.pendingWrites === 0) this.flush();
   };
 
   private takeUpdate(): Update | undefined {
@@ -115,14 +119,14 @@ export class Feed {
   }
 
   private summaryPatch({ id, summary }: HostedSession): [string, Partial<Summary> | null][] {
-    if (summary.info.closed) return this.told?.delete(id) ? [[id, null]] : [];
-    const patch = differences(this.told?.get(id), summary);
-    this.told?.set(id, summary);
+    if (summary.info.closed) return this.sentSummaries?.delete(id) ? [[id, null]] : [];
+    const patch = changedFields(this.sentSummaries?.get(id), summary);
+    this.sentSummaries?.set(id, summary);
     return Object.keys(patch).length > 0 ? [[id, patch]] : [];
   }
 }
 
-const differences = (before: Summary | undefined, after: Summary): Partial<Summary> =>
+const changedFields = (before: Summary | undefined, after: Summary): Partial<Summary> =>
   Object.fromEntries(
     Object.entries(after).filter(([field, value]) => !isDeepStrictEqual(before?.[field as keyof Summary], value)),
   );

@@ -1,24 +1,31 @@
 import { once } from 'node:events';
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
+import { resolve } from 'node:path';
 import { PRIVATE_FILE } from '../../store/files.ts';
-import { SOCKET_NAME } from '../../system/paths.ts';
+import { LOG_NAME, SOCKET_NAME } from '../../system/paths.ts';
+import { isAlive } from '../../system/processes.ts';
+import { DraftStore } from '../drafts.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import { type ServerSide, serve } from './connection.ts';
-import type { Feed } from './feed.ts';
+import { ClientConnection, type ServerContext } from './connection.ts';
 
-const REMEMBERED_COMMANDS = 1000;
-/** Time for the last answers to reach their clients. */
-const FAREWELL_MS = 20;
+/** How many results are cached for commands that are sent again. */
+const MAX_CACHED_COMMANDS = 1000;
+/** Time for the last responses to reach their clients. */
+const EXIT_DELAY_MS = 20;
 
 /** Listens in the current folder, which is the store's, and serves the sessions to whoever connects. */
-export class Server implements ServerSide {
+export class Server implements ServerContext {
+  readonly drafts: DraftStore;
+  readonly logFile: string = resolve(LOG_NAME);
   private readonly listener = createServer((socket) => this.accept(socket));
-  private readonly feeds = new Set<Feed>();
+  private readonly connections = new Set<ClientConnection>();
   private readonly commands = new Map<string, Promise<unknown>>();
   private ending: Promise<{ notes: string[] }> | undefined;
 
-  constructor(readonly sessions: Sessions) {}
+  constructor(readonly sessions: Sessions) {
+    this.drafts = new DraftStore(sessions.store, isAlive);
+  }
 
   async listen(): Promise<void> {
     // This process holds the lock, so a socket that is there is a dead server's.
@@ -34,11 +41,10 @@ export class Server implements ServerSide {
     await this.listen();
   }
 
-  once(commandId: string, run: () => Promise<unknown>): Promise<unknown> {
-    const result = this.commands.get(commandId) ?? run();
-    this.commands.set(commandId, result);
+  runOnce(commandId: string, run: () => Promise<unknown>): Promise<unknown> {
+    const result = this.commands.getOrInsertComputed(commandId, run);
     const [oldest] = this.commands.keys();
-    if (oldest !== undefined && this.commands.size > REMEMBERED_COMMANDS) this.commands.delete(oldest);
+    if (oldest !== undefined && this.commands.size > MAX_CACHED_COMMANDS) this.commands.delete(oldest);
     return result;
   }
 
@@ -48,18 +54,18 @@ export class Server implements ServerSide {
   };
 
   private accept(socket: Socket): void {
-    const feed = serve(socket, this);
-    this.feeds.add(feed);
-    socket.once('close', () => this.feeds.delete(feed));
+    const connection = new ClientConnection(socket, this);
+    this.connections.add(connection);
+    socket.once('close', () => this.connections.delete(connection));
   }
 
   private async end(): Promise<{ notes: string[] }> {
     this.listener.close();
     // Said first, so that a client that waits does not take a session's stopping for its finishing.
-    for (const feed of this.feeds) feed.flush(true);
+    for (const { feed } of this.connections) feed.flush(true);
     const notes = await this.sessions.stopAll();
-    for (const feed of this.feeds) feed.flush(true);
-    setTimeout(() => process.exit(0), FAREWELL_MS);
+    for (const { feed } of this.connections) feed.flush(true);
+    setTimeout(() => process.exit(0), EXIT_DELAY_MS);
     return { notes };
   }
 }

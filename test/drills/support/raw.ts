@@ -1,20 +1,18 @@
 import { once } from 'node:events';
 import { onTestFinished } from 'vitest';
-import { announce } from '../../../src/link/connection.ts';
-import { dial } from '../../../src/link/socket.ts';
-import { frameOf } from '../../../src/server/rpc/frames.ts';
+import { announce, dial } from '../../../src/link/socket.ts';
+import { encodeFrame } from '../../../src/rpc/framing.ts';
 
 /** A socket to the world's server that reads nothing, as a client that has stalled. */
 export async function stalledSocket(world) {
   const socket = await dial(world.state);
-  await announce(socket, { env: world.env, cwd: world.project, pid: process.pid });
-  socket.on('error', () => {});
+  announce(socket, { env: world.env, cwd: world.project, pid: process.pid });
   onTestFinished(() => socket.destroy());
   return socket;
 }
 
 export const requestFrame = (id, method, params = {}) =>
-  frameOf({ jsonrpc: '2.0', id, method, params: { commandId: `${id}`, params } });
+  encodeFrame({ id, method, params: { commandId: `${id}`, params } });
 
 /** Sends JSON that no client would make, and resolves to the start of the answer. */
 export async function exchange(world, json) {

@@ -1,46 +1,29 @@
+// The methods by which a UI saves its drafts and outbox, and takes over those of a UI that has ended.
 import * as z from 'zod';
 import type { Unsent } from '../../../editor/unsent.ts';
-import type { Store } from '../../../store/store.ts';
-import { identify, isAlive, type ProcessId } from '../../../system/processes.ts';
-import { DraftStore, type Typed } from '../../drafts.ts';
-import { type Call, method, noParams } from './define.ts';
+import type { DraftTexts } from '../../drafts.ts';
+import { method, noParams } from './define.ts';
 
 /** A session on any host, by the key that a client knows it by. */
-const ofSession = z.object({ key: z.string() });
+const withKey = z.object({ key: z.string() });
 const unsent = z.custom<Unsent>(
   (value) => z.object({ drafts: z.array(z.unknown()), outbox: z.array(z.unknown()) }).safeParse(value).success,
 );
-const typed: z.ZodType<Typed, Typed> = z.array(z.object({ text: z.string(), caret: z.int() })).readonly();
-
-const draftStores = new WeakMap<Store, DraftStore>();
-const uis = new WeakMap<Call['caller'], ProcessId>();
+const typed: z.ZodType<DraftTexts, DraftTexts> = z.array(z.object({ text: z.string(), caret: z.int() })).readonly();
 
 export const draftMethods = {
-  /** Returns a key for `getClientData`, the one answer that reaches a client exactly as it was written. */
-  claimUnsent: method('write', ofSession, ({ key }, call) => draftStoreOf(call).claim(key, uiOf(call))),
+  /** Returns a key for `getClientData`, the one result that reaches a client exactly as it was written. */
+  claimUnsent: method('write', withKey, ({ key }, call) => call.drafts.claim(key, call.callerProcess())),
 
-  saveUnsent: method('write', ofSession.extend({ unsent }), ({ key, unsent }, call) =>
-    draftStoreOf(call).save(key, uiOf(call), unsent),
+  saveUnsent: method('write', withKey.extend({ unsent }), ({ key, unsent }, call) =>
+    call.drafts.save(key, call.callerProcess(), unsent),
   ),
 
-  saveTyped: method('write', ofSession.extend({ typed }), ({ key, typed }, call) =>
-    draftStoreOf(call).saveTyped(key, uiOf(call), typed),
+  saveTyped: method('write', withKey.extend({ typed }), ({ key, typed }, call) =>
+    call.drafts.saveTyped(key, call.callerProcess(), typed),
   ),
 
-  leftUnsent: method('read', noParams, (_, call) => draftStoreOf(call).left),
+  leftUnsent: method('read', noParams, (_, call) => call.drafts.left),
 
-  forgetUnsent: method('write', ofSession, ({ key }, call) => draftStoreOf(call).forget(key)),
+  forgetUnsent: method('write', withKey, ({ key }, call) => call.drafts.forget(key)),
 };
-
-function draftStoreOf({ sessions: { store } }: Call): DraftStore {
-  const shelf = draftStores.get(store) ?? new DraftStore(store, isAlive);
-  draftStores.set(store, shelf);
-  return shelf;
-}
-
-/** Remembered, since a UI's last save can arrive after it has ended. */
-function uiOf({ caller }: Call): ProcessId {
-  const ui = uis.get(caller) ?? identify(caller.pid) ?? { pid: caller.pid, startTime: 'unknown' };
-  uis.set(caller, ui);
-  return ui;
-}

@@ -1,3 +1,4 @@
+// The table of every method, from which src/server/contract.ts derives the types that clients call them by.
 import type * as z from 'zod';
 import { finishImport } from '../../history/import.ts';
 import { composerMethods } from './composer.ts';

@@ -3,11 +3,9 @@ import { LONGEST_QUERY } from '../../../session/search.ts';
 import { type Hit, newestHits } from '../../search/hits.ts';
 import { matchingPages } from '../../search/pages.ts';
 import { readPiece } from '../../search/results.ts';
-import { type Call, method, sessionMethod } from './define.ts';
+import { method, sessionMethod } from './define.ts';
 
 const query = z.string().min(1).max(LONGEST_QUERY);
-
-const searches = new WeakMap<Call['feed'], AbortController>();
 
 export const searchMethods = {
   /** The nearest page that holds the query, from `from` onwards. */
@@ -15,31 +13,23 @@ export const searchMethods = {
     'read',
     { query, from: z.int(), direction: z.literal([1, -1]) },
     async (session, params, call) => {
-      const scan = { ...params, readsLongResults: true, signal: supersede(call) };
+      const scan = { ...params, readsLongResults: true, signal: call.startSearch() };
       for await (const { page, inLongResults } of matchingPages(session, scan))
         return { page, inLongResults: [...inLongResults.keys()] };
       return null;
     },
   ),
 
-  /** A piece of a long result, from a byte on. */
+  /** A chunk of a long result, from a byte offset. */
   resultPiece: sessionMethod('read', { id: z.string(), from: z.int().nonnegative() }, (session, { id, from }) =>
     readPiece(session.journal.resultPath(id), from),
   ),
 
   /** The newest matches of every open session. */
   searchAll: method('read', z.object({ query }), async ({ query }, call): Promise<Hit[]> => {
-    const signal = supersede(call);
+    const signal = call.startSearch();
     const hits: Hit[] = [];
     for (const session of call.sessions.list()) hits.push(...(await newestHits(session, query, signal)));
     return hits;
   }),
 };
-
-/** A client searches again at each key, and wants only the last answer. */
-function supersede({ feed, signal }: Call): AbortSignal {
-  const search = new AbortController();
-  searches.get(feed)?.abort();
-  searches.set(feed, search);
-  return AbortSignal.any([search.signal, signal]);
-}

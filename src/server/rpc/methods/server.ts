@@ -6,8 +6,8 @@ import { VERSION } from '../../../system/version.ts';
 import { type Greeting, PROTOCOL } from '../../contract.ts';
 import { method, noParams } from './define.ts';
 
-/** It is written again with every change to the index of sessions. */
-const LAYOUT_CHARACTERS = 1024 * 1024;
+/** The layout's limit is low, since it is written again with every change to the index of sessions. */
+const MAX_LAYOUT_CHARACTERS = 1024 * 1024;
 
 export const serverMethods = {
   hello: method(
@@ -27,16 +27,16 @@ export const serverMethods = {
 
   ping: method('read', noParams, () => ({ now: Date.now() })),
 
-  /** The user has seen what was repaired. */
+  /** Clears the notices of what was repaired, once the user has seen them. */
   dismissNotices: method('write', noParams, (_, { sessions }) => void sessions.store.notices.splice(0)),
 
-  /** Answers once every session's processes have gone, with notes on the daemons that were spared. */
+  /** Responds once every session's processes have gone, with notes on the daemons that were spared. */
   shutdown: method('write', z.unknown(), (_, call) => call.shutdown()),
 
   layout: method('read', noParams, (_, { sessions }): unknown => sessions.store.state.layout ?? null),
 
   saveLayout: method('write', z.object({ layout: z.unknown() }), ({ layout }, { sessions }) => {
-    if (JSON.stringify([layout]).length > LAYOUT_CHARACTERS) throw new Refusal('The layout is over 1 MB.');
+    if (JSON.stringify([layout]).length > MAX_LAYOUT_CHARACTERS) throw new Refusal('The layout is over 1 MB.');
     sessions.store.update((state) => {
       state.layout = layout;
     });
