@@ -1,8 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readSavedCost } from '../../src/session/claude/conversations/cost.ts';
-import { conversationFile } from '../../src/session/claude/files.ts';
+import { conversations } from '../../src/session/claude/conversations/index.ts';
 import { call, prompt, reply, result, turns, writeConversation } from '../support/conversation.ts';
 import { createWorld, Hold, tool, workflow } from '../support/index.ts';
 import { keyBytes } from '../support/keys.ts';
@@ -96,7 +95,7 @@ test('the cost in the title has the turns taken in claude, before an import and 
   await sayThere(own, '/exit');
   await own.waitForExit();
   const { conversation } = await world.json('new', '--continue', '--name', 'main');
-  const savedCost = async () => `$${(await readSavedCost(conversationFile(world.env, conversation))).toFixed(2)}`;
+  const savedCost = async () => `$${(await conversations.find(world.env, conversation).readCost()).toFixed(2)}`;
   const imported = await savedCost();
   const terminal = world.open(['attach', 'main'], SIZE);
   await terminal.waitFor(imported);

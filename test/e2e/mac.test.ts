@@ -29,7 +29,7 @@ test('on a Mac, a date in Claude Code’s registry tells it from a later process
   await startMacServer(world);
   vi.stubEnv('MULLION_TEST_MAC', world.env.MULLION_TEST_MAC).resetModules();
   onTestFinished(() => void vi.unstubAllEnvs());
-  const { runningClaudes } = await import('../../src/session/claude/conversations/running.ts');
+  const { listOpen } = await import('../../src/session/claude/conversations/running.ts');
   const pid = world.serverPid();
   const startIn = async (TZ) => (await world.run('ps', ['-o', 'lstart=', '-p', String(pid)], { env: { TZ } })).stdout;
   const starts = {
@@ -42,6 +42,6 @@ test('on a Mac, a date in Claude Code’s registry tells it from a later process
     writeFiles(join(world.home, '.claude/sessions'), {
       [`${sessionId}.json`]: JSON.stringify({ pid, sessionId, procStart }),
     });
-  const running = await runningClaudes(world.env);
+  const running = await listOpen(world.env);
   expect(running.map(({ conversation }) => conversation).sort()).toEqual(['local', 'same', 'unreadable']);
 });

@@ -1,6 +1,6 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { ownUiArguments } from '../../src/session/claude/conversations/own-ui.ts';
+import { handoffArguments } from '../../src/session/claude/conversations/own-ui.ts';
 import { wholeImport } from '../../src/session/fold-rewind.ts';
 import { itemsMarkdown } from '../../src/session/markdown.ts';
 import { claudeSays, foldEvents, stateAfter, userSays } from '../support/session.ts';
@@ -55,8 +55,8 @@ test('in an export, neither an unclosed fence nor one in a result takes in what 
 test('Claude Code’s own UI opens in the session’s present mode, with its flags after the command', () => {
   const info = { model: 'opus', permissionMode: 'acceptEdits', args: ['--add-dir', '../lib'] };
   const state = stateAfter([{ type: 'metered', patch: { mode: 'plan' } }], info);
-  expect(ownUiArguments(state, 'hooks', {}).join(' ')).toBe(
+  expect(handoffArguments(state, 'hooks', {}).join(' ')).toBe(
     '/hooks --model=opus --permission-mode=plan --add-dir ../lib',
   );
-  expect(ownUiArguments(state, 'login', {})).toEqual(['auth', 'login']);
+  expect(handoffArguments(state, 'login', {})).toEqual(['auth', 'login']);
 });

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { remarksIn } from '../../src/server/history/excerpts.ts';
 import { Recorder } from '../../src/server/sessions/recorder.ts';
-import { maySpeak, parseEntry } from '../../src/session/claude/conversations/entries.ts';
+import { excerptsIn, parseEntry } from '../../src/session/claude/conversations/entries.ts';
+import { mayHaveText, parseLines } from '../../src/session/claude/conversations/parser.ts';
 import { translate } from '../../src/session/claude/stream/translate.ts';
-import { readConversation } from '../../src/session/claude/tasks/conversation.ts';
+import { taskFiles } from '../../src/session/claude/tasks/files.ts';
 import { finalReply, followWork, startWork } from '../../src/session/delegated-work.ts';
 import { itemsMarkdown } from '../../src/session/markdown.ts';
 import { matchingText } from '../../src/session/search.ts';
@@ -36,7 +36,7 @@ describe('narration', () => {
   });
 
   test('is among the words that a search of history reads, and thinking is not', () => {
-    expect(lines.filter(maySpeak).flatMap(parseEntry).flatMap(remarksIn)).toEqual([
+    expect(parseLines(lines.filter(mayHaveText), parseEntry).flatMap(excerptsIn)).toEqual([
       { isUsers: false, text: 'Two ways.' },
     ]);
   });
@@ -44,7 +44,9 @@ describe('narration', () => {
   test("is in an agent's conversation", async () => {
     const path = join(scratchFolder(), 'agent.jsonl');
     writeFileSync(path, `${lines.join('\n')}\n`);
-    expect((await readConversation(path, 0)).value.entries).toEqual([{ kind: 'text', text: 'Two ways.' }]);
+    expect((await taskFiles.readConversation({ outputFile: path }, undefined, 0)).value.entries).toEqual([
+      { kind: 'text', text: 'Two ways.' },
+    ]);
   });
 });
 

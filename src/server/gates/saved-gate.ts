@@ -1,27 +1,30 @@
-import { setTimeout as sleep } from 'node:timers/promises';
+// Keeps a gate in `gate.json`, stamped with where its conversation ends, so that it survives a handoff or a restart.
+import pRetry from 'p-retry';
 import { restsAt } from '../../gate/stamp.ts';
-import { type ConversationEnd, readConversationEnd } from '../../session/claude/conversations/conversation-end.ts';
+import type { ConversationEnd } from '../../session/conversations.ts';
 import { isInTurn } from '../../session/turn.ts';
-import { environmentOf } from '../sessions/environment.ts';
+import { conversationOf } from '../history/file.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeGate } from './answer.ts';
 import { readSavedGate, writeSavedGate } from './engine-files.ts';
 
-const WRITE_WAITS_MS = [0, 50, 100, 200, 400, 800, 1600];
+/** About three seconds in all. The last attempt stamps the gate with whatever is saved by then. */
+const SAVE_RETRY = { retries: 6, minTimeout: 50 };
 
-/** Stamps the gate that a turn has left up, once Claude Code has written that turn down. */
+/** Stamps the gate that a turn has left up, once Claude Code has saved that turn. */
 export async function saveGateAfterTurn(session: HostedSession): Promise<void> {
   const { gate, lastEntry, items } = session.state;
   if (!gate.up) return writeSavedGate(session, null);
   // A turn with no reply ends at its message, whose entry has the message's id.
   const last = items.findLast(({ kind }) => kind !== 'notice');
   const entry = last?.kind === 'message' ? last.id : lastEntry;
-  for (const wait of WRITE_WAITS_MS) {
-    if (wait > 0) await sleep(wait);
-    if (session.state.gate.up !== gate.up || isInTurn(session.state)) return;
-    const end = readEnd(session);
-    if (!entry || end?.includes(entry) || wait === WRITE_WAITS_MS.at(-1)) return stampGate(session, end);
-  }
+  const isCurrent = (): boolean => session.state.gate.up === gate.up && !isInTurn(session.state);
+  await pRetry((attempt) => {
+    if (!isCurrent()) return;
+    const end = conversationOf(session)?.readEnd();
+    if (entry && !end?.includes(entry) && attempt <= SAVE_RETRY.retries) throw new Error('The turn is not saved yet.');
+    stampGate(session, end);
+  }, SAVE_RETRY);
 }
 
 /**
@@ -31,10 +34,10 @@ export async function saveGateAfterTurn(session: HostedSession): Promise<void> {
 export function syncSavedGate(session: HostedSession): void {
   if (isInTurn(session.state)) return;
   const { up } = session.state.gate;
-  const kept = readSavedGate(session);
-  const end = up || kept ? readEnd(session) : undefined;
+  const saved = readSavedGate(session);
+  const end = up || saved ? conversationOf(session)?.readEnd() : undefined;
   if (!end || end.stamp === up?.stamp) return;
-  if (end.stamp === kept?.stamp) changeGate(session, { type: 'restored', gate: kept.gate });
+  if (end.stamp === saved?.stamp) changeGate(session, { type: 'restored', gate: saved.gate });
   else if (up?.stamp !== undefined && !restsAt(end.said, up.stamp, session.state.recentMessages))
     changeGate(session, { type: 'cleared' });
   stampGate(session, end);
@@ -45,9 +48,4 @@ function stampGate(session: HostedSession, end: ConversationEnd | undefined): vo
   if (!up || !end) return;
   changeGate(session, { type: 'stamped', stamp: end.stamp });
   writeSavedGate(session, { stamp: end.stamp, gate: up.gate });
-}
-
-function readEnd(session: HostedSession): ConversationEnd | undefined {
-  const { conversation } = session.info;
-  return conversation ? readConversationEnd(environmentOf(session), conversation) : undefined;
 }

@@ -1,7 +1,8 @@
 import { readFile } from 'node:fs/promises';
-import { setImmediate as letOthersRun } from 'node:timers/promises';
+import { setImmediate } from 'node:timers/promises';
 import type { Item } from '../../session/items.ts';
 import { itemsMarkdown } from '../../session/markdown.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Recorder } from '../sessions/recorder.ts';
 
 /** The whole transcript, with tool results at their full length. */
@@ -12,7 +13,7 @@ export async function exportMarkdown(session: Recorder): Promise<string> {
     const items = await Promise.all(session.page(page).map((item) => withWholeResult(session, item)));
     markdown += itemsMarkdown(items, previous, Date.now());
     previous = items.at(-1) ?? previous;
-    await letOthersRun();
+    await setImmediate();
   }
   return `${markdown.trimEnd()}\n`;
 }
@@ -20,6 +21,8 @@ export async function exportMarkdown(session: Recorder): Promise<string> {
 async function withWholeResult({ journal }: Recorder, item: Item): Promise<Item> {
   if (item.kind !== 'tool' || !item.result?.fullLength) return item;
   const { result } = item;
-  const text = await readFile(journal.resultPath(item.id), 'utf8').catch(() => `${result.text}…`);
-  return { ...item, result: { ...result, text } };
+  const text = await readFile(journal.resultPath(item.id), 'utf8').catch(
+    logFailure('warn', "Can't read a tool's result"),
+  );
+  return { ...item, result: { ...result, text: text ?? `${result.text}…` } };
 }

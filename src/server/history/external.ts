@@ -1,6 +1,6 @@
 // Nothing keeps `claude --resume` from opening a session's conversation, so the session lets go of it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { runningClaudes, watchClaudes } from '../../session/claude/conversations/running.ts';
+import type { Agent } from '../../session/agent.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { configFolder, type Environment } from '../../system/paths.ts';
 import { descendsFrom } from '../../system/processes.ts';
@@ -23,14 +23,14 @@ export function externalWatcher(sessions: Sessions): (session: HostedSession) =>
   return (session) => {
     const env = environmentOf(session);
     const folder = configFolder(env);
-    if (!watched.has(folder) && watchClaudes(env, () => look(env))) watched.add(folder);
+    if (!watched.has(folder) && sessions.agent.conversations.watchOpen(env, () => look(env))) watched.add(folder);
   };
 }
 
 export const heldReason = (pid: number): string => `${heldExternally(pid)} ${WAY_OUT}`;
 
 async function findOutsiders(sessions: Sessions, env: Environment): Promise<void> {
-  const holders = await externalHolders(env);
+  const holders = await externalHolders(sessions.agent, env);
   for (const session of sessions.list()) {
     const pid = holders.get(session.info.conversation ?? '');
     if (pid !== undefined && !session.unavailable) lockForExternal(sessions, session, pid).catch(console.error);
@@ -61,14 +61,14 @@ async function lockForExternal(sessions: Sessions, session: HostedSession, pid: 
 // Two processes that write one conversation each lose what the other said.
 
 /** By conversation, the id of a Claude Code outside this server that has it open. */
-export async function externalHolders(env: Environment): Promise<Map<string, number>> {
-  const outside = (await runningClaudes(env)).filter(({ pid }) => !descendsFrom(pid, process.pid));
+export async function externalHolders(agent: Agent, env: Environment): Promise<Map<string, number>> {
+  const outside = (await agent.conversations.listOpen(env)).filter(({ pid }) => !descendsFrom(pid, process.pid));
   return new Map(outside.map(({ conversation, pid }) => [conversation, pid]));
 }
 
 export async function externalHolder(session: HostedSession): Promise<number | undefined> {
   const { conversation } = session.info;
-  return conversation ? (await externalHolders(environmentOf(session))).get(conversation) : undefined;
+  return conversation ? (await externalHolders(session.agent, environmentOf(session))).get(conversation) : undefined;
 }
 
 export const sessionHolding = (sessions: Sessions, conversation: string): HostedSession | undefined =>
@@ -80,7 +80,7 @@ export async function whoHolds(
   conversation: string,
   env: Environment,
 ): Promise<string | undefined> {
-  const pid = (await externalHolders(env)).get(conversation);
+  const pid = (await externalHolders(sessions.agent, env)).get(conversation);
   const session = sessionHolding(sessions, conversation);
   if (session) return `The session ${session.info.name} has this conversation open.`;
   return pid === undefined ? undefined : heldExternally(pid);

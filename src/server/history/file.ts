@@ -1,24 +1,26 @@
-import { setTimeout as sleep } from 'node:timers/promises';
-import { readTail } from '../../session/claude/conversations/entries.ts';
-import { conversationFile } from '../../session/claude/files.ts';
+// A session's own conversation.
+import pRetry from 'p-retry';
+import type { Conversation } from '../../session/conversations.ts';
+import { logFailure } from '../../system/log.ts';
 import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
-const WRITE_WAITS_MS = [25, 50, 100, 200, 400];
-/** Hooks and attachments add entries after the one that a session heard of last. */
+/** 775 ms in all. */
+const SAVE_RETRY = { retries: 5, minTimeout: 25 };
+/** Hooks and attachments add entries after the last one that a session knows. */
 const ENTRIES_SEARCHED = 50;
 
-export function fileOf(session: HostedSession, conversation = session.info.conversation): string | undefined {
-  return conversation ? conversationFile(environmentOf(session), conversation) : undefined;
+/** The session's conversation, or another in its profile. Nothing if it is not saved. */
+export function conversationOf(session: HostedSession, id = session.info.conversation): Conversation | undefined {
+  return id ? session.agent.conversations.find(environmentOf(session), id) : undefined;
 }
 
-/** Claude Code writes its file a little after it speaks. */
+/** Waits a moment for the session's last entry to be saved, which Claude Code does a little after it reports one. */
 export async function whenWritten(session: HostedSession): Promise<void> {
   const { lastEntry } = session.state;
-  for (const wait of session.claude && lastEntry ? WRITE_WAITS_MS : []) {
-    const path = fileOf(session);
-    const tail = path ? await readTail(path, ({ length }) => length >= ENTRIES_SEARCHED) : undefined;
-    if (tail?.entries.some(({ uuid }) => uuid === lastEntry)) return;
-    await sleep(wait);
-  }
+  if (!session.claude || !lastEntry) return;
+  await pRetry(async () => {
+    const saved = await conversationOf(session)?.lastEntries(ENTRIES_SEARCHED);
+    if (!saved?.includes(lastEntry)) throw new Error(`The entry ${lastEntry} is not saved.`);
+  }, SAVE_RETRY).catch(logFailure('debug', `Gave up waiting for the conversation of ${session.id}`));
 }

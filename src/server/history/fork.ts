@@ -1,22 +1,27 @@
+// Forks and duplicates: new sessions with a copy of another's transcript and conversation. A rewind shares these steps.
 import { NO_GATE } from '../../gate/machine.ts';
-import { copyConversation } from '../../session/claude/conversations/copy.ts';
-import { cutBefore } from '../../session/claude/conversations/cut.ts';
-import { readEntries, readTail } from '../../session/claude/conversations/entries.ts';
-import { conversationIn } from '../../session/claude/files.ts';
+import type { Conversation } from '../../session/conversations.ts';
 import { type RewindTarget, rewind } from '../../session/fold-rewind.ts';
 import type { Item, MessageItem } from '../../session/items.ts';
+import { messageLabel } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
+import { logFailure } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
+import { oneLine } from '../../text/format.ts';
 import { copyMark, type EngineContext, engineContextOf } from '../gates/engine-files.ts';
+import { matchingPages } from '../search/pages.ts';
 import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Recorder } from '../sessions/recorder.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import { fileOf, whenWritten } from './file.ts';
+import { conversationOf, whenWritten } from './file.ts';
 import { storeSession } from './staging.ts';
 
 /** Room for a suffix within the longest name. */
 const STEM_LENGTH = 44;
+const LABEL_LENGTH = 300;
+const MOST_MESSAGES = 200;
 
 /** A new session with all that came before a message, or with everything where none is given. */
 export async function forkSession(
@@ -24,9 +29,9 @@ export async function forkSession(
   source: HostedSession,
   before?: MessageRef,
 ): Promise<HostedSession> {
-  const past = before && (await rewindTargetBefore(source, messageAt(source, before)));
-  const state = past ? rewind(source.state, past) : await duplicateState(source);
-  const copy = await sessions.reopen(await storeCopy(sessions, source, state, past ? 'fork' : 'copy'));
+  const target = before && (await rewindTargetBefore(source, messageAt(source, before)));
+  const state = target ? rewind(source.state, target) : await duplicateState(source);
+  const copy = await sessions.reopen(await storeCopy(sessions, source, state, target ? 'fork' : 'copy'));
   copy.inheritEnvironment(source);
   return copy;
 }
@@ -34,8 +39,8 @@ export async function forkSession(
 async function duplicateState(source: HostedSession): Promise<SessionState> {
   await whenWritten(source);
   const { state } = source;
-  const path = fileOf(source);
-  const conversation = path ? await copyWithMark(engineContextOf(source), path) : null;
+  const original = conversationOf(source);
+  const conversation = original ? (await copyWithMark(engineContextOf(source), original)).id : null;
   return { ...state, info: { ...state.info, conversation } };
 }
 
@@ -86,11 +91,10 @@ export async function rewindTargetBefore(session: HostedSession, item: MessageIt
     onPage.findIndex(({ id }) => id === item.id),
   );
   const { plan, meters } = session.journal.stateBefore(item);
-  const path = fileOf(session, copy);
-  const lastEntry = (path && (await readTail(path, ({ length }) => length > 0)).entries.at(-1)?.uuid) ?? null;
+  const lastEntries = await copy?.lastEntries(1);
   return {
-    conversation: copy,
-    lastEntry,
+    conversation: copy?.id ?? null,
+    lastEntry: lastEntries?.at(-1) ?? null,
     page,
     items: [...carried, ...earlier],
     plan,
@@ -102,24 +106,58 @@ export async function rewindTargetBefore(session: HostedSession, item: MessageIt
 
 const hasRun = (item: Item): boolean => item.kind === 'tool' && item.run !== undefined;
 
-/** A message from before a `/clear` is in another conversation than the session's present one. */
-async function copyBefore(session: HostedSession, item: MessageItem): Promise<string | null> {
-  if (!item.after?.conversation) return null;
+/**
+ * A copy of the conversation up to a message, or nothing for a first message. A message from before a `/clear` is in an
+ * earlier conversation.
+ */
+async function copyBefore(session: HostedSession, item: MessageItem): Promise<Conversation | undefined> {
+  if (!item.after?.conversation) return undefined;
   await whenWritten(session);
-  for (const conversation of new Set([session.info.conversation, item.after.conversation])) {
-    const path = fileOf(session, conversation);
-    const cut = path && cutBefore(item, await readEntries(path));
-    if (!cut) continue;
-    if (cut.kind === 'start') return null;
-    return copyWithMark(engineContextOf(session), path, cut.kind === 'before' ? cut.entry : undefined);
+  for (const id of new Set([session.info.conversation, item.after.conversation])) {
+    const conversation = conversationOf(session, id);
+    const cut = await conversation?.cutBefore(item);
+    if (!conversation || !cut) continue;
+    if (cut.kind === 'start') return undefined;
+    return copyWithMark(engineContextOf(session), conversation, cut.kind === 'before' ? cut.entry : undefined);
   }
   throw new Refusal('Claude Code no longer has the conversation that held this message.');
 }
 
-/** Copies the conversation at `path`, up to the entry `before`, with what goes by its id. Returns the copy's id. */
-export async function copyWithMark(place: EngineContext, path: string, before?: string): Promise<string> {
-  const copy = await copyConversation(place.env, path, before);
+/** Copies a conversation, up to an entry if one is given, along with a workflow engine's mark on it. */
+export async function copyWithMark(
+  engine: EngineContext,
+  source: Conversation,
+  beforeEntry?: string,
+): Promise<Conversation> {
+  const copy = await source.copy(beforeEntry);
   // The mark serves another program, so one that can't be written holds up nothing.
-  await copyMark(place, conversationIn(path), copy).catch(console.error);
+  await copyMark(engine, source.id, copy.id).catch(logFailure('warn', `Can't copy the mark of ${source.id}`));
   return copy;
+}
+
+export interface SentMessage extends Pick<MessageItem, 'id' | 'page' | 'at'> {
+  readonly text: string;
+}
+
+/** The messages that a fork or a rewind can go back to, newest first. */
+export async function sentMessages(session: Recorder, query: string, signal: AbortSignal): Promise<SentMessage[]> {
+  const found: SentMessage[] = [];
+  for await (const { items } of matchingPages(session, {
+    query,
+    from: session.state.page,
+    direction: -1,
+    readsLongResults: false,
+    signal,
+  })) {
+    for (const item of items.toReversed())
+      if (item.kind === 'message' && item.after)
+        found.push({
+          id: item.id,
+          page: item.page,
+          at: item.at,
+          text: oneLine(messageLabel(item.message), LABEL_LENGTH),
+        });
+    if (found.length >= MOST_MESSAGES) break;
+  }
+  return found;
 }

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { findClaude } from '../../session/claude/binary.ts';
-import { ownUiArguments, ownUiEnvironment } from '../../session/claude/conversations/own-ui.ts';
-import { runningClaudes } from '../../session/claude/conversations/running.ts';
+import type { Conversations } from '../../session/conversations.ts';
 import type { HandoffTarget } from '../../session/slash-commands.ts';
 import type { Environment } from '../../system/paths.ts';
 import { descendsFrom, identify, isAlive, type ProcessId } from '../../system/processes.ts';
@@ -40,7 +39,8 @@ export async function beginHandoff(
   target: Exclude<HandoffTarget, 'shell'>,
   { sessions, caller, signal }: Call,
 ): Promise<Launch> {
-  const env = ownUiEnvironment(await session.confirmEnvironment(caller.env), caller.env);
+  const { conversations } = session.agent;
+  const env = conversations.handoffEnvironment(await session.confirmEnvironment(caller.env), caller.env);
   const file = findClaude(env);
   const opensConversation = target !== 'login' && target !== 'logout';
   const pid = await externalHolder(session);
@@ -48,7 +48,7 @@ export async function beginHandoff(
   const release = await withhold(session, opensConversation ? LENT : `Claude Code’s /${target} is still open.`);
   const loan: Handoff = {};
   loans.set(session, loan);
-  loan.returned = follow(loan, env, signal)
+  loan.returned = follow(conversations, loan, env, signal)
     .then((visited) => takeIn(sessions, session, visited))
     .catch(console.error)
     .then(() => {
@@ -57,7 +57,7 @@ export async function beginHandoff(
       // The new process reads any changed settings and credentials, and its start brings back a gate.
       session.wake(caller.env).catch(() => {});
     });
-  const args = ownUiArguments(session.state, target, env);
+  const args = conversations.handoffArguments(session.state, target, env);
   return { file, args, env: Buffer.from(JSON.stringify(env)).toString('base64') };
 }
 
@@ -69,7 +69,12 @@ export async function awaitHandoff(session: HostedSession, pid: number): Promise
 }
 
 /** Waits out the loan, and returns the conversations that were open in turn: `/clear` and `/resume` go on to others. */
-async function follow(loan: Handoff, env: Environment, borrowerGone: AbortSignal): Promise<string[]> {
+async function follow(
+  conversations: Conversations,
+  loan: Handoff,
+  env: Environment,
+  borrowerGone: AbortSignal,
+): Promise<string[]> {
   const visited: string[] = [];
   const isOut = ({ holder }: Handoff): boolean =>
     holder ? holder !== 'gone' && isAlive(holder) : !borrowerGone.aborted;
@@ -77,7 +82,7 @@ async function follow(loan: Handoff, env: Environment, borrowerGone: AbortSignal
     const { holder } = loan;
     const own =
       typeof holder === 'object' &&
-      (await runningClaudes(env)).find(({ pid }) => pid === holder.pid || descendsFrom(pid, holder.pid));
+      (await conversations.listOpen(env)).find(({ pid }) => pid === holder.pid || descendsFrom(pid, holder.pid));
     if (own && own.conversation !== visited.at(-1)) visited.push(own.conversation);
     await sleep(POLL_MS);
   }

@@ -1,51 +1,46 @@
-// A long conversation opens with its last turns. The whole is then read, and takes their place.
-import { branchOf, entriesSince } from '../../session/claude/conversations/branch.ts';
-import { readSavedCost } from '../../session/claude/conversations/cost.ts';
-import { type Entry, readEntries, readTail } from '../../session/claude/conversations/entries.ts';
-import { replay } from '../../session/claude/conversations/replay.ts';
+// Imports a conversation into a transcript. A long one opens with its last turns, which the whole then replaces.
+import { setImmediate } from 'node:timers/promises';
+import type { Conversation, RunFinder } from '../../session/conversations.ts';
 import { wholeImport } from '../../session/fold-rewind.ts';
 import { initialState, type SessionInfo } from '../../session/state.ts';
+import { Journal } from '../../store/journal.ts';
+import { log, logFailure } from '../../system/log.ts';
+import type { Run } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import { Recorder } from '../sessions/recorder.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import { fileOf } from './file.ts';
+import { conversationOf } from './file.ts';
 import { storeSession, withStagedJournal } from './staging.ts';
-import { storedRunFinder } from './stored-runs.ts';
 
 /** Enough to fill a tall screen. */
 const SHOWN_FIRST = 40;
-/** An item is known by its event's number, and these must differ from all that the session will go on to use. */
-const FIRST_DRAFT_SEQ = -(2 ** 31);
+/** Where a staged journal's event numbers start. They identify items, so they must differ from all the session's own. */
+const FIRST_STAGED_SEQ = -(2 ** 31);
 const READING = 'Reading the earlier part of this conversation…';
 
-const underWay = new WeakMap<HostedSession, Promise<void>>();
-
 /** Stores a closed session with the end of a conversation, which for a short one is all of it. */
-export async function beginImport(sessions: Sessions, info: SessionInfo, path: string): Promise<void> {
-  const { entries, isWhole } = await readTail(
-    path,
-    (tail) => tail.filter(({ body }) => body.kind !== 'hidden').length >= SHOWN_FIRST,
-  );
+export async function beginImport(sessions: Sessions, info: SessionInfo, conversation: Conversation): Promise<void> {
+  const { isWhole, importInto } = await conversation.readLast(SHOWN_FIRST);
   await storeSession(sessions, initialState({ ...info, isImporting: !isWhole }), async (recorder) => {
     if (!isWhole) recorder.record({ type: 'noticed', tone: 'info', text: READING }, 0);
-    await replay(await branchOf(entries), recorder, storedRunFinder(sessions, info.id));
+    await importInto(recorder, storedRunFinder(sessions, info.id));
   });
 }
 
-/** Settles once the session has the whole of its transcript. An import that a crash cut short starts again. */
+/** Resolves once the session has the whole of its transcript. An import that a crash cut short starts again. */
 export async function finishImport(sessions: Sessions, session: HostedSession): Promise<void> {
-  if (session.info.isImporting && !underWay.has(session)) {
-    const work = importWhole(sessions, session).finally(() => underWay.delete(session));
-    underWay.set(session, work);
-  }
-  await underWay.get(session);
+  if (session.info.isImporting) await session.imports.add(() => importWhole(sessions, session));
 }
 
 async function importWhole(sessions: Sessions, session: HostedSession): Promise<void> {
-  const path = fileOf(session);
-  const start = { ...initialState(session.info), seq: FIRST_DRAFT_SEQ };
-  if (path)
+  // One that was ahead in the queue may have done it.
+  if (!session.info.isImporting || session.info.closed) return;
+  const conversation = conversationOf(session);
+  const start = { ...initialState(session.info), seq: FIRST_STAGED_SEQ };
+  if (conversation)
     await withStagedJournal(sessions.store, start, async (recorder, journal) => {
-      await replay(await branchOf(await readEntries(path)), recorder, storedRunFinder(sessions, session.id));
+      const whole = await conversation.readAll();
+      await whole.importInto(recorder, storedRunFinder(sessions, session.id));
       await journal.save();
       if (session.info.closed) return;
       session.commit({ type: 'rewound', to: wholeImport(recorder.state, session.state) });
@@ -60,29 +55,23 @@ const REWOUND = 'The conversation was rewound in Claude Code, so Claude no longe
 export async function catchUp(sessions: Sessions, session: HostedSession): Promise<void> {
   await finishImport(sessions, session);
   await countUnreportedCost(session);
-  const path = fileOf(session);
-  if (!path) return;
   const { lastEntry, recentMessages, items, finishedAt = 0 } = session.state;
-  const lastSaid = items.findLast(({ kind }) => kind === 'text' || kind === 'tool');
-  const seen = { entry: lastEntry, messages: recentMessages, at: Math.max(finishedAt, lastSaid?.at ?? 0) };
-  const hasSeen = (entries: readonly Entry[]): boolean => entries.some(({ uuid }) => uuid === lastEntry);
-  // Nearly always the end of the file shows that there is nothing to add.
-  const atEnd = await entriesSince((await readTail(path, hasSeen)).entries, seen);
-  if (atEnd.entries.length === 0) return;
-  const { entries, wasRewound } = await entriesSince(await readEntries(path), seen);
-  if (session.info.closed) return;
-  if (wasRewound) session.record({ type: 'noticed', tone: 'warning', text: REWOUND });
-  await replay(entries, session);
+  const lastReply = items.findLast(({ kind }) => kind === 'text' || kind === 'tool');
+  const cursor = { entry: lastEntry, messages: recentMessages, at: Math.max(finishedAt, lastReply?.at ?? 0) };
+  const added = await conversationOf(session)?.readSince(cursor);
+  if (!added || session.info.closed) return;
+  if (added.wasRewound) session.record({ type: 'noticed', tone: 'warning', text: REWOUND });
+  await added.importInto(session);
 }
 
 /** Goes on in another conversation, as `/clear` or `/resume` did in Claude Code's own UI. */
-export async function switchConversation(session: HostedSession, conversation: string): Promise<void> {
-  const path = fileOf(session, conversation);
-  if (!path) return;
+export async function switchConversation(session: HostedSession, id: string): Promise<void> {
+  const conversation = conversationOf(session, id);
+  if (!conversation) return;
   if (session.state.lastEntry) session.record({ type: 'cleared' });
-  session.record({ type: 'configured', patch: { conversation } });
+  session.record({ type: 'configured', patch: { conversation: id } });
   await countUnreportedCost(session, 0);
-  await replay(await branchOf(await readEntries(path)), session);
+  await (await conversation.readAll()).importInto(session);
 }
 
 /**
@@ -100,6 +89,47 @@ export async function countUnreportedCost(session: HostedSession, countedFrom?: 
 }
 
 export async function savedCostOf(session: HostedSession): Promise<number | undefined> {
-  const path = fileOf(session);
-  return path ? readSavedCost(path).catch(() => undefined) : undefined;
+  return conversationOf(session)
+    ?.readCost()
+    .catch(logFailure('warn', `Can't read the cost of ${session.id}`));
+}
+
+/**
+ * Looks for runs in the journals of other sessions, open or closed, and reads each journal once at most. Claude Code
+ * saves a run's tree only for the latest launch, and only if that ended.
+ */
+function storedRunFinder(sessions: Sessions, importerId: string): RunFinder {
+  const cache = new Map<string, Run[]>();
+  return async (launched) => {
+    // A duplicate has only the part of a run that came before it, so the session that ran it comes first.
+    const ranIt = (info: SessionInfo): number =>
+      Number(sessions.agent.conversations.runs.belongsTo(launched, info.conversation));
+    const candidates = Object.values(sessions.store.state.sessions)
+      .filter(({ id }) => id !== importerId)
+      .sort((one, other) => ranIt(other) - ranIt(one) || one.createdAt - other.createdAt);
+    for (const info of candidates) {
+      const runs = cache.getOrInsertComputed(info.id, () => readRuns(sessions, info));
+      const run = runs.find(({ taskId, agents }) => taskId === launched.taskId && agents.length > 0);
+      if (run) return run;
+      await setImmediate();
+    }
+    return undefined;
+  };
+}
+
+function readRuns(sessions: Sessions, info: SessionInfo): Run[] {
+  try {
+    const recorder = sessions.get(info.id) ?? openRecorder(sessions, info);
+    const items = recorder.state.runPages.flatMap((page) => recorder.page(page));
+    return items.flatMap((item) => (item.kind === 'tool' && item.run ? [item.run] : []));
+  } catch (error) {
+    // Another session's unreadable journal must not stop an import.
+    log.warn(`Can't read the runs of ${info.id}`, error);
+    return [];
+  }
+}
+
+function openRecorder({ store }: Sessions, info: SessionInfo): Recorder {
+  const { journal, state } = Journal.open(store.journalFolder(info.id), info);
+  return new Recorder(journal, state, () => {});
 }

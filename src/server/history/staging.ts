@@ -1,3 +1,4 @@
+// Staging: a journal is built in a folder of its own, and moved into place only when it is whole.
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -7,15 +8,15 @@ import type { Store } from '../../store/store.ts';
 import { Recorder } from '../sessions/recorder.ts';
 import type { Sessions } from '../sessions/registry.ts';
 
-type Drafter = (recorder: Recorder, journal: StagedJournal) => Promise<void>;
+type Fill = (recorder: Recorder, journal: StagedJournal) => Promise<void>;
 
-const draftsFolder = (store: Store): string => join(store.folder, 'drafts');
+const stagingFolder = (store: Store): string => join(store.folder, 'drafts');
 
 /** Removes what a server that died was in the middle of making. */
-export const clearStaging = (store: Store): void => rmSync(draftsFolder(store), { recursive: true, force: true });
+export const clearStaging = (store: Store): void => rmSync(stagingFolder(store), { recursive: true, force: true });
 
 /** Stores a session that already has a history. It is stored closed, so no client or feature sees it half made. */
-export async function storeSession(sessions: Sessions, start: SessionState, fill: Drafter): Promise<void> {
+export async function storeSession(sessions: Sessions, start: SessionState, fill: Fill): Promise<void> {
   const { store } = sessions;
   const info = { ...start.info, thread: null, closed: true };
   await withStagedJournal(store, { ...start, info }, async (recorder, journal) => {
@@ -26,9 +27,9 @@ export async function storeSession(sessions: Sessions, start: SessionState, fill
   sessions.index(info);
 }
 
-/** Whatever `use` leaves in the draft is removed. */
-export async function withStagedJournal(store: Store, state: SessionState, use: Drafter): Promise<void> {
-  const journal = new StagedJournal(join(draftsFolder(store), randomUUID()), state);
+/** Lends `use` a new staged journal, and then removes whatever is left of it. */
+export async function withStagedJournal(store: Store, state: SessionState, use: Fill): Promise<void> {
+  const journal = new StagedJournal(join(stagingFolder(store), randomUUID()), state);
   try {
     await use(new Recorder(journal, state, () => {}), journal);
   } finally {

@@ -58,7 +58,7 @@ export async function describeSession(
   const group = (await repositoryOf(cwd))?.main ?? cwd;
   const thread = lead ? checkNewSubThread(sessions, lead.id, group) : null;
   if (options.trust === 'grant') grantTrust(sessions.store, cwd);
-  if (options.trust === 'require' && !(await isTrusted(sessions.store, cwd, caller.env)))
+  if (options.trust === 'require' && !(await isTrusted(sessions, cwd, caller.env)))
     throw new Refusal(
       `${cwd} is not trusted. Claude Code would run the hooks and MCP servers that it configures. Add --trust to allow that.`,
     );

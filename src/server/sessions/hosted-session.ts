@@ -218,7 +218,7 @@ export class HostedSession extends Recorder {
     for (const feature of features) await feature.beforeStart?.(this);
     if (!existsSync(this.info.cwd))
       throw new Refusal(`The folder ${this.info.cwd} is gone. Bring it back and send again, or close this session.`);
-    await requireTrust(store, this.info, this.environment(), ask);
+    await requireTrust({ store, agent: this.agent }, this.info, this.environment(), ask);
     await requireConversation(this, ask);
     // Claude Code cleans up as it starts.
     this.surroundings.renewConversations();
@@ -232,7 +232,7 @@ export class HostedSession extends Recorder {
       () => {},
     );
     this.cleanup = claude.ended.then((failure) => {
-      for (const event of reconcile(this.state)) this.record(event);
+      for (const event of reconcile(this.state, this.agent.conversations)) this.record(event);
       this.recordEnd(failure);
       return endOrphans(this.id);
     });

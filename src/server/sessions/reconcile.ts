@@ -1,5 +1,4 @@
 import { createHash } from 'node:crypto';
-import { savedMessages } from '../../session/claude/conversations/saved-messages.ts';
 import type { Conversations } from '../../session/conversations.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -10,10 +9,7 @@ import { messagesOfTurn } from '../../session/turn.ts';
  * reports a message and saves it at different moments, and may have died between them. A message that it did not save
  * is unsent, and one that it saved must not be sent again.
  */
-export function reconcile(
-  state: SessionState,
-  conversations: Pick<Conversations, 'savedMessages'> = { savedMessages },
-): SessionEvent[] {
+export function reconcile(state: SessionState, conversations: Pick<Conversations, 'savedMessages'>): SessionEvent[] {
   const { info, queue } = state;
   const started = messagesOfTurn(state);
   const inDoubt = [...started, ...queue];

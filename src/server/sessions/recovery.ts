@@ -1,5 +1,4 @@
 import { readdirSync } from 'node:fs';
-import { conversationWith } from '../../session/claude/conversations/saved-messages.ts';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
@@ -76,7 +75,7 @@ export function recoverInterrupted(session: HostedSession, lastAt: number): void
   if (!wasLive(session.state)) return;
   findUnreportedConversation(session, lastAt);
   const { state } = session;
-  const events = reconcile(state);
+  const events = reconcile(state, session.agent.conversations);
   for (const event of events) session.record(event, lastAt);
   const at = cutOffAt(session, lastAt);
   if (state.shellCommand !== undefined) session.record({ type: 'shell-changed', command: null }, at);
@@ -90,7 +89,7 @@ function findUnreportedConversation(session: HostedSession, lastAt: number): voi
   const { info, queue, process } = session.state;
   const messages = [...messagesOfTurn(session.state), ...queue];
   if (info.conversation || !process || messages.length === 0) return;
-  const conversation = conversationWith(info, messages, lastAt - FILE_TIME_SLACK_MS);
+  const conversation = session.agent.conversations.findByMessages(info, messages, lastAt - FILE_TIME_SLACK_MS);
   if (conversation) session.record({ type: 'configured', patch: { conversation } }, lastAt);
 }
 

@@ -14,7 +14,6 @@ import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { HostedSession, type Surroundings } from './hosted-session.ts';
 import { endSessionProcesses } from './process-cleanup.ts';
 import { CUT_OFF, isAtWork, recoverInterrupted } from './recovery.ts';
-import { renewConversation } from './retention.ts';
 import { EnvApprovals } from './session-environment.ts';
 import { SshAgent } from './ssh-agent.ts';
 import { grantTrust, isTrusted } from './trust.ts';
@@ -47,7 +46,7 @@ export class Sessions implements Surroundings {
   }
 
   renewConversations(): void {
-    for (const { info } of this.open.values()) renewConversation(info);
+    for (const { info } of this.open.values()) this.agent.conversations.renew(info);
   }
 
   /** Oldest first. */
@@ -98,7 +97,7 @@ export class Sessions implements Surroundings {
   /** Making a worktree runs the repository's git hooks, so its trust can't wait for the session to ask. */
   private async giveWorktree(info: SessionInfo, { trust }: CreateOptions, env: Caller['env']): Promise<SessionInfo> {
     if (trust === 'grant') grantTrust(this.store, info.group);
-    if (!(await isTrusted(this.store, info.group, env)))
+    if (!(await isTrusted(this, info.group, env)))
       throw new Refusal(
         `A worktree needs its repository trusted. Start a session in ${info.group} first, or add --trust.`,
       );

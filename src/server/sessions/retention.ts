@@ -1,20 +1,14 @@
-// Claude Code deletes a conversation that has not changed for 30 days. This keeps it from taking an open session's.
-import * as z from 'zod';
+// Retention: Claude Code deletes old conversations, so an open session's is renewed, and a lost one is asked about.
 import type { Ask, QuestionDraft } from '../../question/question.ts';
-import { canResume } from '../../session/claude/conversations/saved-messages.ts';
 import type { SessionState } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from './hosted-session.ts';
 
 export const RENEW_EVERY_MS = 60 * 60 * 1000;
 
-const retention = z.object({ effective: z.object({ cleanupPeriodDays: z.number().positive().optional() }) });
-
-export { renew as renewConversation } from '../../session/claude/conversations/retention.ts';
-
 /** Notes the retention period that a process's settings give. */
 export function noteRetention(session: HostedSession, settings: unknown): void {
-  const retentionDays = retention.safeParse(settings).data?.effective.cleanupPeriodDays;
+  const retentionDays = session.agent.conversations.retentionDaysIn(settings);
   if (retentionDays && retentionDays !== session.info.retentionDays)
     session.record({ type: 'configured', patch: { retentionDays } });
 }
@@ -22,7 +16,8 @@ export function noteRetention(session: HostedSession, settings: unknown): void {
 /** Where the conversation is gone, asks before Claude goes on without it, and throws on a no. */
 export async function requireConversation(session: HostedSession, ask: Ask): Promise<void> {
   const { conversation, claudeFolder } = session.info;
-  if (!conversation || (await canResume(session.environment(), conversation))) return;
+  if (!conversation || (await session.agent.conversations.find(session.environment(), conversation)?.canResume()))
+    return;
   if (hasHistory(session.state)) {
     const missing = `Claude Code no longer has the conversation ${conversation} in ${claudeFolder}.`;
     const answer = await ask(lostConversationQuestion(missing));
@@ -33,7 +28,7 @@ export async function requireConversation(session: HostedSession, ask: Ask): Pro
   session.record({ type: 'configured', patch: { conversation: null } });
 }
 
-/** A process that was killed in its first turn saved nothing, and that turn's messages are marked unsent. */
+/** Whether there is anything to lose. A process that was killed in its first turn saved nothing. */
 const hasHistory = ({ lastEntry, page, items }: SessionState): boolean =>
   lastEntry !== null && (page > 0 || items.some((item) => item.kind === 'message' && item.delivery === 'sent'));
 

@@ -1,31 +1,42 @@
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Ask, QuestionDraft } from '../../question/question.ts';
-import { foldersTrustedByClaude } from '../../session/claude/files.ts';
+import type { Agent } from '../../session/agent.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import type { Store } from '../../store/store.ts';
 import { findRepository } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
+/** Who keeps a list of trusted folders. */
+interface TrustSources {
+  readonly store: Store;
+  readonly agent: Agent;
+}
+
 /** Asks about a session's folder unless it is trusted already, and throws unless it then is. */
-export async function requireTrust(store: Store, info: SessionInfo, env: Environment, ask: Ask): Promise<void> {
+export async function requireTrust(
+  sources: TrustSources,
+  info: SessionInfo,
+  env: Environment,
+  ask: Ask,
+): Promise<void> {
   const folder = folderToTrust(info);
-  if (await isTrusted(store, folder, env)) return;
+  if (await isTrusted(sources, folder, env)) return;
   const answer = await ask(trustQuestion(folder));
   if (answer?.[0]?.keys[0] !== 'y')
     throw new Refusal(
       'Claude Code was not started, because the folder is not trusted. Send a message to be asked again.',
     );
-  grantTrust(store, folder);
+  grantTrust(sources.store, folder);
 }
 
 /**
  * Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. Where git fails, as it does
  * in another user's repository, only trust in the folder itself counts.
  */
-export async function isTrusted(store: Store, folder: string, env: Environment): Promise<boolean> {
-  const trusted = new Set([...store.state.trusted, ...foldersTrustedByClaude(env)]);
+export async function isTrusted({ store, agent }: TrustSources, folder: string, env: Environment): Promise<boolean> {
+  const trusted = new Set([...store.state.trusted, ...agent.conversations.trustedFolders(env)]);
   return trusted.has(folder) || (await trustingFolders(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
 }
 

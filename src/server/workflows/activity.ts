@@ -1,38 +1,43 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { agentFile, readLastCall } from '../../session/claude/tasks/conversation.ts';
+import pRetry from 'p-retry';
 import { findTool } from '../../session/items.ts';
+import { logFailure } from '../../system/log.ts';
 import { agentAt, agentChanges } from '../../workflow/agents.ts';
 import type { AgentChange, Run, WorkflowAgent } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
-/** A call that is over within the first wait is not worth a read. On a busy machine it reaches the agent's file late. */
-const WAITS_MS = [1000, 1000, 3000];
+/** A call that is over by then is not worth a read. */
+const FIRST_READ_MS = 1000;
+/** On a busy machine a call reaches the agent's file late. */
+const READ_RETRY = { retries: 2, minTimeout: 1000, factor: 3, unref: true };
 
 /**
- * Between its trees Claude Code only counts an agent's tool calls, and a quiet run sends no tree. A long call would go
- * unnamed for as long as it ran, so its name is read from the agent's own conversation.
+ * Reads the names of workflow agents' tool calls from their conversations. Between its trees Claude Code only counts
+ * the calls, and a quiet run sends no tree, so a long call would go unnamed for as long as it ran.
  */
 export function nameUnnamedCalls(session: HostedSession, id: string, changes: readonly AgentChange[]): void {
   for (const { index, toolCalls, lastTool, lastToolSummary } of changes)
-    if (toolCalls && !lastTool && !lastToolSummary) nameCall(session, id, { index, toolCalls }).catch(console.error);
+    if (toolCalls && !lastTool && !lastToolSummary)
+      nameCall(session, id, { index, toolCalls }).catch(logFailure('debug', "Can't name a workflow agent's call"));
 }
 
 type Call = Pick<WorkflowAgent, 'index' | 'toolCalls'>;
 
 async function nameCall(session: HostedSession, id: string, call: Call): Promise<void> {
-  for (const wait of WAITS_MS) {
-    await sleep(wait, undefined, { ref: false });
-    const before = stillAt(session, id, call);
+  await sleep(FIRST_READ_MS, undefined, { ref: false });
+  await pRetry(async () => {
+    const before = agentInCall(session, id, call);
     if (!before) return;
-    const last = await readLastCall(agentFile(before.run, before.agent), session.info.cwd);
-    const after = stillAt(session, id, call);
+    const last = await session.agent.conversations.runs.readLastCall(before.run, before.agent, session.info.cwd);
+    const after = agentInCall(session, id, call);
     const agents = last && after ? agentChanges(after.run.agents, [{ index: call.index, ...last }]) : [];
-    if (agents.length > 0) return void session.record({ type: 'run-changed', id, change: { kind: 'updated', agents } });
-  }
+    if (agents.length === 0) throw new Error('Its conversation has no new call.');
+    session.record({ type: 'run-changed', id, change: { kind: 'updated', agents } });
+  }, READ_RETRY);
 }
 
-/** Nothing, once the agent has made another call or has ended. */
-function stillAt({ state }: HostedSession, id: string, call: Call): { run: Run; agent: WorkflowAgent } | undefined {
+/** The agent and its run. Nothing once it has made another call or has ended. */
+function agentInCall({ state }: HostedSession, id: string, call: Call): { run: Run; agent: WorkflowAgent } | undefined {
   const run = findTool(state.items, id)?.run;
   const agent = run && agentAt(run.agents, call.index);
   return run && agent?.state === 'running' && agent.toolCalls === call.toolCalls ? { run, agent } : undefined;

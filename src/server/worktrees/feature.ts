@@ -23,7 +23,7 @@ export function worktreeFeature(sessions: Sessions): Feature {
     await updateLocation(session);
     const env = environmentOf(session);
     // A repository's own config can make the measuring run commands.
-    if (showsBranch(session.info) && (await isTrusted(sessions.store, folderToTrust(session.info), env)))
+    if (showsBranch(session.info) && (await isTrusted(sessions, folderToTrust(session.info), env)))
       await measureChange(session, await checkoutOf(session.info, env));
   });
 

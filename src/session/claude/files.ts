@@ -1,7 +1,8 @@
+// Where the files of a Claude Code profile are, and how its JSON files are read and changed.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { writeFileSync } from 'atomically';
+import pRetry from 'p-retry';
 import * as z from 'zod';
 import { configFolder, type Environment, homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
@@ -15,6 +16,12 @@ export function conversationFile(env: Environment, conversation: string): string
     .map((project) => join(projects, project, `${conversation}.jsonl`))
     .find(existsSync);
 }
+
+/** The id of the conversation that a file holds. */
+export const conversationIn = (path: string): string => basename(path, '.jsonl');
+
+/** The folders of a profile that have a conversation's file checkpoints and its checklist, under its id. */
+export const CONVERSATION_FOLDERS = ['file-history', 'tasks'];
 
 /** Where Claude Code keeps the account, and the answers that its own UI was given. */
 export const globalConfigFile = (env: Environment): string =>
@@ -36,21 +43,15 @@ export function updateJsonFile<Value>(path: string, schema: z.ZodType<Value>, ch
   writeFileSync(path, `${JSON.stringify(change(data), null, 2)}\n`, existsSync(path) ? {} : { mode: 0o600 });
 }
 
-const LOCK_TRIES = 40;
-const LOCK_PAUSE_MS = 50;
+const LOCK_RETRY = { retries: 39, minTimeout: 50, factor: 1 };
 
-/** Every running Claude Code rewrites its global config, and holds a folder beside it as the lock. */
+/** Runs `action` under the lock that each Claude Code takes to rewrite its global config: a folder beside the file. */
 export async function withFileLock(path: string, action: () => void): Promise<void> {
   const lock = `${path}.lock`;
-  for (let tries = 1; ; tries++) {
-    try {
-      mkdirSync(lock);
-      break;
-    } catch (error) {
-      if (tries === LOCK_TRIES || (error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
-      await sleep(LOCK_PAUSE_MS);
-    }
-  }
+  await pRetry(() => mkdirSync(lock), {
+    ...LOCK_RETRY,
+    shouldRetry: ({ error }) => (error as NodeJS.ErrnoException).code === 'EEXIST',
+  });
   try {
     action();
   } finally {
@@ -66,12 +67,9 @@ const trustRecord = z.object({
 });
 
 /** The folders that the user has trusted in Claude Code's own UI. */
-export function foldersTrustedByClaude(env: Environment): string[] {
+export function trustedFolders(env: Environment): string[] {
   const record = trustRecord.safeParse(readJsonFile(globalConfigFile(env))).data;
   return Object.entries(record?.projects ?? {}).flatMap(([folder, project]) =>
     project.hasTrustDialogAccepted ? [folder] : [],
   );
 }
-
-/** The id of the conversation that a file holds. */
-export const conversationIn = (path: string): string => basename(path, '.jsonl');

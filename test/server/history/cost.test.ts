@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { countUnreportedCost } from '../../../src/server/history/import.ts';
+import { conversations } from '../../../src/session/claude/conversations/index.ts';
 import { turns, writeConversation } from '../../support/conversation.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { foldEvents, stateAfter } from '../../support/session.ts';
@@ -12,6 +13,7 @@ function sessionWith(entries) {
   const HOME = scratchFolder();
   const { id, path } = writeConversation(HOME, '/shop', entries);
   const session = {
+    agent: { conversations },
     state: stateAfter([{ type: 'metered', patch: { cost: 5, reportedCost: 5 } }], { conversation: id }),
     get info() {
       return this.state.info;

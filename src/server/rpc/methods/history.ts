@@ -1,20 +1,21 @@
 import * as z from 'zod';
-import { resumeCommand } from '../../../session/claude/conversations/own-ui.ts';
 import { typedText } from '../../../session/message.ts';
 import { HANDOFF_TARGETS } from '../../../session/slash-commands.ts';
+import { logFailure } from '../../../system/log.ts';
 import { Refusal } from '../../../system/refusal.ts';
-import { lastRemarksInFile, lastRemarksInJournal, sentMessages } from '../../history/excerpts.ts';
 import { exportMarkdown } from '../../history/export.ts';
-import { fileOf } from '../../history/file.ts';
-import { forkSession, messageAt } from '../../history/fork.ts';
+import { conversationOf } from '../../history/file.ts';
+import { forkSession, messageAt, sentMessages } from '../../history/fork.ts';
 import { awaitHandoff, beginHandoff } from '../../history/handoff.ts';
 import { findConversation, reopenSession } from '../../history/resume.ts';
 import { previewFiles, rewindConversation, rewindFiles } from '../../history/rewind.ts';
-import { searchHistory } from '../../history/search.ts';
-import { remarkWith } from '../../history/word-index.ts';
+import { previewRow, searchHistory } from '../../history/search.ts';
 import { method, sessionMethod } from './define.ts';
 
 const before = z.object({ id: z.string(), page: z.int().nonnegative() });
+
+/** The transcript already says why. */
+const logWakeFailure = logFailure('debug', 'A session did not wake');
 
 export const historyMethods = {
   /** `near` is the folder whose conversations come first. */
@@ -27,22 +28,19 @@ export const historyMethods = {
   lastRemarks: method(
     'read',
     z.object({ conversation: z.string().nullable(), closed: z.string().optional() }),
-    async ({ conversation, closed }, { sessions, caller }) =>
-      closed && sessions.store.state.sessions[closed]?.closed
-        ? lastRemarksInJournal(sessions.store, closed)
-        : lastRemarksInFile((await findConversation(sessions, conversation ?? '', caller.env)).path),
+    (row, { sessions, caller }) => previewRow(sessions, row, caller.env),
   ),
 
   remarkWith: method(
     'read',
     z.object({ conversation: z.string(), word: z.string() }),
     async ({ conversation, word }, { sessions, caller }) =>
-      remarkWith(await findConversation(sessions, conversation, caller.env), word),
+      (await findConversation(sessions, conversation, caller.env)).excerptWith(word),
   ),
 
   reopen: method('write', z.object({ id: z.string() }), async ({ id }, { sessions, caller }) => {
     const session = await reopenSession(sessions, id, caller.env);
-    session.wake(caller.env).catch(() => {});
+    session.wake(caller.env).catch(logWakeFailure);
     return session.summary;
   }),
 
@@ -54,7 +52,7 @@ export const historyMethods = {
   fork: sessionMethod('write', { before: before.optional() }, async (session, params, { sessions, caller }) => {
     const text = params.before && typedText(messageAt(session, params.before).message);
     const fork = await forkSession(sessions, session, params.before);
-    fork.wake(caller.env).catch(() => {});
+    fork.wake(caller.env).catch(logWakeFailure);
     return { summary: fork.summary, text };
   }),
 
@@ -73,7 +71,7 @@ export const historyMethods = {
       } finally {
         if (restored) session.record({ type: 'noticed', tone: 'info', text: restored });
       }
-      session.wake(caller.env).catch(() => {});
+      session.wake(caller.env).catch(logWakeFailure);
       return { text };
     },
   ),
@@ -82,11 +80,12 @@ export const historyMethods = {
 
   resumeCommand: sessionMethod('read', {}, (session, _, { caller }) => {
     const { info } = session;
-    if (!info.conversation || !fileOf(session)) throw new Refusal('Claude Code has no conversation for this session.');
-    return resumeCommand(info.conversation, info.cwd, caller.env, info);
+    if (!info.conversation || !conversationOf(session))
+      throw new Refusal('Claude Code has no conversation for this session.');
+    return session.agent.conversations.resumeCommand(info.conversation, info.cwd, caller.env, info);
   }),
 
-  /** Comes before a hand-over, which would hide the question that this may ask. */
+  /** Comes before a handoff, which would hide the question that this may ask. */
   confirmEnvironment: sessionMethod('write', {}, async (session, _, { caller }) => {
     await session.confirmEnvironment(caller.env);
   }),

@@ -19,7 +19,6 @@ export const changeMethods = {
 /** A repository's own config can make git run commands. */
 async function trustedCheckout(session: HostedSession, { sessions, caller }: Call): Promise<Checkout> {
   const env = session.environment(caller.env);
-  if (!(await isTrusted(sessions.store, folderToTrust(session.info), env)))
-    throw new Refusal('Trust this folder first.');
+  if (!(await isTrusted(sessions, folderToTrust(session.info), env))) throw new Refusal('Trust this folder first.');
   return checkoutOf(session.info, env);
 }

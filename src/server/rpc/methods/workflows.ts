@@ -1,12 +1,9 @@
 import * as z from 'zod';
-import { agentFile, readConversation, subagentFile } from '../../../session/claude/tasks/conversation.ts';
-import { readAgentResult, readOutput } from '../../../session/claude/tasks/results.ts';
 import { Refusal } from '../../../system/refusal.ts';
 import { hasEnded } from '../../../workflow/fold.ts';
 import type { RunListing } from '../../../workflow/types.ts';
-import { moveToBackground, resumeRun } from '../../workflows/control.ts';
-import { agentOf, runAt, runsOf, taskAt, toolAt } from '../../workflows/launches.ts';
 import { reportOf } from '../../workflows/reports.ts';
+import { agentOf, moveToBackground, resumeRun, runAt, runsOf, taskAt, toolAt } from '../../workflows/runs.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 const MOST_OUTPUT_BYTES = 1024 * 1024;
@@ -53,26 +50,28 @@ export const runMethods = {
 
   runReport: sessionMethod('read', address, (session, params) => reportOf(session, runAt(session, params))),
 
-  /** That of a run's agent, or without an index that of a subagent. */
+  /** The conversation of a run's agent, or without an index that of a subagent. */
   agentConversation: sessionMethod(
     'read',
     { ...address, index: z.number().optional(), from: natural },
     (session, { index, from, ...at }, { caller }) => {
+      const { conversations } = session.agent;
       if (index === undefined) {
-        const env = session.environment(caller.env);
-        return readConversation(subagentFile(taskAt(session, at), env, session.info.conversation), from);
+        const id = session.info.conversation;
+        const parent = id ? conversations.find(session.environment(caller.env), id) : undefined;
+        return conversations.tasks.readConversation(taskAt(session, at), parent, from);
       }
       const run = runAt(session, at);
-      return readConversation(agentFile(run, agentOf(run, index)), from);
+      return conversations.runs.readConversation(run, agentOf(run, index), from);
     },
   ),
 
   agentResult: sessionMethod('read', { ...address, index: z.number() }, (session, params) => {
     const run = runAt(session, params);
-    return readAgentResult(run, agentOf(run, params.index));
+    return session.agent.conversations.runs.readResult(run, agentOf(run, params.index));
   }),
 
   taskOutput: sessionMethod('read', { ...address, bytes: natural.max(MOST_OUTPUT_BYTES) }, (session, params) =>
-    readOutput(taskAt(session, params), params.bytes),
+    session.agent.conversations.tasks.readOutput(taskAt(session, params), params.bytes),
   ),
 };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { log } from '../../../system/log.ts';
 import type { SessionInfo } from '../../state.ts';
-import { conversationFile } from '../files.ts';
+import { CONVERSATION_FOLDERS, conversationFile } from '../files.ts';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 const DEFAULT_RETENTION_DAYS = 30;
@@ -18,7 +18,7 @@ export function renew({ claudeFolder, conversation, retentionDays }: SessionInfo
   if (!claudeFolder || !conversation) return;
   const now = new Date();
   const oldest = now.getTime() - (retentionDays ?? DEFAULT_RETENTION_DAYS) * DAY_MS * RENEW_AFTER;
-  const folders = ['file-history', 'tasks'].map((name) => join(claudeFolder, name, conversation));
+  const folders = CONVERSATION_FOLDERS.map((name) => join(claudeFolder, name, conversation));
   try {
     for (const path of [conversationFile({ CLAUDE_CONFIG_DIR: claudeFolder }, conversation), ...folders])
       if (path && (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? oldest) < oldest) utimesSync(path, now, now);

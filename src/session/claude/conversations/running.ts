@@ -1,25 +1,23 @@
+// Claude Code's registry of its running processes: a file for each, which names the conversation that it has open.
 import { watch } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { log, logFailure } from '../../../system/log.ts';
 import type { Environment } from '../../../system/paths.ts';
 import { configFolder } from '../../../system/paths.ts';
 import { type ProcessInfo, processTable } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';
+import type { OpenConversation } from '../../conversations.ts';
 import { maybe } from '../stream/messages.ts';
 import { pathsIn } from './list.ts';
-
-export interface RunningClaude {
-  readonly pid: number;
-  readonly conversation: string;
-}
 
 const registration = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: maybe(z.string()) });
 
 const registry = (env: Environment): string => join(configFolder(env), 'sessions');
 
-/** Each Claude Code on this machine says which conversation it has open, in a file that a killed one leaves behind. */
-export async function runningClaudes(env: Environment): Promise<RunningClaude[]> {
+/** The registered processes that still live. One that is killed leaves its file behind. */
+export async function listOpen(env: Environment): Promise<OpenConversation[]> {
   const paths = (await pathsIn(registry(env))).filter((path) => path.endsWith('.json'));
   const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
   const registered = files.flatMap((json) => registration.safeParse(parseJson(json)).data ?? []);
@@ -31,11 +29,15 @@ export async function runningClaudes(env: Environment): Promise<RunningClaude[]>
 }
 
 /** Calls back when one starts, changes or exits. Returns false if it can't yet, as before Claude Code's first run. */
-export function watchClaudes(env: Environment, onChange: () => void): boolean {
+export function watchOpen(env: Environment, onChange: () => void): boolean {
   try {
-    watch(registry(env), { persistent: false }, onChange).on('error', console.error);
+    watch(registry(env), { persistent: false }, onChange).on(
+      'error',
+      logFailure('warn', "Can't watch for other Claude Codes"),
+    );
     return true;
-  } catch {
+  } catch (error) {
+    log.debug("Can't watch for other Claude Codes yet", error);
     return false;
   }
 }

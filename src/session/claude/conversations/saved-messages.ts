@@ -1,23 +1,14 @@
+// What Claude Code had saved when its process ended.
 import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import * as z from 'zod';
-import type { Environment } from '../../../system/paths.ts';
+import { join } from 'node:path';
+import { log } from '../../../system/log.ts';
 import { configFolder } from '../../../system/paths.ts';
-import { parseJson } from '../../../text/json.ts';
 import type { Message } from '../../message.ts';
 import type { SessionInfo } from '../../state.ts';
-import { conversationFile } from '../files.ts';
-import { readLines } from './lines.ts';
+import { conversationFile, conversationIn } from '../files.ts';
+import { parseRawEntry, readLines } from './parser.ts';
 
-/** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
-const messageEntry = z.union([
-  z.object({ type: z.literal('user'), uuid: z.string() }).transform(({ uuid }) => uuid),
-  z.object({ attachment: z.object({ source_uuid: z.string() }) }).transform(({ attachment }) => attachment.source_uuid),
-]);
-
-const turnEntry = z.object({ type: z.enum(['user', 'assistant']) });
-
-/** Those of the messages that Claude will find in its conversation when that is resumed. Nothing if there's no telling. */
+/** Those of the messages that Claude will find in its conversation when that is resumed. Nothing if it can't be read. */
 export function savedMessages(info: SessionInfo, messages: readonly Message[]): Message[] | undefined {
   const file = readConversation(info);
   if (!file) return undefined;
@@ -28,32 +19,32 @@ export function savedMessages(info: SessionInfo, messages: readonly Message[]): 
   return messages.filter((message) => entries.some((line) => line.includes(message.id) || isMerged(line, message)));
 }
 
-/** Killed early, Claude Code leaves a file with only its own bookkeeping, and then refuses to resume it. */
-export async function canResume(env: Environment, conversation: string): Promise<boolean> {
-  const path = conversationFile(env, conversation);
-  if (!path) return false;
-  for await (const lines of readLines(path))
-    if (lines.some((line) => turnEntry.safeParse(parseJson(line)).success)) return true;
+/** Whether a file has a turn. Killed early, Claude Code leaves one with only its bookkeeping, and won't resume that. */
+export async function canResume(path: string): Promise<boolean> {
+  const isTurn = (line: string): boolean => ['user', 'assistant'].includes(parseRawEntry(line)?.type ?? '');
+  for await (const lines of readLines(path)) if (lines.some(isTurn)) return true;
   return false;
 }
 
 /** The conversation, written to since that time, that holds one of the messages. */
-export function conversationWith(info: SessionInfo, messages: readonly Message[], since: number): string | undefined {
+export function findByMessages(info: SessionInfo, messages: readonly Message[], since: number): string | undefined {
   const projects = join(configFolder({ CLAUDE_CONFIG_DIR: info.claudeFolder }), 'projects');
-  const holdsOne = (path: string): boolean => {
+  const hasOne = (path: string): boolean => {
     try {
       return statSync(path).mtimeMs >= since && entriesOf(readFileSync(path), messages).length > 0;
-    } catch {
+    } catch (error) {
+      log.warn(`Can't read ${path}`, error);
       return false;
     }
   };
-  const found = pathsIn(projects)
-    .flatMap(pathsIn)
-    .find((path) => path.endsWith('.jsonl') && holdsOne(path));
-  return found && basename(found, '.jsonl');
+  const found = pathsInSync(projects)
+    .flatMap(pathsInSync)
+    .find((path) => path.endsWith('.jsonl') && hasOne(path));
+  return found && conversationIn(found);
 }
 
-function pathsIn(folder: string): string[] {
+/** Empty for what is no folder. */
+function pathsInSync(folder: string): string[] {
   try {
     return readdirSync(folder).map((name) => join(folder, name));
   } catch {
@@ -62,15 +53,20 @@ function pathsIn(folder: string): string[] {
 }
 
 const entriesOf = (file: Buffer, messages: readonly Message[]): string[] =>
-  messages.flatMap(({ id }) =>
-    linesWith(file, id).filter((line) => messageEntry.safeParse(parseJson(line)).data === id),
-  );
+  messages.flatMap(({ id }) => linesWith(file, id).filter((line) => isEntryOf(id, line)));
+
+/** A message is an entry of its own, or an attachment if it joined a turn. Other lines mention its id too. */
+function isEntryOf(messageId: string, line: string): boolean {
+  const entry = parseRawEntry(line);
+  return (entry?.type === 'user' ? entry.uuid : entry?.attachment?.source_uuid) === messageId;
+}
 
 function readConversation({ claudeFolder, conversation }: SessionInfo): Buffer | undefined {
   try {
     const path = conversation && conversationFile({ CLAUDE_CONFIG_DIR: claudeFolder }, conversation);
     return path ? readFileSync(path) : Buffer.alloc(0);
-  } catch {
+  } catch (error) {
+    log.warn(`Can't read the conversation ${conversation}`, error);
     return undefined;
   }
 }

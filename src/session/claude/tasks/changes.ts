@@ -1,3 +1,4 @@
+// Works out how a `task_*` message or a tool's result changes a run or a task.
 import { isDeepStrictEqual } from 'node:util';
 import { agentChanges, mergeAgents } from '../../../workflow/agents.ts';
 import { hasEnded } from '../../../workflow/fold.ts';
@@ -18,7 +19,7 @@ export function runLaunchOf(result: Launch, item: ToolItem): RunChange | undefin
   return taskId === undefined ? undefined : launch(item, taskId, { name, runId, scriptPath, transcriptDir });
 }
 
-/** Both `task_started` and the tool's result announce a run. The first makes it, and the second adds what it knows. */
+/** A run's launch, which both `task_started` and the tool's result announce. The later one only adds what it knows. */
 function launch({ run, call }: ToolItem, taskId: string, reported: Partial<RunFacts>): RunChange | undefined {
   if (run) {
     const facts = changedFields<RunFacts>(run, reported);
@@ -52,7 +53,7 @@ function runProgressOf(message: TaskMessage, run: Run): RunChange | undefined {
 }
 
 const AGENT_TOOLS = ['Agent', 'Task'];
-/** An older Claude Code names a background command's file only in what it tells the model. */
+/** A background command's file, which an older Claude Code names only in what it tells the model. */
 const OUTPUT_PATH = /Output is being written to: (\/.+?\.output)/;
 
 export function taskChangeOf(message: TaskMessage, item: ToolItem): TaskChange | undefined {
@@ -64,9 +65,9 @@ export function taskChangeOf(message: TaskMessage, item: ToolItem): TaskChange |
   return { kind: 'launched', facts: { kind: isAgent ? 'agent' : 'command', taskId: message.task_id, description } };
 }
 
-export function taskLaunchOf(result: Launch, { task, call }: ToolItem, said = ''): TaskChange | undefined {
+export function taskLaunchOf(result: Launch, { task, call }: ToolItem, resultText = ''): TaskChange | undefined {
   const outputFile =
-    result.outputFile ?? result.backgroundOutputPath ?? (result.backgroundTaskId && OUTPUT_PATH.exec(said)?.[1]);
+    result.outputFile ?? result.backgroundOutputPath ?? (result.backgroundTaskId && OUTPUT_PATH.exec(resultText)?.[1]);
   if (task) return outputFile === undefined ? undefined : { kind: 'updated', facts: { outputFile } };
   const taskId = result.backgroundTaskId;
   if (taskId === undefined) return undefined;
@@ -95,7 +96,7 @@ const STATUSES = new Map<string | undefined, RunStatus>([
   ['stopped', 'stopped'],
 ]);
 
-/** A notification ends its task whatever word it uses, unless it is about a pause. */
+/** The status that a message reports. A notification ends its task whatever word it uses, unless it is about a pause. */
 function statusIn({ subtype, status, patch, reason }: TaskMessage): RunStatus | undefined {
   if (subtype !== 'task_notification') return STATUSES.get(patch?.status);
   return reason === 'paused' ? 'paused' : (STATUSES.get(status) ?? 'stopped');
@@ -103,8 +104,8 @@ function statusIn({ subtype, status, patch, reason }: TaskMessage): RunStatus | 
 
 /** The reported facts that differ from the known ones, or nothing when none does. */
 function changedFields<Facts extends object>(known: Facts, reported: Partial<Facts>): Partial<Facts> | undefined {
-  const news = Object.entries(reported).filter(
+  const changed = Object.entries(reported).filter(
     ([field, value]) => value !== undefined && value !== '' && !isDeepStrictEqual(value, known[field as keyof Facts]),
   );
-  return news.length > 0 ? (Object.fromEntries(news) as Partial<Facts>) : undefined;
+  return changed.length > 0 ? (Object.fromEntries(changed) as Partial<Facts>) : undefined;
 }

@@ -1,3 +1,4 @@
+// The schemas of what Claude Code's stream says about runs and tasks.
 import * as z from 'zod';
 import { maybe } from '../stream/messages.ts';
 

@@ -26,23 +26,23 @@ function fromTaskMessage(raw: unknown, state: SessionState): SessionEvent[] {
   const message = taskMessage.safeParse(raw).data;
   if (!message) return [];
   const item =
-    toolThat(state, ({ id }) => id === message.tool_use_id) ??
-    toolThat(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
+    findLastTool(state, ({ id }) => id === message.tool_use_id) ??
+    findLastTool(state, ({ run, task }) => (run ?? task)?.taskId === message.task_id);
   if (!item) return [];
   return isWorkflow(item) || message.task_type === 'local_workflow'
     ? runEvents(item, runChangeOf(message, item))
     : taskEvents(item, taskChangeOf(message, item));
 }
 
-/** A paused run that is launched again will never go on itself. */
+/** Stops a paused run that has been launched again, since it will never go on itself. */
 function supersede({ runId }: Launch, state: SessionState): SessionEvent[] {
-  const paused = runId && toolThat(state, ({ run }) => run?.status === 'paused' && run.runId === runId);
+  const paused = runId && findLastTool(state, ({ run }) => run?.status === 'paused' && run.runId === runId);
   return paused ? runEvents(paused, { kind: 'updated', status: 'stopped' }) : [];
 }
 
 function fromToolResult(raw: unknown, state: SessionState): SessionEvent[] {
   const parsed = launchResult.safeParse(raw).data;
-  const item = parsed && toolThat(state, ({ id }) => id === parsed.message.content[0].tool_use_id);
+  const item = parsed && findLastTool(state, ({ id }) => id === parsed.message.content[0].tool_use_id);
   if (!item) return [];
   return isWorkflow(item)
     ? [...supersede(parsed.tool_use_result, state), ...runEvents(item, runLaunchOf(parsed.tool_use_result, item))]
@@ -54,7 +54,7 @@ function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
   if (!parsed) return [];
   // A subagent that is resumed has a new card, and still names the call that first launched it.
   const { parent_tool_use_id: callId, agent_id: agentId } = parsed;
-  const item = toolThat(state, ({ id, task }) => id === callId || (task !== undefined && task.taskId === agentId));
+  const item = findLastTool(state, ({ id, task }) => id === callId || (task !== undefined && task.taskId === agentId));
   if (!item?.task) return [];
   return parseEach(contentBlock, parsed.message.content).flatMap((block) => {
     if (block.type !== 'tool_use') return [];
@@ -65,7 +65,7 @@ function fromSubagent(raw: unknown, state: SessionState): SessionEvent[] {
 
 const isWorkflow = ({ run, call }: ToolItem): boolean => run !== undefined || call.name === 'Workflow';
 
-const toolThat = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
+const findLastTool = ({ items }: SessionState, matches: (item: ToolItem) => boolean): ToolItem | undefined =>
   items.findLast((item): item is ToolItem => item.kind === 'tool' && matches(item));
 
 const runEvents = ({ id }: ToolItem, change: RunChange | undefined): SessionEvent[] =>

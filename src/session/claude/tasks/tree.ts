@@ -1,3 +1,4 @@
+// Reads a run's tree, which is the phases and agents in a message's `workflow_progress`.
 import * as z from 'zod';
 import { agentAt, isUnfinished } from '../../../workflow/agents.ts';
 import type { AgentChange, AgentState, Run, RunPhase, WorkflowAgent } from '../../../workflow/types.ts';
@@ -54,17 +55,17 @@ export function readTree(message: TaskMessage, run: Run): Tree {
     message.workflow_progress?.filter((row) => (row as { type?: unknown } | null)?.type === 'workflow_phase'),
   );
   const phases = mergePhases([...rows.flatMap(namedPhase), ...run.phases, ...declared]);
-  const ticks = ticksOf(message, run);
-  return { phases, agents: [...ticks, ...rows.map((row) => changeOf(row, agentAt(run.agents, row.index), phases))] };
+  const counts = toolCallCounts(message, run);
+  return { phases, agents: [...counts, ...rows.map((row) => changeOf(row, agentAt(run.agents, row.index), phases))] };
 }
 
 /** The tool calls counted between trees. An older Claude Code gives only the run's total, and the caller's label. */
-function ticksOf(message: TaskMessage, { agents }: Run): readonly AgentChange[] {
+function toolCallCounts(message: TaskMessage, { agents }: Run): readonly AgentChange[] {
   const { workflow_agent_tool_calls: counted, workflow_progress: tree, last_tool_name: label, usage } = message;
   if (counted || tree) return parseEach(toolCallsRow, counted).filter(({ index }) => agentAt(agents, index));
   const added = (usage?.tool_uses ?? 0) - agents.reduce((sum, { toolCalls = 0 }) => sum + toolCalls, 0);
-  const [caller, namesake] = agents.filter((agent) => agent.state === 'running' && agent.label === label);
-  return caller && !namesake && added > 0 ? [{ index: caller.index, toolCalls: (caller.toolCalls ?? 0) + added }] : [];
+  const [caller, duplicate] = agents.filter((agent) => agent.state === 'running' && agent.label === label);
+  return caller && !duplicate && added > 0 ? [{ index: caller.index, toolCalls: (caller.toolCalls ?? 0) + added }] : [];
 }
 
 const namedPhase = ({ phaseIndex, phaseTitle }: AgentRow): RunPhase[] =>
@@ -78,7 +79,7 @@ function mergePhases(phases: readonly RunPhase[]): RunPhase[] {
 function changeOf(row: AgentRow, known: WorkflowAgent | undefined, phases: readonly RunPhase[]): AgentChange {
   const state = stateOf(row, known);
   // An agent that is tried again sheds the end of its last attempt.
-  const isUnderWay = state !== undefined && isUnfinished({ state });
+  const isActive = state !== undefined && isUnfinished({ state });
   return {
     index: row.index,
     label: row.label || undefined,
@@ -94,14 +95,14 @@ function changeOf(row: AgentRow, known: WorkflowAgent | undefined, phases: reado
     queuedAt: row.queuedAt,
     // The first start is kept, so that a retry doesn't set the clock back.
     startedAt: known?.startedAt ?? row.startedAt,
-    durationMs: isUnderWay ? null : row.durationMs,
+    durationMs: isActive ? null : row.durationMs,
     tokens: row.tokens,
     toolCalls: row.toolCalls,
     lastTool: row.lastToolName,
     lastToolSummary: row.lastToolSummary,
     promptPreview: row.promptPreview,
     resultPreview: row.resultPreview,
-    error: isUnderWay ? null : row.error,
+    error: isActive ? null : row.error,
   };
 }
 

@@ -1,12 +1,14 @@
 import { mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { readEntries, readTail } from '../../../../src/session/claude/conversations/entries.ts';
-import { describeConversation, listConversations } from '../../../../src/session/claude/conversations/list.ts';
-import { runningClaudes } from '../../../../src/session/claude/conversations/running.ts';
+import { parseEntry } from '../../../../src/session/claude/conversations/entries.ts';
+import { conversations } from '../../../../src/session/claude/conversations/index.ts';
+import { readHeader } from '../../../../src/session/claude/conversations/list.ts';
+import { readFrom, readTail } from '../../../../src/session/claude/conversations/parser.ts';
 import { prompt, reply, turns, writeConversation } from '../../../support/conversation.ts';
 import { scratchFolder } from '../../../support/scratch.ts';
 
+const readEntries = (path) => readFrom(path, parseEntry);
 const write = (entries) => writeConversation(scratchFolder(), '/shop', entries).path;
 
 describe('a file', () => {
@@ -22,13 +24,15 @@ describe('a file', () => {
   });
 
   test('is read from its end only as far as needed, even behind one huge entry', async () => {
-    const hasOne = ({ length }) => length > 0;
-    const long = await readTail(write(turns(1000)), hasOne);
+    const long = await readTail(write(turns(1000)), parseEntry);
     expect(long.isWhole).toBe(false);
-    expect(long.entries.length).toBeLessThan(200);
-    const huge = await readTail(write([...turns(2000), prompt('x'.repeat(300_000))]), hasOne);
-    expect(huge.entries.at(-1).body.text).toHaveLength(300_000);
-    expect(await readTail(write(turns(1)), () => false)).toMatchObject({ isWhole: true, entries: { length: 2 } });
+    expect(long.lines.length).toBeLessThan(200);
+    const huge = await readTail(write([...turns(2000), prompt('x'.repeat(300_000))]), parseEntry);
+    expect(huge.lines.at(-1).body.text).toHaveLength(300_000);
+    expect(await readTail(write(turns(1)), parseEntry, () => false)).toMatchObject({
+      isWhole: true,
+      lines: { length: 2 },
+    });
   });
 });
 
@@ -44,7 +48,7 @@ describe('the list', () => {
     ['the user’s name before Claude’s', [prompt('Hi'), named, guessed], 'Mine'],
     ['nothing, where nothing was said', [named, reply('Hello')], undefined],
   ])('takes as a title %s', async (_, entries, title) => {
-    expect((await describeConversation(write(entries)))?.title).toBe(title);
+    expect((await readHeader(write(entries)))?.title).toBe(title);
   });
 
   test('has the folder’s own first, then the newest, and nothing that is not a conversation', async () => {
@@ -56,7 +60,7 @@ describe('the list', () => {
       mkdirSync(join(dirname(path), `${crypto.randomUUID()}.jsonl`));
     }
     const titles = [];
-    for await (const { title } of listConversations({ HOME }, '/my shop')) titles.push(title);
+    for await (const { title } of conversations.list({ HOME }, '/my shop')) titles.push(title);
     expect(titles).toEqual(['/my shop 1', '/my shop 0', '/other 3', '/other 2']);
   });
 });
@@ -68,5 +72,5 @@ test('a registration counts only while its own process lives', async () => {
     '.claude/sessions/3.json': JSON.stringify({ pid: 2 ** 30, sessionId: 'dead' }),
     '.claude/sessions/4.json': '{"pid":',
   });
-  expect(await runningClaudes({ HOME })).toEqual([{ pid: process.pid, conversation: 'live' }]);
+  expect(await conversations.listOpen({ HOME })).toEqual([{ pid: process.pid, conversation: 'live' }]);
 });

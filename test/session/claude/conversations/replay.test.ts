@@ -1,13 +1,13 @@
 import { describe, expect, test } from 'vitest';
-import { branchOf, entriesSince } from '../../../../src/session/claude/conversations/branch.ts';
-import { cutBefore } from '../../../../src/session/claude/conversations/cut.ts';
+import { branchOf, cutBefore, entriesSince } from '../../../../src/session/claude/conversations/branch.ts';
 import { parseEntry } from '../../../../src/session/claude/conversations/entries.ts';
+import { parseLines } from '../../../../src/session/claude/conversations/parser.ts';
 import { replay } from '../../../../src/session/claude/conversations/replay.ts';
 import { delegation, report } from '../../../../src/thread/relay.ts';
 import { call, linesOf, prompt, reply, result } from '../../../support/conversation.ts';
 import { foldEvents, stateAfter } from '../../../support/session.ts';
 
-const parsed = (entries) => linesOf(entries).flatMap(parseEntry);
+const parsed = (entries) => parseLines(linesOf(entries), parseEntry);
 const asks = (uuid, rest) => prompt(uuid, { uuid, ...rest });
 const says = (uuid, rest) => reply(uuid, { uuid, ...rest });
 const command = (name, rest) => prompt(`<command-name>${name}</command-name><command-args></command-args>`, rest);

@@ -3,13 +3,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { writeFiles } from '../../../../src/demo/sandbox.ts';
-import { agentFile, readConversation, readLastCall } from '../../../../src/session/claude/tasks/conversation.ts';
-import { readAgentResult, readOutput, readReport } from '../../../../src/session/claude/tasks/results.ts';
+import { runFiles, taskFiles } from '../../../../src/session/claude/tasks/files.ts';
 
+const { readConversation, readLastCall, readReport, readResult } = runFiles;
 const FOLDER = 'subagents/workflows/wf_1';
 const agent = { agentId: 'a1' };
 const jsonl = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
-const says = (type, content) => ({ type, message: { content } });
+const says = (type, content) => ({ parentUuid: null, uuid: 'any', type, message: { content } });
 
 function runWithFiles(files) {
   const root = mkdtempSync(join(tmpdir(), 'mullion-'));
@@ -24,28 +24,27 @@ test('a conversation is read on from where it was left, and never in the middle 
   const reply = jsonl(says('assistant', [{ type: 'text', text: 'Fine ✓' }]));
   const request = says('user', '[Workflow harness — user request] The user said:\n  Review it');
   const start = jsonl(request, prompt, { type: 'attachment' }, call) + reply.slice(0, 20);
-  const path = agentFile(runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: start }), agent);
+  const run = runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: start });
 
-  const { value } = await readConversation(path, 0);
+  const { value } = await readConversation(run, agent, 0);
   expect(value.entries).toEqual([
     { kind: 'prompt', text: 'Check it\n  twice' },
     { kind: 'call', name: 'Bash', text: 'ls' },
   ]);
-  appendFileSync(path, reply.slice(20));
-  expect((await readConversation(path, value.next)).value.entries).toEqual([{ kind: 'text', text: 'Fine ✓' }]);
+  appendFileSync(join(run.transcriptDir, 'agent-a1.jsonl'), reply.slice(20));
+  expect((await readConversation(run, agent, value.next)).value.entries).toEqual([{ kind: 'text', text: 'Fine ✓' }]);
 });
 
 test("an agent's last call is read from the end of its conversation, however long that is", async () => {
   const call = (name, input) => says('assistant', [{ type: 'tool_use', id: 't', name, input }]);
   const records = [call('Bash', { command: 'ls' }), says('user', 'é'.repeat(1e6)), call('Read', { file_path: '/p/a' })];
-  const path = agentFile(runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: jsonl(...records) }), agent);
-  expect(await readLastCall(path, '/p')).toEqual({ lastTool: 'Read', lastToolSummary: 'a' });
-  expect(await readLastCall(`${path}.gone`, '/p')).toBeUndefined();
+  const run = runWithFiles({ [`${FOLDER}/agent-a1.jsonl`]: jsonl(...records) });
+  expect(await readLastCall(run, agent, '/p')).toEqual({ lastTool: 'Read', lastToolSummary: 'a' });
+  expect(await readLastCall(run, { agentId: 'gone' }, '/p')).toBeUndefined();
 });
 
 test('files that are gone, or have changed shape, say so', async () => {
-  const readAll = (run) =>
-    Promise.all([readConversation(agentFile(run, agent), 0), readAgentResult(run, agent), readReport(run)]);
+  const readAll = (run) => Promise.all([readConversation(run, agent, 0), readResult(run, agent), readReport(run)]);
   const reshaped = runWithFiles({
     [`${FOLDER}/agent-a1.jsonl`]: jsonl({ role: 'user' }),
     [`${FOLDER}/journal.jsonl`]: 'not JSON\n',
@@ -69,9 +68,9 @@ test('a run never shows the report of the launch that resumed it', async () => {
 test("an agent's whole result comes from the run's journal", async () => {
   const results = ['a1', 'a2'].map((agentId) => ({ type: 'result', agentId, result: `from ${agentId}` }));
   const run = runWithFiles({ [`${FOLDER}/journal.jsonl`]: jsonl(...results) });
-  expect(await readAgentResult(run, agent)).toEqual({ value: 'from a1' });
+  expect(await readResult(run, agent)).toEqual({ value: 'from a1' });
 });
 
 test("a command's output is read from its end", async () => {
-  expect(await readOutput(runWithFiles({ 'w1.output': 'first\nlast\n' }), 5)).toEqual({ value: '…last\n' });
+  expect(await taskFiles.readOutput(runWithFiles({ 'w1.output': 'first\nlast\n' }), 5)).toEqual({ value: '…last\n' });
 });

@@ -2,10 +2,11 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { writeFiles } from '../../../src/demo/sandbox.ts';
-import { readConversationEnd } from '../../../src/session/claude/conversations/conversation-end.ts';
+import { writeFiles } from '../../../../src/demo/sandbox.ts';
+import { conversations } from '../../../../src/session/claude/conversations/index.ts';
 
-const entry = (type, content, more = {}) => JSON.stringify({ type, message: { content }, ...more });
+const entry = (type, content, more = {}) =>
+  JSON.stringify({ parentUuid: null, uuid: 'any', type, message: { content }, ...more });
 const CALL = entry('assistant', [{ type: 'tool_use', id: 't1', name: 'Bash', input: {} }]);
 const REPLY = entry('assistant', [{ type: 'text', text: 'Your call.' }], { uuid: 'reply', isSidechain: false });
 const STAMP = '["assistant","Your call.",[],"t1"]';
@@ -14,7 +15,7 @@ function endOf(lines, conversation = 'one') {
   const HOME = mkdtempSync(join(tmpdir(), 'mullion-'));
   onTestFinished(() => rmSync(HOME, { recursive: true }));
   writeFiles(HOME, { '.claude/projects/shop/one.jsonl': lines.join('\n') });
-  return readConversationEnd({ HOME }, conversation);
+  return conversations.find({ HOME }, conversation)?.readEnd();
 }
 
 test('only what the main conversation said counts', () => {

@@ -1,7 +1,7 @@
-import { appendFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
+import { appendFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { searchHistory } from '../../../src/server/history/search.ts';
-import { remarkWith } from '../../../src/server/history/word-index.ts';
+import { conversations } from '../../../src/session/claude/conversations/index.ts';
 import { call, linesOf, prompt, reply, result, turns, writeConversation } from '../../support/conversation.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { sessionInfo } from '../../support/session.ts';
@@ -9,14 +9,14 @@ import { sessionInfo } from '../../support/session.ts';
 function history() {
   const HOME = scratchFolder();
   const known = {};
-  const sessions = { store: { state: { sessions: known } }, list: () => [] };
+  const sessions = { agent: { conversations }, store: { state: { sessions: known } }, list: () => [] };
   let time = 0;
   /** Each is newer than the last. With a name, it belongs to a closed session. */
   const add = (entries, name) => {
     const { id, path } = writeConversation(HOME, '/shop', entries);
     utimesSync(path, ++time, time);
     if (name) known[id] = sessionInfo({ id, name, conversation: id, closed: true });
-    return { id, path };
+    return { id, path, describe: () => conversations.find({ HOME }, id).describe() };
   };
   const search = (query) => searchHistory(sessions, query, '/shop', { HOME });
   return { add, search, titles: async (query) => (await search(query)).rows.map(({ title }) => title) };
@@ -53,11 +53,11 @@ test('a file is followed as it grows, through a line that was half written, and 
 test('a search answers with what it has before a long file is read, and the next goes on from there', async () => {
   const { add, search } = history();
   const bulk = Array.from({ length: 20 }, () => result('one', 'é'.repeat(500_000)));
-  const { path } = add([prompt('Long'), ...bulk, reply(`${'Far in. '.repeat(20)}A zebra at last.`)]);
+  const long = add([prompt('Long'), ...bulk, reply(`${'Far in. '.repeat(20)}A zebra at last.`)]);
   add([prompt('Short'), reply('A zebra.')]);
   expect(await search('zebra')).toMatchObject({ isWhole: false, rows: [{ title: 'Short' }] });
   expect(await search('zebra')).toMatchObject({ isWhole: true, rows: [{}, { title: 'Long', said: 'zebra' }] });
-  const { text } = await remarkWith({ path, size: statSync(path).size }, 'zebra');
+  const { text } = await (await long.describe()).excerptWith('zebra');
   expect(text).toMatch(/^….{30}zebra at last\.$/);
 });
 
