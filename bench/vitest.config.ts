@@ -1,11 +1,11 @@
 import { defineConfig } from 'vitest/config';
-import tests from '../vitest.config.ts';
+import { withBuild } from '../vitest.config.ts';
 
 const AN_HOUR_MS = 3_600_000;
 
 export default defineConfig({
   test: {
-    ...tests.test,
+    ...withBuild,
     include: ['bench/**/*.bench.ts'],
     maxWorkers: 1,
     testTimeout: AN_HOUR_MS,

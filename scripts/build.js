@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
-import { readOnce, requireBuiltins, setApart, standIn } from './bundle/plugins.js';
+import { lazyImports, lazyWidthTables } from './lazy-imports.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 rmSync(`${root}dist`, { recursive: true, force: true });
@@ -25,14 +25,6 @@ const common = {
   logLevel: 'warning',
 };
 
-// A bundle that is one function, which src/launch.ts compiles and calls.
-const asFunction = {
-  ...common,
-  plugins: [readOnce, requireBuiltins, standIn('string-width', 'lazy-width.js')],
-  inject: ['scripts/bundle/lazy-segmenter.js'],
-  define: { ...common.define, 'import.meta': 'bundleMeta' },
-};
-
 await Promise.all([
   build({
     ...common,
@@ -46,7 +38,7 @@ await Promise.all([
   build({
     ...common,
     entryPoints: ['src/launch.ts'],
-    plugins: [requireBuiltins],
+    plugins: [lazyImports()],
     format: 'cjs',
     outExtension: { '.js': '.cjs' },
     define: { 'import.meta.url': 'bundleUrl' },
@@ -55,30 +47,30 @@ await Promise.all([
   buildClient(),
 ]);
 
-/** The command line and the UI, then the libraries that they load only on use. */
+/** The command line and the UI, then the libraries that they load on use. Each is one function, for src/launch.ts. */
 async function buildClient() {
   const libraries = {};
+  const define = { ...common.define, 'import.meta': 'bundleMeta' };
   await build({
-    ...asFunction,
+    ...common,
     entryPoints: { client: 'src/cli/main.ts' },
-    plugins: [
-      ...asFunction.plugins,
-      standIn('marked', 'lazy-marked.js'),
-      standIn('signal-exit', 'no-signal-exit.js'),
-      setApart(/^(execa|marked|yargs|highlight\.js\/.*)$/, libraries),
-    ],
+    plugins: [lazyImports(libraries)],
+    // Ink imports this only under DEV, to reach React's developer tools.
+    external: ['*/devtools.js'],
     // Short names load a twentieth faster. The map leads from a stack trace back to the source.
     minifyIdentifiers: true,
     sourcemap: 'external',
     sourcesContent: false,
     // Given `fetch`, Yoga loads Node's whole HTTP client to read its own data URL. The client fetches nothing.
-    define: { ...asFunction.define, fetch: 'undefined' },
+    define: { ...define, fetch: 'undefined', 'process.env.DEV': 'undefined' },
     banner: { js: "(async (require, bundleMeta) => { 'use strict';" },
     footer: { js: '})' },
   });
   await build({
-    ...asFunction,
+    ...common,
     entryPoints: libraries,
+    plugins: [lazyImports(), lazyWidthTables],
+    define,
     outdir: 'dist/libraries',
     format: 'iife',
     globalName: 'library',

@@ -1,18 +1,86 @@
-// Runs the client, and each library that it asks for, from V8's code cache.
+// Runs the client's bundle, and each library that it asks for, from V8's code cache. Node's own compile cache is saved
+// before a module runs, so it lacks the functions that are compiled on their first call, which are nearly all of them.
+import { accessSync, constants, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Script } from 'node:vm';
+import { crc32 } from 'node:zlib';
 import { CLIENT_BUNDLE, libraryBundle } from './bundles.ts';
-import { runCached } from './system/code-cache.ts';
+import { log } from './system/log.ts';
+import { pathsFor } from './system/paths.ts';
 
-/** What scripts/bundle/plugins.js asks for a library by. */
-const LIBRARY = 'library:';
+/** The prefix by which scripts/lazy-imports.js asks for a library. */
+const LIBRARY_PREFIX = 'library:';
+/** How long a bundle runs before its cache is written. What runs later is left out, since a larger cache loads slower. */
+const WRITE_DELAY_MS = 1000;
 
 const libraries = new Map<string, unknown>();
+const pendingWrites = new Set<() => void>();
 
-function load(name: string): unknown {
-  if (!name.startsWith(LIBRARY)) return require(name);
-  if (!libraries.has(name)) libraries.set(name, runCached(libraryBundle(name.slice(LIBRARY.length)), 'all', load));
-  return libraries.get(name);
+process.once('exit', (code) => {
+  if (code === 0) for (const write of pendingWrites) write();
+});
+
+// The UI has a cache of its own, since it calls many functions that a command does not.
+const opensUi = process.stdout.isTTY && /^(attach|[./~].*|)$/.test(process.argv[2] ?? '');
+runBundle(CLIENT_BUNDLE, opensUi ? 'ui' : 'command');
+
+/** Calls the function that a bundle is, and returns its result. */
+function runBundle(bundle: string, cacheName: string): unknown {
+  const file = join(cacheFolder(bundle), `${basename(bundle)}.${cacheName}-cache`);
+  const { ino, mtimeMs } = statSync(bundle);
+  const buildId = `${bundle} ${ino} ${mtimeMs}`;
+  const cachedData = readCache(file, buildId);
+  const script = new Script(readFileSync(bundle).toString(), { filename: bundle, cachedData });
+  if (!cachedData || script.cachedDataRejected) scheduleWrite(() => writeCache(file, buildId, script));
+  return script.runInThisContext()(requireFromBundle, { url: pathToFileURL(bundle).href });
 }
 
-// A cache holds the functions that its run called, and the UI calls many that a command does not.
-const use = process.stdout.isTTY && /^(attach|[./~].*|)$/.test(process.argv[2] ?? '') ? 'ui' : 'command';
-runCached(CLIENT_BUNDLE, use, load);
+function requireFromBundle(name: string): unknown {
+  if (!name.startsWith(LIBRARY_PREFIX)) return require(name);
+  return libraries.getOrInsertComputed(name, () => runBundle(libraryBundle(name.slice(LIBRARY_PREFIX.length)), 'all'));
+}
+
+/** Beside the bundle, unless it was installed by another user, as with `sudo npm install -g`. */
+function cacheFolder(bundle: string): string {
+  try {
+    accessSync(dirname(bundle), constants.W_OK);
+    return dirname(bundle);
+  } catch {
+    return pathsFor(process.env).cache;
+  }
+}
+
+/** A cache's first line. V8 checks only the length of the source, and crashes on damaged data. */
+function cacheHeader(buildId: string, data: Buffer): string {
+  return `${crc32(data, crc32(buildId))}\n`;
+}
+
+function readCache(file: string, buildId: string): Buffer | undefined {
+  try {
+    const bytes = readFileSync(file);
+    const start = bytes.indexOf('\n') + 1;
+    const data = bytes.subarray(start);
+    return bytes.toString('latin1', 0, start) === cacheHeader(buildId, data) ? data : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function scheduleWrite(write: () => void): void {
+  pendingWrites.add(write);
+  setTimeout(() => pendingWrites.delete(write) && write(), WRITE_DELAY_MS).unref();
+}
+
+/** Without a cache Mullion only starts more slowly, so a failure stops nothing. */
+function writeCache(file: string, buildId: string, script: Script): void {
+  const temporary = `${file}.${process.pid}`;
+  try {
+    const data = script.createCachedData();
+    mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+    writeFileSync(temporary, Buffer.concat([Buffer.from(cacheHeader(buildId, data)), data]), { mode: 0o600 });
+    renameSync(temporary, file);
+  } catch (error) {
+    log.debug('Could not write the code cache', error);
+  }
+}

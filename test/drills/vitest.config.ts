@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.ts';
+import { withBuild } from '../../vitest.config.ts';
 
 /** Property tests and fuzzing. They are quick, so `npm test` has them too. */
 const PROPERTIES = [
@@ -12,5 +12,5 @@ const PROPERTIES = [
 ];
 
 export default defineConfig({
-  test: { ...base.test, include: ['test/drills/*.drill.ts', ...PROPERTIES], testTimeout: 900_000 },
+  test: { ...withBuild, include: ['test/drills/*.drill.ts', ...PROPERTIES], testTimeout: 900_000 },
 });

@@ -1,6 +1,6 @@
 import { defineConfig } from 'vitest/config';
-import base from '../../vitest.config.ts';
+import { withBuild } from '../../vitest.config.ts';
 
 export default defineConfig({
-  test: { ...base.test, include: ['test/install/*.test.ts'], exclude: [], testTimeout: 900_000 },
+  test: { ...withBuild, include: ['test/install/*.test.ts'], testTimeout: 900_000 },
 });

@@ -18,8 +18,16 @@ const RUN = `printf '\\e]2;mine\\a'; found=$(stty -g)
   [ "$found" = "$(stty -g)" ] && echo same modes; read`;
 
 beforeAll(async () => {
-  const entryPoints = [join(import.meta.dirname, 'terminal/program.ts')];
-  await build({ entryPoints, outfile: join(folder, 'program.mjs'), bundle: true, format: 'esm', platform: 'node' });
+  await build({
+    entryPoints: [join(import.meta.dirname, 'terminal/program.ts')],
+    outfile: join(folder, 'program.mjs'),
+    bundle: true,
+    format: 'esm',
+    platform: 'node',
+    jsx: 'automatic',
+    external: ['*/devtools.js'],
+    banner: { js: "const require = globalThis.process.getBuiltinModule('module').createRequire(import.meta.url);" },
+  });
 });
 afterAll(async () => {
   // A program under a shell or tmux outlives its terminal, and writes its last note here.
@@ -70,6 +78,15 @@ test.each(['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'])('%s leaves it as it was fo
   process.kill(pid, signal);
   await expectRestored(terminal);
   expect(notesOf(pid)).toBe(`ended by ${signal}\n`);
+});
+
+test('the signal of a file that has grown too large ends nothing', async () => {
+  const terminal = open('node', 'program.mjs');
+  process.kill(await pidOn(terminal), 'SIGXFSZ');
+  for (const key of 'ab') {
+    terminal.type(key);
+    await terminal.waitFor(new RegExp(`seen.* ${key}`));
+  }
 });
 
 test('a crash is printed on the restored screen', async () => {

@@ -24,16 +24,21 @@ export function watchProcess(handlers: ProcessHandlers): () => void {
     [process.stdin, 'end', hangUp],
     [process.stdin, 'error', hangUp],
   ];
-  for (const signal of ENDING_SIGNALS) listeners.push([process, signal, () => handlers.onEnd(signal)]);
+  // Ink and execa listen through signal-exit, which kills the process if it finds no other listener. `onEnd` removes
+  // ours, so it waits until they have all been called.
+  for (const signal of ENDING_SIGNALS)
+    listeners.push([process, signal, () => process.nextTick(handlers.onEnd, signal)]);
   for (const [emitter, event, listener] of listeners) emitter.on(event, listener);
-  outliveHangUp();
+  // Node ignores this signal, so that a write past the file size limit only fails. signal-exit would die of it.
+  process.on('SIGXFSZ', ignore);
+  surviveHangUp();
   return () => {
     for (const [emitter, event, listener] of listeners) emitter.off(event, listener);
   };
 }
 
 /** A hang-up comes more than once and fails every stream, and neither may cut the last save short. */
-function outliveHangUp(): void {
+function surviveHangUp(): void {
   process.on('SIGHUP', ignore);
   for (const stream of [process.stdin, process.stdout, process.stderr]) stream.on('error', ignore);
   // As it exits, Node resets each terminal that is still open, and aborts if that one has gone.

@@ -3,7 +3,10 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { Text } from 'ink';
+import { createElement } from 'react';
 import { copyToClipboard } from '../../../src/screen/clipboard.ts';
+import { Parts } from '../../../src/screen/parts.ts';
 import { textRow } from '../../../src/screen/rows.ts';
 import { Terminal } from '../../../src/screen/terminal.ts';
 
@@ -56,5 +59,7 @@ terminal.start({
     note(`ended by ${signal}`);
   },
 });
+// An Ink root adds signal listeners of its own, after the terminal's, as it does in the client.
+new Parts().draw('part', createElement(Text, {}, 'text'), 10);
 terminal.setTitle('A \x1b title');
 draw();

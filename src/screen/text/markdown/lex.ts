@@ -18,9 +18,13 @@ const tokenizer: TokenizerObject = {
   emStrong: onlyAt(/^[*_]/),
 };
 
-const marked = new Marked({ gfm: true, tokenizer });
+// Made on first use, which is when the bundle loads the library.
+let marked: Marked | undefined;
 
-export const lex = (markdown: string): readonly MarkedToken[] => known(marked.lexer(markdown));
+export function lex(markdown: string): readonly MarkedToken[] {
+  marked ??= new Marked({ gfm: true, tokenizer });
+  return known(marked.lexer(markdown));
+}
 
 /** With no extensions there are no tokens but marked's own. */
 export const known = (tokens: readonly Token[] = []): readonly MarkedToken[] => tokens as readonly MarkedToken[];
