@@ -1,5 +1,5 @@
 import { loadHosts } from '../config/config.ts';
-import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/channel.ts';
+import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/errors.ts';
 import type { Greeted } from '../link/handshake.ts';
 import { LOCAL_HOST } from '../link/link.ts';
 import { greetLocalServer } from '../link/local.ts';

@@ -1,5 +1,5 @@
 // Hidden commands, which ssh runs.
-import { NoServer } from '../link/channel.ts';
+import { NoServer } from '../link/errors.ts';
 import { askThroughUi } from '../link/ssh/askpass.ts';
 import { NO_SERVER_EXIT_CODE, runBridge } from '../link/ssh/bridge.ts';
 import { SESSION_VARIABLE } from '../server/contract.ts';

@@ -7,7 +7,7 @@ import type { Envelope, MethodName, Params, Result, Update } from '../server/con
 import { log, logFailure } from '../system/log.ts';
 import { errorText } from '../text/format.ts';
 import { printableDeep } from '../text/printable.ts';
-import { ConnectionLost, ConnectionTimedOut } from './channel.ts';
+import { ConnectionLost, ConnectionTimedOut } from './errors.ts';
 
 /** Bytes to and from a server: its socket, or the pipes of an ssh process. Whoever opens them logs their errors. */
 export interface Channel {

@@ -2,8 +2,8 @@
 import { type Greeting, PROTOCOL } from '../server/contract.ts';
 import { VERSION } from '../system/version.ts';
 import { plural } from '../text/format.ts';
-import { NeedsUser } from './channel.ts';
 import { type Channel, Connection } from './connection.ts';
+import { NeedsUser } from './errors.ts';
 import { LOCAL_HOST } from './link.ts';
 
 /** A connection that the server has answered. */

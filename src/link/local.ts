@@ -2,7 +2,7 @@
 import pRetry from 'p-retry';
 import { log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
-import { ConnectionLost, ConnectionTimedOut } from './channel.ts';
+import { ConnectionLost, ConnectionTimedOut } from './errors.ts';
 import { describeMismatch, type Greeted, greet, isOutdated, requireProtocol } from './handshake.ts';
 import { LOCAL_HOST } from './link.ts';
 import { openSocket } from './socket.ts';

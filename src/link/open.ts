@@ -2,7 +2,7 @@ import type { Config } from '../config/config.ts';
 import type { Greeting } from '../server/contract.ts';
 import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
-import { NoServer } from './channel.ts';
+import { NoServer } from './errors.ts';
 import { type AskUser, type Link, type LinkStatus, LOCAL_HOST } from './link.ts';
 import { connectLocally } from './local.ts';
 import { ServerLink } from './server-link.ts';

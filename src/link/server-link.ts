@@ -5,8 +5,8 @@ import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
-import { ConnectionLost, NeedsUser, NoServer, Offline } from './channel.ts';
 import { type Connection, newCommandId } from './connection.ts';
+import { ConnectionLost, NeedsUser, NoServer, Offline } from './errors.ts';
 import type { Greeted } from './handshake.ts';
 import type { Link, LinkStatus } from './link.ts';
 

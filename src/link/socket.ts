@@ -8,7 +8,7 @@ import type { Caller } from '../server/contract.ts';
 import { logFailure } from '../system/log.ts';
 import { type Environment, LOG_NAME, pathsFor, SOCKET_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
-import { NeedsUser, NoServer } from './channel.ts';
+import { NeedsUser, NoServer } from './errors.ts';
 import { startServer } from './start-server.ts';
 
 const NOT_LISTENING_CODES = new Set(['ENOENT', 'ECONNREFUSED', 'ECONNRESET', 'EAGAIN']);

@@ -8,7 +8,7 @@ import type { StartReport } from '../server/contract.ts';
 import { LOG_VARIABLE } from '../system/log.ts';
 import { type Environment, homeOf, LOG_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
-import { NeedsUser } from './channel.ts';
+import { NeedsUser } from './errors.ts';
 
 /** A log that has grown past this is emptied: the server's by the next server, and the clients' by the next line. */
 export const MAX_LOG_BYTES = 10 * 1024 * 1024;

@@ -24,15 +24,15 @@ export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
   // A message shows while it waits, and the journal knows its id.
   'send',
   // The client's own drafts, history and layout.
-  'claimUnsent',
-  'forgetUnsent',
-  'setClientData',
+  'claimDrafts',
+  'saveDrafts',
+  'saveDraftTexts',
+  'listOrphanedDrafts',
+  'discardOrphanedDrafts',
   'getClientData',
+  'setClientData',
   'layout',
-  'leftUnsent',
   'saveLayout',
-  'saveTyped',
-  'saveUnsent',
   // Reads that fill in what is on the screen already, and open nothing.
   'agentConversation',
   'agentResult',

@@ -37,7 +37,7 @@ export class DraftStore {
   ) {}
 
   /** The sessions for which an ended UI left something. */
-  get left(): Omit<IndexEntry, 'ui'>[] {
+  get orphaned(): Omit<IndexEntry, 'ui'>[] {
     return this.entries.filter(({ ui }) => !this.isAlive(ui)).map(({ session, hasOutbox }) => ({ session, hasOutbox }));
   }
 
@@ -59,15 +59,14 @@ export class DraftStore {
     else this.write(session, ui, unsent);
   }
 
-  saveTyped(session: string, ui: ProcessId, drafts: DraftTexts): void {
+  saveTexts(session: string, ui: ProcessId, drafts: DraftTexts): void {
     const key = snapshotKey(session, ui);
     const revision =
       this.revisions.get(key) ?? (this.store.getClientData(key) as WithRevision<Unsent> | null)?.revision;
     this.store.setClientData(textsKey(session, ui), { drafts, revision });
   }
 
-  /** Drops a session's orphaned drafts. */
-  forget(session: string): void {
+  discardOrphaned(session: string): void {
     for (const entry of this.entries)
       if (entry.session === session && !this.isAlive(entry.ui)) this.remove(session, entry.ui);
   }

@@ -20,7 +20,9 @@ async function linkTo(world, host, persistent) {
 
 test("the only writes that are retried are a message and the client's own data", () => {
   const writes = [...RETRIED_METHODS].filter((name) => methods[name].access !== 'read');
-  expect(writes.join(' ')).toBe('send claimUnsent forgetUnsent setClientData saveLayout saveTyped saveUnsent');
+  expect(writes.join(' ')).toBe(
+    'send claimDrafts saveDrafts saveDraftTexts discardOrphanedDrafts setClientData saveLayout',
+  );
 });
 
 test('an answer, an Esc and a review are given up, both before and after the link is known to be down', async () => {

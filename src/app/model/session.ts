@@ -1,4 +1,4 @@
-import { Offline } from '../../link/channel.ts';
+import { Offline } from '../../link/errors.ts';
 import type { Link } from '../../link/link.ts';
 import type { MethodName, Params, Result } from '../../server/contract.ts';
 import type { WireEvent } from '../../session/events.ts';

@@ -1,7 +1,7 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Config, DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
-import { NoServer } from '../../link/channel.ts';
+import { NoServer } from '../../link/errors.ts';
 import { compareVersions, describeMismatch, isOutdated } from '../../link/handshake.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { openLink, whenUp } from '../../link/open.ts';

@@ -3,7 +3,7 @@
 import type { Socket } from 'node:net';
 import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
-import { NeedsUser } from '../channel.ts';
+import { NeedsUser } from '../errors.ts';
 import { connectLocally } from '../local.ts';
 import { openSocket } from '../socket.ts';
 import { LAST_PACKET, toPackets } from './packets.ts';

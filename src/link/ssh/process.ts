@@ -6,8 +6,8 @@ import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { drainOutput } from '../../system/subprocess.ts';
 import { errorText, oneLine } from '../../text/format.ts';
-import { NeedsUser, NoServer } from '../channel.ts';
 import type { Channel } from '../connection.ts';
+import { NeedsUser, NoServer } from '../errors.ts';
 import { KEEPALIVE, NO_SERVER_EXIT_CODE, PACKETS_MARKER, READY_MARKER } from './bridge.ts';
 import { PacketReader } from './packets.ts';
 

@@ -9,21 +9,21 @@ const withKey = z.object({ key: z.string() });
 const unsent = z.custom<Unsent>(
   (value) => z.object({ drafts: z.array(z.unknown()), outbox: z.array(z.unknown()) }).safeParse(value).success,
 );
-const typed: z.ZodType<DraftTexts, DraftTexts> = z.array(z.object({ text: z.string(), caret: z.int() })).readonly();
+const texts: z.ZodType<DraftTexts, DraftTexts> = z.array(z.object({ text: z.string(), caret: z.int() })).readonly();
 
 export const draftMethods = {
   /** Returns a key for `getClientData`, the one result that reaches a client exactly as it was written. */
-  claimUnsent: method('write', withKey, ({ key }, call) => call.drafts.claim(key, call.callerProcess())),
+  claimDrafts: method('write', withKey, ({ key }, call) => call.drafts.claim(key, call.callerProcess())),
 
-  saveUnsent: method('write', withKey.extend({ unsent }), ({ key, unsent }, call) =>
+  saveDrafts: method('write', withKey.extend({ unsent }), ({ key, unsent }, call) =>
     call.drafts.save(key, call.callerProcess(), unsent),
   ),
 
-  saveTyped: method('write', withKey.extend({ typed }), ({ key, typed }, call) =>
-    call.drafts.saveTyped(key, call.callerProcess(), typed),
+  saveDraftTexts: method('write', withKey.extend({ texts }), ({ key, texts }, call) =>
+    call.drafts.saveTexts(key, call.callerProcess(), texts),
   ),
 
-  leftUnsent: method('read', noParams, (_, call) => call.drafts.left),
+  listOrphanedDrafts: method('read', noParams, (_, call) => call.drafts.orphaned),
 
-  forgetUnsent: method('write', withKey, ({ key }, call) => call.drafts.forget(key)),
+  discardOrphanedDrafts: method('write', withKey, ({ key }, call) => call.drafts.discardOrphaned(key)),
 };

@@ -14,7 +14,7 @@ export class DraftStore {
   ) {}
 
   async load(): Promise<Unsent> {
-    const key = await this.local.call('claimUnsent', { key: this.key });
+    const key = await this.local.call('claimDrafts', { key: this.key });
     return (key && ((await this.local.call('getClientData', { key })) as Unsent | null)) || NOTHING;
   }
 
@@ -26,8 +26,8 @@ export class DraftStore {
     this.storedBulk = bulk;
     try {
       if (isOnlyTyping)
-        await local.call('saveTyped', { key, typed: drafts.map(({ text, caret }) => ({ text, caret })) });
-      else await local.call('saveUnsent', { key, unsent });
+        await local.call('saveDraftTexts', { key, texts: drafts.map(({ text, caret }) => ({ text, caret })) });
+      else await local.call('saveDrafts', { key, unsent });
     } catch (error) {
       this.storedBulk = undefined;
       throw error;

@@ -10,10 +10,10 @@ export function resumeOutboxes(ui: Ui): void {
   const resume = async (key: string, hasOutbox: boolean): Promise<void> => {
     await hosts.whenListed(hostOfKey(key));
     const session = hosts.get(key);
-    if (!session) await hosts.local.call('forgetUnsent', { key });
+    if (!session) await hosts.local.call('discardOrphanedDrafts', { key });
     // A pane's composer sends them as soon as it is made.
     else if (hasOutbox) ui.paneOf(session);
   };
-  const left = hosts.local.call('leftUnsent', {});
+  const left = hosts.local.call('listOrphanedDrafts', {});
   ui.attempt(left.then((all) => Promise.all(all.map(({ session, hasOutbox }) => resume(session, hasOutbox)))));
 }

@@ -106,8 +106,8 @@ describe('a draft', () => {
     desk.type('more');
     await desk.composer.flush();
     const { shelf } = openDesk({ store: desk.store, loading: never() });
-    expect(shelf.left).toEqual([{ session: 'box/one', hasOutbox: false }]);
-    shelf.forget('box/one');
+    expect(shelf.orphaned).toEqual([{ session: 'box/one', hasOutbox: false }]);
+    shelf.discardOrphaned('box/one');
     expect([...desk.store.keys()]).toEqual([]);
   });
 

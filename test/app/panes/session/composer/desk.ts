@@ -41,9 +41,9 @@ export function openDesk({
   const methods = {
     getClientData: ({ key }) => disk.getClientData(key),
     setClientData: ({ key, value }) => disk.setClientData(key, value),
-    claimUnsent: ({ key }) => shelf.claim(key, me),
-    saveUnsent: ({ key, unsent }) => shelf.save(key, me, unsent),
-    saveTyped: ({ key, typed }) => shelf.saveTyped(key, me, typed),
+    claimDrafts: ({ key }) => shelf.claim(key, me),
+    saveDrafts: ({ key, unsent }) => shelf.save(key, me, unsent),
+    saveDraftTexts: ({ key, texts }) => shelf.saveTexts(key, me, texts),
   };
   const local = {
     async call(method, params) {
