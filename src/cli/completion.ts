@@ -1,12 +1,14 @@
+// Shell completion for bash and zsh.
 import type { Arguments } from 'yargs';
 import { DEFAULT_CONFIG, loadConfig } from '../config/config.ts';
 import { LOCAL_HOST } from '../link/link.ts';
 import { openLink } from '../link/open.ts';
+import { logFailure } from '../system/log.ts';
 
 const TAKES_ONE_SESSION = ['send', 'answer', 'thread', 'show', 'stop', 'close'];
 const TAKES_SESSIONS = ['attach', 'wait'];
 const SESSION_OPTIONS = ['--under', '--add', '--remove'];
-/** The shell expands what it is offered, and a name can come from anyone's text. */
+/** The names that may be offered. The shell expands what it is offered, and a name can come from anyone's text. */
 const SAFE_FOR_A_SHELL = /^[\p{L}\p{N}_.@+-]+$/u;
 
 type Offer = (completions: string[]) => void;
@@ -31,7 +33,7 @@ function wantsSession([command = '', ...operands]: readonly string[], previous: 
 }
 
 function offerFrom(names: Promise<string[]>, offer: Offer): void {
-  names.then(offer, () => offer([]));
+  names.catch(logFailure('debug', 'Could not list the completions.')).then((found = []) => offer(found));
 }
 
 async function hostNames(): Promise<string[]> {

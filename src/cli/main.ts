@@ -4,8 +4,8 @@ import { log, setLogOutput } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { clientLogOutput } from './client-log.ts';
-import { openUi, plainOpening } from './open.ts';
-import { EXIT_CODES, tell } from './print.ts';
+import { openUi, parseWithoutYargs } from './commands/open.ts';
+import { EXIT_CODES, printWarning } from './print.ts';
 
 setLogOutput(clientLogOutput(process.env));
 
@@ -18,8 +18,8 @@ try {
   // yargs reads the current folder as it loads, and Node's own error for that says little.
   checkCurrentFolder();
   const argv = process.argv.slice(2);
-  const opening = plainOpening(argv);
-  if (opening) await openUi({}, opening);
+  const target = parseWithoutYargs(argv);
+  if (target) await openUi({}, target);
   else await (await import('./program.ts')).runProgram(argv);
 } catch (error) {
   fail(error);
@@ -27,7 +27,7 @@ try {
 
 function fail(error: unknown): void {
   if (!(error instanceof Refusal || error instanceof ServerFault)) log.error('The command failed.', error);
-  tell(`mullion: ${errorText(error)}`);
+  printWarning(errorText(error));
   process.exitCode = EXIT_CODES.error;
 }
 

@@ -1,4 +1,4 @@
-// All that the commands write goes through here, so that no control code reaches the terminal.
+// The commands' output and exit codes. All text goes through here, so that no control code reaches the terminal.
 import { printable, printableDeep } from '../text/printable.ts';
 
 interface Format {
@@ -9,10 +9,12 @@ export function print(text: string): void {
   if (text !== '') process.stdout.write(`${printable(text)}\n`);
 }
 
-/** For the person at the terminal, and kept out of what a script reads. */
-export function tell(text: string): void {
+/** Prints what is meant for the person at the terminal, and not for a script. */
+export function printStderr(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
+
+export const printWarning = (text: string): void => printStderr(`mullion: ${text}`);
 
 /** Prints `value` under `--json`, and `text` otherwise. */
 export function printResult({ json }: Format, value: unknown, text = ''): void {

@@ -1,23 +1,24 @@
+// The command line: the table of commands, the global options, and the wording of yargs' errors.
 import yargs from 'yargs';
 import { Refusal } from '../system/refusal.ts';
 import { VERSION } from '../system/version.ts';
-import { answerCommand } from './answer.ts';
+import { answerCommand } from './commands/answer.ts';
+import { demoCommand } from './commands/demo.ts';
+import { doctorCommand } from './commands/doctor.ts';
+import { handoffCommand } from './commands/handoff.ts';
+import { killServerCommand } from './commands/kill-server.ts';
+import { listCommand } from './commands/ls.ts';
+import { newCommand } from './commands/new.ts';
+import { attachCommand, openCommand } from './commands/open.ts';
+import { runsCommand } from './commands/runs.ts';
+import { sendCommand } from './commands/send.ts';
+import { showCommand } from './commands/show.ts';
+import { askpassCommand, bridgeCommand } from './commands/ssh.ts';
+import { closeCommand, stopCommand } from './commands/stop.ts';
+import { threadCommand } from './commands/thread.ts';
+import { waitCommand } from './commands/wait.ts';
 import { complete } from './completion.ts';
-import { demoCommand } from './demo.ts';
-import { doctorCommand } from './doctor/command.ts';
-import { closeCommand, stopCommand } from './end.ts';
-import { shield, unshield } from './escape-arguments.ts';
-import { handoffCommand } from './handoff.ts';
-import { killServerCommand } from './kill-server.ts';
-import { listCommand } from './list.ts';
-import { newCommand } from './new.ts';
-import { attachCommand, openCommand } from './open.ts';
-import { runsCommand } from './runs.ts';
-import { sendCommand } from './send.ts';
-import { showCommand } from './show.ts';
-import { askpassCommand, bridgeCommand } from './ssh.ts';
-import { threadCommand } from './thread.ts';
-import { waitCommand } from './wait.ts';
+import { escapeArguments, unescapeArguments } from './escape-arguments.ts';
 
 declare module 'yargs' {
   // Missing from the published types.
@@ -28,25 +29,25 @@ declare module 'yargs' {
 }
 
 const HELP_WIDTH = 100;
-const TOO_FEW = 'An argument is missing: the command got %s, and needs %s.';
-const PLAINER_WORDS = {
+const MISSING_ARGUMENT = 'An argument is missing: the command got %s, and needs %s.';
+const YARGS_STRINGS = {
   'Not enough arguments following: %s': '--%s needs a value.',
   'Not enough non-option arguments: got %s, need at least %s': {
-    one: TOO_FEW,
-    other: TOO_FEW,
+    one: MISSING_ARGUMENT,
+    other: MISSING_ARGUMENT,
   },
   'Positionals:': 'Arguments:',
 };
 
 export async function runProgram(argv: readonly string[]): Promise<void> {
-  const { forYargs, afterDashes } = shield(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
+  const { forYargs, afterDashes } = escapeArguments(argv[0] === 'help' ? [...argv.slice(1), '--help'] : argv);
   await yargs(forYargs)
     .scriptName('mullion')
     .locale('en')
-    .updateStrings(PLAINER_WORDS)
+    .updateStrings(YARGS_STRINGS)
     .usageConfiguration({ 'hide-types': true })
     .parserConfiguration({ 'parse-numbers': false, 'parse-positional-numbers': false, 'dot-notation': false })
-    .middleware(unshield, true)
+    .middleware(unescapeArguments, true)
     .option('host', { type: 'string', requiresArg: true, describe: 'Use the server on this SSH destination' })
     .option('json', { type: 'boolean', describe: 'Print JSON' })
     .command(openCommand)
@@ -74,16 +75,16 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .alias('help', 'h')
     .alias('version', 'v')
     .wrap(Math.min(HELP_WIDTH, process.stdout.columns || HELP_WIDTH))
-    .fail((mistake, error) => {
-      throw mistake ? new Refusal(`${mistake.trimEnd()}\n${hintFor(mistake)}`) : error;
+    .fail((usageError, error) => {
+      throw usageError ? new Refusal(`${usageError.trimEnd()}\n${hintFor(usageError)}`) : error;
     })
     .parseAsync();
 }
 
-const hintFor = (mistake: string): string =>
-  `See mullion --help.${mistake.startsWith('Unknown argument') ? ' Text that looks like an option goes after --.' : ''}`;
+const hintFor = (usageError: string): string =>
+  `See mullion --help.${usageError.startsWith('Unknown argument') ? ' Text that looks like an option goes after --.' : ''}`;
 
-/** An empty value is usually a script's unset variable, and `--host ""` must not mean this machine. */
+/** Refuses a repeated, negated or empty value. With a script's variable unset, `--host ""` must not mean this machine. */
 function checkValues(args: Record<string, unknown>, declared: Record<string, unknown>): true {
   const { string: texts, array: lists } = declared as Record<'string' | 'array', string[]>;
   for (const name of texts.filter((each) => !lists.includes(each))) {

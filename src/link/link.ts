@@ -1,3 +1,4 @@
+// The `Link` interface, through which a client reaches one host's server.
 import type { Greeting, MethodName, Params, Result, Update } from '../server/contract.ts';
 
 export const LOCAL_HOST = '';

@@ -1,3 +1,4 @@
+// Opening a link to this machine's server or to another host's.
 import type { Config } from '../config/config.ts';
 import type { Greeting } from '../server/contract.ts';
 import type { Environment } from '../system/paths.ts';

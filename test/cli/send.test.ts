@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { awaitEnding } from '../../src/cli/send.ts';
+import { waitForReply } from '../../src/cli/commands/send.ts';
 import { summarize } from '../../src/session/summary.ts';
 import { Refusal } from '../../src/system/refusal.ts';
 import { stateAfter } from '../support/session.ts';
@@ -8,7 +8,7 @@ const summary = summarize(stateAfter());
 
 function ending({ open, reply }) {
   const call = async (method) => (method === 'reply' ? reply() : open);
-  return awaitEnding({ call, onUpdate() {}, onStatus() {} }, summary, 'message', undefined);
+  return waitForReply({ call, onUpdate() {}, onStatus() {} }, summary, 'message', undefined);
 }
 
 const refuse = () => Promise.reject(new Refusal('Refused.'));

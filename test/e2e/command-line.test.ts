@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { NEWEST_TESTED } from '../../src/cli/doctor/claude.ts';
+import { NEWEST_TESTED } from '../../src/cli/commands/doctor-checks.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, until } from '../support/index.ts';
 import { familyOf, isAlive, survivorsOf } from '../support/processes.ts';

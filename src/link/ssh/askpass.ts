@@ -1,4 +1,4 @@
-// ssh runs the program in SSH_ASKPASS for each question. Mullion's hands the question to the UI over a private socket.
+// The askpass helper, which ssh runs for each question. It passes the question to the UI over a private socket.
 
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';

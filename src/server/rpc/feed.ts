@@ -1,3 +1,4 @@
+// The feed: the server's `update` notifications to one client.
 import { isDeepStrictEqual } from 'node:util';
 import type { WireEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';

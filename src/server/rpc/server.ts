@@ -1,3 +1,4 @@
+// The server's socket: accepting clients, running each command once, and shutting down.
 import { once } from 'node:events';
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';

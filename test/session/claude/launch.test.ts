@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { checkServerLogin } from '../../../src/cli/doctor/claude.ts';
+import { checkServerLogin } from '../../../src/cli/commands/doctor-checks.ts';
 import { writeFiles } from '../../../src/demo/sandbox.ts';
 import { describeCredential, keyStatus } from '../../../src/session/claude/credential.ts';
 import { projectServers, serverQuestion, serverStatus } from '../../../src/session/claude/prompts/mcp-approval.ts';

@@ -1,3 +1,4 @@
+// The methods that search transcripts.
 import * as z from 'zod';
 import { LONGEST_QUERY } from '../../../session/search.ts';
 import { type Hit, newestHits } from '../../search/hits.ts';

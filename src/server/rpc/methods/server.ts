@@ -1,3 +1,4 @@
+// The methods about the server itself: the greeting, shutting down, and what it stores for clients.
 import * as z from 'zod';
 import { hasWorkToLose } from '../../../session/summary.ts';
 import { homeOf } from '../../../system/paths.ts';

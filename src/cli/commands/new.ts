@@ -1,25 +1,27 @@
+// `mullion new`.
 import type { InferredOptionTypes } from 'yargs';
-import { loadConfig } from '../config/config.ts';
-import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
-import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, withLink } from './client.ts';
-import { looksLikeOption } from './escape-arguments.ts';
-import { sessionJson } from './list.ts';
-import { messageFrom } from './message.ts';
-import { printResult, tell } from './print.ts';
+import { loadConfig } from '../../config/config.ts';
+import { EFFORTS, PERMISSION_MODES } from '../../session/state.ts';
+import { logFailure } from '../../system/log.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type CliCommand, withLink } from '../command.ts';
+import { looksLikeOption } from '../escape-arguments.ts';
+import { printResult, printStderr } from '../print.ts';
+import { sessionJson } from './ls.ts';
+import { readMessage } from './send.ts';
 
-const VALUE = { type: 'string', requiresArg: true } as const;
+const STRING_OPTION = { type: 'string', requiresArg: true } as const;
 const OPTIONS = {
-  name: { ...VALUE, describe: 'Otherwise its first message names it' },
-  cwd: { ...VALUE, describe: "The folder to work in, if not this one or its thread's" },
-  model: { ...VALUE, describe: 'Such as opus or haiku' },
-  effort: { ...VALUE, choices: EFFORTS, describe: 'How hard Claude thinks' },
-  'permission-mode': { ...VALUE, choices: PERMISSION_MODES, describe: 'What Claude may do unasked' },
+  name: { ...STRING_OPTION, describe: 'Otherwise its first message names it' },
+  cwd: { ...STRING_OPTION, describe: "The folder to work in, if not this one or its thread's" },
+  model: { ...STRING_OPTION, describe: 'Such as opus or haiku' },
+  effort: { ...STRING_OPTION, choices: EFFORTS, describe: 'How hard Claude thinks' },
+  'permission-mode': { ...STRING_OPTION, choices: PERMISSION_MODES, describe: 'What Claude may do unasked' },
   worktree: { type: 'boolean', describe: 'Work in a new git worktree and branch' },
-  resume: { ...VALUE, conflicts: 'continue', describe: 'Go on with this Claude Code conversation' },
+  resume: { ...STRING_OPTION, conflicts: 'continue', describe: 'Go on with this Claude Code conversation' },
   continue: { type: 'boolean', describe: "Go on with the folder's latest conversation" },
   fork: { type: 'boolean', describe: 'Go on with a copy of that conversation' },
-  under: { ...VALUE, describe: 'Make it a sub-thread of this thread' },
+  under: { ...STRING_OPTION, describe: 'Make it a sub-thread of this thread' },
   trust: { type: 'boolean', describe: 'Trust the folder, which lets its settings and hooks run' },
 } as const;
 
@@ -38,7 +40,7 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
     if (claudeArgs[0] !== undefined && !looksLikeOption(claudeArgs[0]))
       throw new Refusal(`What follows -- goes to Claude Code as options, and "${claudeArgs[0]}" is not one.`);
     const prompt = args.prompt?.slice(0, args.prompt.length - claudeArgs.length) ?? [];
-    const message = prompt.length > 0 ? await messageFrom(prompt.join(' ')) : undefined;
+    const message = prompt.length > 0 ? await readMessage(prompt.join(' ')) : undefined;
 
     const { defaults } = await loadConfig(process.env);
     await withLink(args, async (link) => {
@@ -58,8 +60,10 @@ export const newCommand = (claudeArgs: readonly string[]): CliCommand<Arguments>
         if (message) await link.call('send', { session: id, ...message });
       } catch (error) {
         // A command that fails leaves no session, worktree or branch. Over a lost link this fails too, and nothing is closed.
-        const closed = await link.call('close', { session: id }).catch(() => undefined);
-        for (const note of closed?.notes ?? []) tell(note);
+        const closed = await link
+          .call('close', { session: id })
+          .catch(logFailure('warn', 'Could not close a session whose first message failed.'));
+        for (const note of closed?.notes ?? []) printStderr(note);
         throw error;
       }
       printResult(args, sessionJson(args.json ? await link.call('find', { name: id }) : created), id);

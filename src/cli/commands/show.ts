@@ -1,12 +1,13 @@
-import type { Link } from '../link/link.ts';
-import { type Item, withNewer } from '../session/items.ts';
-import { transcriptText } from '../session/plain.ts';
-import type { SessionState } from '../session/state.ts';
-import { summarize } from '../session/summary.ts';
-import { encodeItem } from '../store/format.ts';
-import { type CliCommand, SESSION, withSession } from './client.ts';
-import { sessionJson } from './list.ts';
-import { printResult } from './print.ts';
+// `mullion show`.
+import type { Link } from '../../link/link.ts';
+import { type Item, withNewer } from '../../session/items.ts';
+import { transcriptText } from '../../session/plain.ts';
+import type { SessionState } from '../../session/state.ts';
+import { summarize } from '../../session/summary.ts';
+import { encodeItem } from '../../store/format.ts';
+import { type CliCommand, SESSION, withSession } from '../command.ts';
+import { printResult } from '../print.ts';
+import { sessionJson } from './ls.ts';
 
 export const showCommand: CliCommand<{ session: string }> = {
   command: 'show <session>',

@@ -1,17 +1,18 @@
-import { loadHosts } from '../config/config.ts';
-import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/errors.ts';
-import type { Greeted } from '../link/handshake.ts';
-import { LOCAL_HOST } from '../link/link.ts';
-import { greetLocalServer } from '../link/local.ts';
-import { sshConnector } from '../link/ssh/connect.ts';
-import { commandOptions } from '../link/ssh/process.ts';
-import { lockHolder } from '../store/lock.ts';
-import { log } from '../system/log.ts';
-import { type Environment, pathsFor } from '../system/paths.ts';
-import { type ProcessId, signal } from '../system/processes.ts';
-import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, refuseInsideSession, warn } from './client.ts';
-import { printResult } from './print.ts';
+// `mullion kill-server`, which ends a server of any version, even a frozen one.
+import { loadHosts } from '../../config/config.ts';
+import { ConnectionLost, ConnectionTimedOut, NoServer } from '../../link/errors.ts';
+import type { Greeted } from '../../link/handshake.ts';
+import { LOCAL_HOST } from '../../link/link.ts';
+import { greetLocalServer } from '../../link/local.ts';
+import { sshConnector } from '../../link/ssh/connect.ts';
+import { commandOptions } from '../../link/ssh/process.ts';
+import { lockHolder } from '../../store/lock.ts';
+import { log } from '../../system/log.ts';
+import { type Environment, pathsFor } from '../../system/paths.ts';
+import { type ProcessId, signal } from '../../system/processes.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type CliCommand, refuseInsideSession } from '../command.ts';
+import { printResult, printWarning } from '../print.ts';
 
 /** A server that is silent for longer than this counts as frozen. Killing one loses nothing that it has answered for. */
 const FROZEN_AFTER_SECONDS = 2;
@@ -59,7 +60,7 @@ function findServer(env: Environment): ProcessId | undefined {
 }
 
 async function endRemoteServer(host: string, env: Environment): Promise<string> {
-  const { command = 'mullion' } = (await loadHosts(env, warn)).find((entry) => entry.host === host) ?? {};
+  const { command = 'mullion' } = (await loadHosts(env, printWarning)).find((entry) => entry.host === host) ?? {};
   try {
     return await shutDown(
       await sshConnector({ host, command, env, start: false, ask: undefined })(new AbortController().signal),

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { checkClaude } from '../../../src/cli/doctor/claude.ts';
-import { scratchFolder } from '../../support/scratch.ts';
+import { checkClaude } from '../../src/cli/commands/doctor-checks.ts';
+import { scratchFolder } from '../support/scratch.ts';
 
 test.each([
   ['2.1.281', 'problem', 'Older than the tested range, 2.1.282 to'],

@@ -1,6 +1,7 @@
-import { Refusal } from '../system/refusal.ts';
-import type { CliCommand } from './client.ts';
-import { refuseInsideSession } from './client.ts';
+// `mullion demo`. The demo itself is in src/demo.
+import { Refusal } from '../../system/refusal.ts';
+import type { CliCommand } from '../command.ts';
+import { refuseInsideSession } from '../command.ts';
 
 export const demoCommand: CliCommand = {
   command: 'demo [command..]',
@@ -17,7 +18,7 @@ export const demoCommand: CliCommand = {
     if (host) throw new Refusal('The demo runs on this machine only. Leave out --host.');
     // The words as they were typed, because the command that they name parses them itself.
     const words = process.argv.slice(2);
-    const [{ runDemo }, { runProgram }] = await Promise.all([import('../demo/run.ts'), import('./program.ts')]);
+    const [{ runDemo }, { runProgram }] = await Promise.all([import('../../demo/run.ts'), import('../program.ts')]);
     await runDemo(words.slice(words.indexOf('demo') + 1), runProgram);
   },
 };

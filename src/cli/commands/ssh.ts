@@ -1,12 +1,12 @@
-// Hidden commands, which ssh runs.
-import { NoServer } from '../link/errors.ts';
-import { askThroughUi } from '../link/ssh/askpass.ts';
-import { NO_SERVER_EXIT_CODE, runBridge } from '../link/ssh/bridge.ts';
-import { SESSION_VARIABLE } from '../server/contract.ts';
-import { REMOTE_DAEMON } from '../system/daemons.ts';
-import type { CliCommand } from './client.ts';
-import { refuseInsideSession } from './client.ts';
-import { EXIT_CODES } from './print.ts';
+// `mullion bridge` and `mullion askpass`: hidden commands, which ssh runs.
+import { NoServer } from '../../link/errors.ts';
+import { askThroughUi } from '../../link/ssh/askpass.ts';
+import { NO_SERVER_EXIT_CODE, runBridge } from '../../link/ssh/bridge.ts';
+import { SESSION_VARIABLE } from '../../server/contract.ts';
+import { REMOTE_DAEMON } from '../../system/daemons.ts';
+import type { CliCommand } from '../command.ts';
+import { refuseInsideSession } from '../command.ts';
+import { EXIT_CODES } from '../print.ts';
 
 export const bridgeCommand: CliCommand<{ start: boolean; daemon: boolean }> = {
   command: 'bridge',

@@ -1,7 +1,8 @@
-import { parseAnswer } from '../question/answer.ts';
-import { Refusal } from '../system/refusal.ts';
-import { type CliCommand, SESSION, withSession } from './client.ts';
-import { printResult } from './print.ts';
+// `mullion answer`.
+import { parseAnswer } from '../../question/answer.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type CliCommand, SESSION, withSession } from '../command.ts';
+import { printResult } from '../print.ts';
 
 export const answerCommand: CliCommand<{ session: string; answer: string[]; question: string | undefined }> = {
   command: 'answer <session> <answer..>',

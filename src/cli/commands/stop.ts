@@ -1,5 +1,6 @@
-import { type CliCommand, SESSION, withSession } from './client.ts';
-import { printResult } from './print.ts';
+// `mullion stop` and `mullion close`.
+import { type CliCommand, SESSION, withSession } from '../command.ts';
+import { printResult } from '../print.ts';
 
 export const stopCommand: CliCommand<{ session: string }> = {
   command: 'stop <session>',

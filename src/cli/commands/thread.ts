@@ -1,7 +1,8 @@
-import type { Summary } from '../session/summary.ts';
-import { asksFirst, isThread, threadIdOf } from '../thread/membership.ts';
-import { type CliCommand, SESSION, withSession } from './client.ts';
-import { printResult } from './print.ts';
+// `mullion thread`.
+import type { Summary } from '../../session/summary.ts';
+import { asksFirst, isThread, threadIdOf } from '../../thread/membership.ts';
+import { type CliCommand, SESSION, withSession } from '../command.ts';
+import { printResult } from '../print.ts';
 
 interface Arguments {
   readonly session: string;
@@ -11,7 +12,7 @@ interface Arguments {
   readonly end: boolean | undefined;
 }
 
-/** One session to a flag, so that the flag can be repeated and never swallows the thread's own name. */
+/** An option that takes one session each time it is given, so that it never swallows the thread's own name. */
 const SESSIONS = { type: 'string', array: true, nargs: 1 } as const;
 
 export const threadCommand: CliCommand<Arguments> = {
@@ -43,7 +44,7 @@ export const threadCommand: CliCommand<Arguments> = {
 
 function describe({ info }: Summary, subThreads: readonly Summary[]): string {
   if (!isThread(info)) return `${info.name} is no longer a thread.`;
-  const manner = asksFirst(info) ? 'asks before sending' : 'sends without asking';
+  const mode = asksFirst(info) ? 'asks before sending' : 'sends without asking';
   const names = subThreads.map((subThread) => subThread.info.name).join(', ');
-  return `${info.name} is a thread that ${manner}. Sub-threads: ${names || 'none yet'}.`;
+  return `${info.name} is a thread that ${mode}. Sub-threads: ${names || 'none yet'}.`;
 }

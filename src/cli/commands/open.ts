@@ -1,13 +1,14 @@
+// `mullion` and `mullion attach`, which open the UI.
 import { existsSync, statSync } from 'node:fs';
 import type { Arguments } from 'yargs';
-import { loadConfig } from '../config/config.ts';
-import { LOCAL_HOST } from '../link/link.ts';
-import { openLink } from '../link/open.ts';
-import { Refusal } from '../system/refusal.ts';
-import type { CliCommand, GlobalArguments } from './client.ts';
-import { refuseInsideSession } from './client.ts';
+import { loadConfig } from '../../config/config.ts';
+import { LOCAL_HOST } from '../../link/link.ts';
+import { openLink } from '../../link/open.ts';
+import { Refusal } from '../../system/refusal.ts';
+import type { CliCommand, GlobalArguments } from '../command.ts';
+import { refuseInsideSession } from '../command.ts';
 
-type Opening = { readonly folder: string } | { readonly sessions: string[] };
+type UiTarget = { readonly folder: string } | { readonly sessions: string[] };
 
 export const openCommand: CliCommand<{ folder: string }> = {
   command: '$0 [folder]',
@@ -19,7 +20,7 @@ export const openCommand: CliCommand<{ folder: string }> = {
   handler: (args) => openUi(args, { folder: args.folder }),
 };
 
-/** A mistyped command is parsed as a folder, so this comes before yargs can complain of the words after it. */
+/** Refuses a mistyped command, which is parsed as a folder, before yargs can complain of the words after it. */
 function checkFolder({ host, folder, _: rest, ...flags }: Arguments<GlobalArguments & { folder: string }>): void {
   if (flags.help || flags.version || flags.getYargsCompletions) return;
   const mayBeFolder = host ? rest.length === 0 : existsSync(folder) && statSync(folder).isDirectory();
@@ -34,13 +35,13 @@ export const attachCommand: CliCommand<{ sessions: string[] | undefined }> = {
   handler: (args) => openUi(args, { sessions: args.sessions ?? [] }),
 };
 
-/** The usual ways to open the UI have no options to parse, and start a fifth sooner without yargs. */
-export function plainOpening([command, ...sessions]: readonly string[]): Opening | undefined {
+/** Parses the usual ways to open the UI. They have no options, and start a fifth sooner without yargs. */
+export function parseWithoutYargs([command, ...sessions]: readonly string[]): UiTarget | undefined {
   if (command === undefined) return { folder: '.' };
   return command === 'attach' && sessions.every((name) => /^[^-]/.test(name)) ? { sessions } : undefined;
 }
 
-export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Opening): Promise<void> {
+export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: UiTarget): Promise<void> {
   refuseInsideSession('open the UI');
   if (!process.stdin.isTTY || !process.stdout.isTTY)
     throw new Refusal('The UI needs a terminal; over SSH, use ssh -t. For commands that do not, see mullion --help.');
@@ -49,7 +50,7 @@ export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: Openi
   // The server is reached, or started, while the UI loads.
   const local = openLink(LOCAL_HOST, { config, env, persistent: true });
   try {
-    const { runApp } = await import('../app/main.ts');
+    const { runApp } = await import('../../app/main.ts');
     const farewell = await runApp({ config, env, local, host, open });
     if (farewell) console.log(farewell);
   } finally {

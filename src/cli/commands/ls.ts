@@ -1,9 +1,10 @@
-import { whenUp } from '../link/open.ts';
-import { shownBranch, workingFolder } from '../session/location.ts';
-import type { Summary } from '../session/summary.ts';
-import { oneLine, tildePath } from '../text/format.ts';
-import { type CliCommand, withLink } from './client.ts';
-import { printResult, printTable } from './print.ts';
+// `mullion ls`, and the JSON form of a session that every command prints.
+import { whenUp } from '../../link/open.ts';
+import { shownBranch, workingFolder } from '../../session/location.ts';
+import type { Summary } from '../../session/summary.ts';
+import { oneLine, tildePath } from '../../text/format.ts';
+import { type CliCommand, withLink } from '../command.ts';
+import { printResult, printTable } from '../print.ts';
 
 const NOTE_LENGTH = 60;
 
