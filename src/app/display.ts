@@ -3,11 +3,11 @@ import type { Frame } from '../screen/rows.ts';
 import type { Tone } from '../session/items.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
-import type { Passing } from './frame/bottom-line.tsx';
+import type { Transients } from './frame/bottom-line.tsx';
 import { drawScreen } from './frame/frame.ts';
 import { type Drawing, type Region, withEcho } from './frame/region.ts';
 import { Keyboard } from './input/keyboard.ts';
-import { Pointer } from './input/pointer.ts';
+import { Mouse } from './input/mouse.ts';
 import type { Ui } from './ui.ts';
 
 const TOAST_MS: Readonly<Record<Tone, number>> = { info: 3000, warning: 10_000, error: 10_000 };
@@ -18,8 +18,8 @@ const AFTER_ECHO_MS = 10;
 /** The loop between the terminal and the client: input in, frames out. An idle screen costs nothing. */
 export class Display {
   private readonly keyboard: Keyboard;
-  private readonly pointer = new Pointer();
-  private toasted: Passing['toast'];
+  private readonly mouse = new Mouse();
+  private toasted: Transients['toast'];
   private toastTimer: NodeJS.Timeout | undefined;
   private tick: NodeJS.Timeout | undefined;
   private drawn: Drawing = { regions: [] };
@@ -80,7 +80,7 @@ export class Display {
       return;
     }
     if (input.type !== 'mouse' || input.action === 'press') this.toasted = undefined;
-    if (input.type === 'mouse') this.pointer.handle(input);
+    if (input.type === 'mouse') this.mouse.handle(input);
     else this.keyboard.handle(input);
   }
 
@@ -108,7 +108,7 @@ export class Display {
     this.soon = undefined;
     this.ui.terminal.draw(this.makeFrame);
     this.ui.parts.sweep();
-    this.ui.attention.settle();
+    this.ui.attention.markSeen();
   }
 
   private readonly makeFrame = (): Frame => {
@@ -118,7 +118,7 @@ export class Display {
       isPrefixArmed: this.keyboard.isArmed,
     });
     const { regions, cursor } = this.drawn;
-    this.pointer.regions = regions;
+    this.mouse.regions = regions;
     return { ...size, blocks: regions, cursor };
   };
 }

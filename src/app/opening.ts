@@ -1,5 +1,5 @@
 import type { Link } from '../link/link.ts';
-import { startSession } from './commands/starting.ts';
+import { startSession } from './commands/new-session.ts';
 import { addWindow, allSlots } from './layout/workspace.ts';
 import type { Session } from './model/session.ts';
 import type { Ui } from './ui.ts';

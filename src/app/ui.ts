@@ -14,8 +14,8 @@ import type { Logins } from './logins.ts';
 import type { Hosts } from './model/hosts.ts';
 import type { Session } from './model/session.ts';
 import type { Overlays } from './overlays/overlays.ts';
-import type { Band } from './panes/session/band/band.tsx';
-import type { Composer } from './panes/session/composer/composer.tsx';
+import type { Band } from './panes/session/band.ts';
+import type { Composer } from './panes/session/composer/composer.ts';
 import type { Strip } from './panes/session/strip.tsx';
 import type { Transcript } from './panes/session/transcript/transcript.ts';
 import type { Windows } from './windows.ts';
@@ -83,7 +83,7 @@ export interface Overlay {
   /** The keys that work in it, for the bottom line. */
   readonly footer: string;
   /** It stands at the bottom, as tall as its rows and with no title line, and the panes show above it. */
-  readonly isSheet?: boolean;
+  readonly isDialog?: boolean;
   draw(size: Size): View;
   /** Returns whether it used the input. The wheel arrives as `up` and `down`. */
   handle(input: TypedInput): boolean;

@@ -1,6 +1,6 @@
 import type { TypedInput } from '../screen/input/events.ts';
 import type { Rect } from '../screen/rows.ts';
-import { fits, type Geometry, place } from './layout/geometry.ts';
+import { fits, type Geometry, geometryOf } from './layout/geometry.ts';
 import { fromSaved, toSaved } from './layout/saved.ts';
 import type { Slot } from './layout/tiling.ts';
 import {
@@ -44,7 +44,7 @@ export class Windows {
   }
 
   get geometry(): Geometry {
-    return place(this.isZoomed ? this.focused : currentWindow(this.workspace), this.room);
+    return geometryOf(this.isZoomed ? this.focused : currentWindow(this.workspace), this.room);
   }
 
   get visible(): Session[] {

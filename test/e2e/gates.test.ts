@@ -2,7 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { CLICK_GUARD_MS } from '../../src/app/panes/session/band/question-view.tsx';
+import { GUARD_MS } from '../../src/app/question/guard.ts';
 import { findClaude } from '../../src/session/claude/binary.ts';
 import { MENU_TEXT, printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
@@ -53,7 +53,7 @@ test("the documented script's gate is drawn, never read, kept over a restart, an
   const row = terminal.find('Tag and publish');
   await terminal.answer('ctrl+b', 'tab', 'n');
   await terminal.waitFor('❯ no');
-  await sleep(CLICK_GUARD_MS);
+  await sleep(GUARD_MS);
   await terminal.click(row);
   await terminal.waitFor('❯ yes');
   await terminal.click(row);

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { CLICK_GUARD_MS } from '../../src/app/panes/session/band/question-view.tsx';
+import { GUARD_MS } from '../../src/app/question/guard.ts';
 import { bash, createWorld, Hold, tool } from '../support/index.ts';
 
 const options = (...labels) => labels.map((label) => ({ label, description: `Use ${label}` }));
@@ -75,7 +75,7 @@ test('a long plan is read with the wheel and accepted with a click', async () =>
   await proposePlan(world, terminal, content);
   await terminal.wheel('down', 10, 'Go ahead with this plan?');
   await terminal.waitFor(/Step 30 of the plan.*↓ end/s);
-  await sleep(CLICK_GUARD_MS);
+  await sleep(GUARD_MS);
   await terminal.click('accept its edits');
   await terminal.waitFor('Going ahead.');
   const { latest } = await world.waitForRequest('approved your plan');
@@ -87,7 +87,7 @@ test('a plan is changed in the editor, and Claude gets that version', async () =
   await proposePlan(world, terminal, '# Steps\n\n- Add the table\n');
   await terminal.press('tab', 'ctrl+g');
   await terminal.waitFor(/\(edited by you\)\s+Stages/);
-  await sleep(CLICK_GUARD_MS);
+  await sleep(GUARD_MS);
   await terminal.press('y');
   const { latest } = await world.waitForRequest('approved your plan');
   expect(latest).toContain('(edited by user):\n# Stages\n\n- Add the table');

@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import type { Status, Summary } from '../../session/summary.ts';
-import { sessionLabel } from '../model/labels.ts';
+import { oneLine } from '../../text/format.ts';
 import type { Session } from '../model/session.ts';
+import { sessionLabel } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
-import { type News, newsOf, windowTitle } from './news.ts';
 
 /** Tells the user about sessions that are out of view, and remembers which ones finished unseen. */
 export class Attention {
@@ -13,7 +13,7 @@ export class Attention {
   hasFocus = true;
 
   constructor(private readonly ui: Ui) {
-    ui.hosts.onSummary((session, before) => this.notice(session, before));
+    ui.hosts.onSummary((session, before) => this.onSummary(session, before));
   }
 
   markOf({ key, summary: { status } }: Session): Status | 'unseen' {
@@ -21,7 +21,7 @@ export class Attention {
   }
 
   /** After each frame: what it showed has been seen. */
-  settle(): void {
+  markSeen(): void {
     const { visible, hosts, config, terminal } = this.ui;
     const seen =
       this.unseen.size > 0 ? visible.filter((session) => this.unseen.has(session.key) && this.isInView(session)) : [];
@@ -37,14 +37,14 @@ export class Attention {
     return this.hasFocus && this.ui.visible.includes(session);
   }
 
-  private notice(session: Session, before: Summary | undefined): void {
-    const news = before && newsOf(before, session.summary);
-    if (!news || this.isInView(session)) return;
-    if (news.event === 'finished') this.unseen = new Set([...this.unseen, session.key]);
-    this.notify(session, news);
+  private onSummary(session: Session, before: Summary | undefined): void {
+    const notification = before && notificationFor(before, session.summary);
+    if (!notification || this.isInView(session)) return;
+    if (notification.event === 'finished') this.unseen = new Set([...this.unseen, session.key]);
+    this.notify(session, notification);
   }
 
-  private notify(session: Session, { event, text }: News): void {
+  private notify(session: Session, { event, text }: Notification): void {
     const { config, terminal, env } = this.ui;
     const { bell, terminal: hasBanner, command } = config.notifications;
     if (bell) terminal.write('\x07');
@@ -60,4 +60,37 @@ export class Attention {
     const child = spawn('/bin/sh', ['-c', command], { env: { ...env, ...facts }, stdio: 'ignore', detached: true });
     child.on('error', (error) => this.ui.toast(`The notification command failed: ${error.message}`, 'error')).unref();
   }
+}
+
+export interface Notification {
+  readonly event: 'waiting' | 'finished';
+  /** It follows the session's name. */
+  readonly text: string;
+}
+
+/** What is worth calling the user for, between two summaries of one session. */
+export function notificationFor(before: Summary, after: Summary): Notification | undefined {
+  const { status, questions, failure } = after;
+  if (status === 'waiting') {
+    const known = before.status === 'waiting' ? before.questions : [];
+    const fresh = questions.find(({ id }) => !known.some((question) => question.id === id));
+    return fresh && { event: 'waiting', text: fresh.summary };
+  }
+  // A short turn can begin and end between two summaries.
+  const hasEnded = status !== 'working' && (before.status === 'working' || after.finishedAt !== before.finishedAt);
+  if (!hasEnded) return undefined;
+  return { event: 'finished', text: failure === null ? 'has finished' : `failed: ${oneLine(failure)}` };
+}
+
+export function windowTitle(marks: readonly (Status | 'unseen')[]): string {
+  const counted = (mark: string, word: string): string[] => {
+    const count = marks.filter((each) => each === mark).length;
+    return count > 0 ? [`${count} ${word}`] : [];
+  };
+  return [
+    ...counted('waiting', 'waiting'),
+    ...counted('failed', 'failed'),
+    ...counted('unseen', 'finished'),
+    'Mullion',
+  ].join(' · ');
 }

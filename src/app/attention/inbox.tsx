@@ -5,10 +5,10 @@ import { latinKey } from '../../screen/input/layout.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
-import { sessionLabel } from '../model/labels.ts';
 import type { Session } from '../model/session.ts';
+import { sessionLabel } from '../model/session.ts';
 import { scrollStep } from '../overlays/reader.ts';
-import { QuestionView } from '../panes/session/band/question-view.tsx';
+import { QuestionView } from '../question/question-view.tsx';
 import type { Overlay, Ui } from '../ui.ts';
 
 export interface Waiting {

@@ -36,3 +36,11 @@ export function runById(ui: Ui, id: string): void {
   const command = ui.commands.find((each) => each.id === id);
   if (command) ui.run(command);
 }
+
+const SILENT_MS = 400;
+
+/** Work on a long conversation can take seconds, and then the user is told what is going on. */
+export function withProgressToast<Value>(ui: Ui, doing: string, work: Promise<Value>): Promise<Value> {
+  const timer = setTimeout(() => ui.toast(doing), SILENT_MS);
+  return work.finally(() => clearTimeout(timer));
+}

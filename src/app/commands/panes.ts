@@ -1,4 +1,4 @@
-import { axisOf, type Direction, fits, neighbour, place, ratioAt, signOf } from '../layout/geometry.ts';
+import { axisOf, type Direction, fits, geometryOf, neighbour, ratioAt, signOf } from '../layout/geometry.ts';
 import { ARRANGEMENTS, type Axis, slotsOf, withRatio } from '../layout/tiling.ts';
 import {
   addWindow,
@@ -15,7 +15,7 @@ import {
 } from '../layout/workspace.ts';
 import type { Ui } from '../ui.ts';
 import type { Command } from './command.ts';
-import { placeInView, startSession } from './starting.ts';
+import { currentFolder, startSession } from './new-session.ts';
 
 const DIRECTIONS: readonly Direction[] = ['left', 'right', 'up', 'down'];
 const RESIZE_CELLS: Readonly<Record<Axis, number>> = { across: 4, down: 2 };
@@ -108,7 +108,7 @@ export const paneCommands: readonly Command[] = [
 
 async function splitPane(ui: Ui, axis: Axis): Promise<void> {
   const { windows } = ui;
-  const here = placeInView(ui);
+  const here = currentFolder(ui);
   const divided = split(windows.workspace, axis);
   if (!fits(currentWindow(divided), windows.room))
     return ui.toast(`There is no room for another pane. ${ui.hint('new-window')} opens a window.`);
@@ -117,14 +117,14 @@ async function splitPane(ui: Ui, axis: Axis): Promise<void> {
 }
 
 async function newWindow(ui: Ui): Promise<void> {
-  const here = placeInView(ui);
+  const here = currentFolder(ui);
   ui.windows.change(addWindow);
   await startSession(ui, here);
 }
 
 /** It goes by the whole window, so that it works while zoomed too. */
 function moveFocus({ windows }: Ui, direction: Direction): void {
-  const { slots } = place(currentWindow(windows.workspace), windows.room);
+  const { slots } = geometryOf(currentWindow(windows.workspace), windows.room);
   const from = slots.find(({ slot }) => slot === windows.focused);
   const to = from && neighbour(slots, from.rect, direction);
   if (to) windows.change((workspace) => focus(workspace, to.id));

@@ -3,14 +3,14 @@ import { shownBranch } from '../../session/location.ts';
 import { oneLine } from '../../text/format.ts';
 import { Inbox, waitingQuestions } from '../attention/inbox.tsx';
 import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
-import { folderLabel } from '../model/labels.ts';
-import { numberedSessions } from '../model/order.ts';
 import type { Session } from '../model/session.ts';
+import { folderLabel } from '../model/session.ts';
+import { numberedSessions } from '../model/session-list.ts';
 import { confirm } from '../overlays/dialogs.ts';
-import { GO_TO_QUESTION } from '../panes/session/band/band.tsx';
+import { GO_TO_QUESTION } from '../panes/session/band.ts';
 import type { Pane, Ui } from '../ui.ts';
 import { type Command, inPane } from './command.ts';
-import { pickFolder, placeInView, startSession } from './starting.ts';
+import { currentFolder, pickFolder, startSession } from './new-session.ts';
 
 const DIGITS = [...'1234567890'];
 const group = 'Sessions';
@@ -45,7 +45,7 @@ export const sessionCommands: readonly Command[] = [
     id: 'new-here',
     title: 'Start a session in this pane',
     group,
-    run: async (ui) => void (await startSession(ui, placeInView(ui))),
+    run: async (ui) => void (await startSession(ui, currentFolder(ui))),
   },
   { id: 'new-in-folder', title: 'Start a session in another folder', group, keys: ['C'], run: newInFolder },
   { id: 'rename', title: 'Rename the session', group, keys: [','], slash: ['rename'], run: inPane(rename) },
@@ -106,10 +106,10 @@ function goToWaiting(ui: Ui): void {
 }
 
 async function newInFolder(ui: Ui): Promise<void> {
-  const place = await pickFolder(ui);
-  if (!place) return;
+  const folder = await pickFolder(ui);
+  if (!folder) return;
   if (ui.focused) ui.windows.change(addWindow);
-  await startSession(ui, place);
+  await startSession(ui, folder);
 }
 
 async function rename({ ui, session }: Pane, given: string): Promise<void> {

@@ -1,6 +1,4 @@
-import { addFolderCommand } from '../controls/add-folder.ts';
-import { backgroundCommand } from '../controls/background.ts';
-import { controlCommands } from '../controls/commands.ts';
+import { addFolderCommand, backgroundCommand, controlCommands, interruptCommand } from '../controls/commands.ts';
 import { historyCommands } from '../history/commands.ts';
 import { composerCommands } from '../panes/session/composer/commands.ts';
 import { transcriptCommands } from '../panes/session/transcript/commands.ts';
@@ -8,7 +6,6 @@ import { threadCommands } from '../thread/commands.ts';
 import { workflowCommands } from '../workflow/commands.ts';
 import { worktreeCommands } from '../worktree/commands.ts';
 import type { Command } from './command.ts';
-import { interruptCommand } from './interrupt.ts';
 import { mullionCommands } from './mullion.ts';
 import { paneCommands } from './panes.ts';
 import { sessionCommands } from './sessions.ts';

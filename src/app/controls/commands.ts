@@ -1,7 +1,7 @@
 import { EFFORTS } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { type Command, inPane } from '../commands/command.ts';
-import { MODE_NAMES } from '../frame/title.ts';
+import { type Command, inPane, runById } from '../commands/command.ts';
+import { MODE_NAMES } from '../panes/session/title.ts';
 import type { Pane } from '../ui.ts';
 import { manageMcp } from './mcp.ts';
 import { askSideQuestion } from './side-question.ts';
@@ -65,3 +65,49 @@ async function changeEffort({ ui, session }: Pane, given: string): Promise<void>
 }
 
 const tick = (isCurrent: boolean): { text: string } => ({ text: isCurrent ? '✓' : ' ' });
+
+export const backgroundCommand: Command = {
+  id: 'background',
+  title: 'Move the running command or subagent to the background',
+  group: 'Conversation',
+  keys: ['B'],
+  run: inPane(({ session }) => session.call('moveToBackground', {})),
+};
+
+export const addFolderCommand: Command = {
+  id: 'add-dir',
+  title: 'Let Claude work in another folder too',
+  group: 'Conversation',
+  slash: ['add-dir'],
+  run: inPane(addFolder),
+};
+
+async function addFolder({ session }: Pane, folder: string): Promise<void> {
+  if (!folder) throw new Refusal('Name the folder, as in /add-dir ../api');
+  await session.call('addFolder', { folder });
+}
+
+const DOUBLE_ESCAPE_MS = 600;
+
+const idleEscapes = new WeakMap<Pane, number>();
+
+export const interruptCommand: Command = {
+  id: 'interrupt',
+  title: 'Interrupt Claude; workflows carry on',
+  group: 'Conversation',
+  direct: ['escape', 'ctrl+c'],
+  run: (ui, argument, key) => inPane((pane) => interrupt(pane, key))(ui, argument),
+};
+
+async function interrupt(pane: Pane, key: string | undefined): Promise<void> {
+  const { ui, session } = pane;
+  const { state, summary } = session;
+  // The state lags by a moment, so an Esc right after Enter is sent on in any case.
+  const sent = session.call('interrupt', {});
+  const isIdle = !state?.turn && !state?.queue.length && summary.status !== 'waiting';
+  const isSecond = Date.now() - (idleEscapes.get(pane) ?? 0) < DOUBLE_ESCAPE_MS;
+  idleEscapes.set(pane, isIdle && key === 'escape' && !isSecond ? Date.now() : 0);
+  if (isIdle && key === 'escape' && isSecond) runById(ui, 'rewind');
+  if (isIdle && key === 'ctrl+c') ui.toast(`${ui.hint('detach')} leaves Mullion, and the sessions carry on.`);
+  await sent;
+}

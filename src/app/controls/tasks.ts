@@ -5,8 +5,8 @@ import { DIM } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { ChecklistEntry } from '../../session/state.ts';
 import type { Session } from '../model/session.ts';
+import { subThreadsOf } from '../model/session-list.ts';
 import { Reader } from '../overlays/reader.ts';
-import { subThreadsOf } from '../thread/family.ts';
 import type { Pane } from '../ui.ts';
 
 const MARKS: Readonly<Record<ChecklistEntry['status'], Span>> = {

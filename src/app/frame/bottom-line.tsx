@@ -12,7 +12,7 @@ import { pillRow } from '../workflow/pills.tsx';
 import type { Region } from './region.ts';
 
 /** What takes the bottom line for a moment. */
-export interface Passing {
+export interface Transients {
   readonly toast?: { readonly text: string; readonly tone: Tone };
   readonly isPrefixArmed: boolean;
 }
@@ -37,10 +37,10 @@ const AFTER_PREFIX = {
   detach: 'detach',
 };
 
-export function drawBottomLine(ui: Ui, { width, height }: Size, passing: Passing): Region[] {
-  const message = messageRows(ui, width, passing)?.slice(
+export function drawBottomLine(ui: Ui, { width, height }: Size, transients: Transients): Region[] {
+  const message = messageRows(ui, width, transients)?.slice(
     0,
-    ui.overlays.top?.isSheet ? 1 : Math.min(TOAST_ROWS, height - 1),
+    ui.overlays.top?.isDialog ? 1 : Math.min(TOAST_ROWS, height - 1),
   );
   if (message)
     return [{ name: 'message', x: 0, y: height - message.length, width, height: message.length, rows: message }];
@@ -59,7 +59,7 @@ export function drawBottomLine(ui: Ui, { width, height }: Size, passing: Passing
   ];
 }
 
-function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Passing): Row[] | undefined {
+function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Transients): Row[] | undefined {
   if (isPrefixArmed) return [prefixRow(ui)];
   if (toast) return toastRows(TOAST_MARKS[toast.tone], toast.text, width);
   const footer = ui.overlays.top?.footer;

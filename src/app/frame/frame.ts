@@ -3,13 +3,13 @@ import { DIVIDER_WIDTH, type PlacedSplit, ratioAt } from '../layout/geometry.ts'
 import { withRatio } from '../layout/tiling.ts';
 import { currentWindow, replaceWindow } from '../layout/workspace.ts';
 import type { Ui } from '../ui.ts';
-import { drawBottomLine, type Passing } from './bottom-line.tsx';
+import { drawBottomLine, type Transients } from './bottom-line.tsx';
 import { drawOverlay } from './overlay.tsx';
 import { drawSlot } from './pane.tsx';
 import { barRows, type Drawing, inert, type Region } from './region.ts';
 
 /** The whole screen: the sidebar, the panes or an overlay, and the bottom line. */
-export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): Drawing {
+export function drawScreen(ui: Ui, { width, height }: Size, transients: Transients): Drawing {
   const room = roomFor(ui, { width, height });
   ui.windows.settle(room);
   const sidebarWidth = ui.sidebar.widthIn(width);
@@ -23,13 +23,13 @@ export function drawScreen(ui: Ui, { width, height }: Size, passing: Passing): D
       : [];
   const { top, page } = ui.overlays;
   const back = page ? drawOverlay(ui, page, room) : drawWindow(ui, !top);
-  const sheet = top?.isSheet ? drawOverlay(ui, top, room) : undefined;
+  const dialog = top?.isDialog ? drawOverlay(ui, top, room) : undefined;
   // A page under a sheet is only to be looked at.
-  const behind = page && sheet ? back.regions.map(inert) : back.regions;
-  const bottom = height > 1 ? drawBottomLine(ui, { width, height }, passing) : [];
+  const behind = page && dialog ? back.regions.map(inert) : back.regions;
+  const bottom = height > 1 ? drawBottomLine(ui, { width, height }, transients) : [];
   return {
-    regions: [...side, ...behind, ...(sheet?.regions ?? []), ...bottom],
-    cursor: (sheet ?? back).cursor,
+    regions: [...side, ...behind, ...(dialog?.regions ?? []), ...bottom],
+    cursor: (dialog ?? back).cursor,
   };
 }
 

@@ -7,8 +7,8 @@ const WHEEL_LINES = 3;
 
 export function drawOverlay(ui: Ui, overlay: Overlay, room: Rect): Drawing {
   const { width } = room;
-  const view = overlay.draw({ width, height: Math.max(1, room.height - (overlay.isSheet ? 0 : 1)) });
-  const height = overlay.isSheet ? Math.min(room.height, view.rows.length) : Math.max(1, room.height - 1);
+  const view = overlay.draw({ width, height: Math.max(1, room.height - (overlay.isDialog ? 0 : 1)) });
+  const height = overlay.isDialog ? Math.min(room.height, view.rows.length) : Math.max(1, room.height - 1);
   const area = { ...room, y: room.y + room.height - height, height };
   const mouse: Region['mouse'] = ({ action }) => {
     const name = action === 'wheel-up' ? 'up' : action === 'wheel-down' ? 'down' : undefined;
@@ -16,7 +16,7 @@ export function drawOverlay(ui: Ui, overlay: Overlay, room: Rect): Drawing {
     return false;
   };
   const body: Region = { ...area, name: `overlay:${overlay.title}`, rows: view.rows, mouse };
-  if (overlay.isSheet) return { regions: [body], cursor: cursorIn(area, view) };
+  if (overlay.isDialog) return { regions: [body], cursor: cursorIn(area, view) };
   const title = ui.parts.draw(
     'overlay-title',
     <PaneTitle name={overlay.title} status="idle" width={width} isFocused />,

@@ -6,10 +6,9 @@ import type { PlacedSlot } from '../layout/geometry.ts';
 import type { Slot } from '../layout/tiling.ts';
 import { focus } from '../layout/workspace.ts';
 import { hostOfKey } from '../model/session.ts';
+import { statusLineRows, titleOf } from '../panes/session/title.ts';
 import type { Pane, PanePart, Ui } from '../ui.ts';
 import { cursorIn, type Drawing, type Region, ruleRows } from './region.ts';
-import { statusLineRows } from './status-line.ts';
-import { titleOf } from './title.ts';
 
 /** A long draft leaves most of the pane to the conversation. */
 const COMPOSER_SHARE = 0.5;

@@ -5,10 +5,9 @@ import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { shownBranch, showsBranch } from '../../session/location.ts';
 import { runById } from '../commands/command.ts';
-import { folderLabel } from '../model/labels.ts';
-import { groupSessions } from '../model/order.ts';
 import type { Session } from '../model/session.ts';
-import { subThreadsOf } from '../thread/family.ts';
+import { folderLabel } from '../model/session.ts';
+import { groupSessions, subThreadsOf } from '../model/session-list.ts';
 import type { Ui } from '../ui.ts';
 import type { Region } from './region.ts';
 

@@ -1,9 +1,9 @@
 import { OWN_UI_COMMANDS } from '../../session/slash-commands.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import { exportTranscript } from './export.ts';
-import { duplicate, fork, rewind } from './going-back.ts';
 import { handOff, offerOwnUi, showResumeCommand } from './handoff.ts';
 import { openHistory } from './picker.ts';
+import { duplicate, fork, rewind } from './rewind.ts';
 
 const group = 'Conversation';
 

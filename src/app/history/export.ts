@@ -4,8 +4,8 @@ import { nameFrom } from '../../session/naming.ts';
 import { homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { tildePath } from '../../text/format.ts';
+import { withProgressToast } from '../commands/command.ts';
 import type { Pane } from '../ui.ts';
-import { saying } from './patience.ts';
 
 /** Writes on the machine where the user sits, and never over a file. A remote server has no say in the folder. */
 export async function exportTranscript({ ui, session }: Pane, given: string): Promise<void> {
@@ -13,7 +13,7 @@ export async function exportTranscript({ ui, session }: Pane, given: string): Pr
     given ||
     (await ui.prompt('Export to a file (empty for the clipboard)', `${nameFrom(session.name) ?? 'conversation'}.md`));
   if (typed === undefined) return;
-  const markdown = await saying(ui, 'Exporting…', session.call('markdown', {}));
+  const markdown = await withProgressToast(ui, 'Exporting…', session.call('markdown', {}));
   if (!typed.trim()) return ui.copy(markdown);
   const home = homeOf(ui.env);
   const folder = session.link === ui.hosts.local ? session.summary.info.cwd : process.cwd();

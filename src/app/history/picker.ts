@@ -3,36 +3,34 @@ import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';
-import { placeInView, startSession } from '../commands/starting.ts';
+import { currentFolder, startSession } from '../commands/new-session.ts';
 import { addWindow } from '../layout/workspace.ts';
-import { folderLabel } from '../model/labels.ts';
+import { folderLabel } from '../model/session.ts';
 import type { PickerEntry, Ui } from '../ui.ts';
-import { formatAge } from './age.ts';
-import { Searcher } from './searcher.ts';
 
-type Recalled = Result<'history'>['rows'][number];
+type HistoryRow = Result<'history'>['rows'][number];
 type Remark = Result<'lastRemarks'>[number];
 
 const PREVIEW_ROWS_EACH = 2;
 
 /** Lists the history of the machine in view. */
 export async function openHistory(ui: Ui, query: string): Promise<void> {
-  const { link, cwd } = placeInView(ui);
+  const { link, cwd } = currentFolder(ui);
   const near = ui.focused && cwd;
-  const searcher = new Searcher((typed) => link.call('history', { query: typed, near }));
-  const entriesOf = (rows: readonly Recalled[]): PickerEntry<Recalled>[] => rows.map((row) => entryOf(link, row));
-  const chosen = await ui.pick<Recalled>({
+  const search = new HistorySearch((typed) => link.call('history', { query: typed, near }));
+  const entriesOf = (rows: readonly HistoryRow[]): PickerEntry<HistoryRow>[] => rows.map((row) => entryOf(link, row));
+  const chosen = await ui.pick<HistoryRow>({
     title: link.host ? `History on ${link.host}` : 'History',
     query,
-    entries: (typed, showSoFar) => searcher.find(typed, (rows) => showSoFar(entriesOf(rows))).then(entriesOf),
+    entries: (typed, showSoFar) => search.find(typed, (rows) => showSoFar(entriesOf(rows))).then(entriesOf),
     empty: 'No conversation or closed session matches. Esc goes back.',
     preview: (row, width) => previewRows(link, row, width),
   });
-  searcher.stop();
+  search.stop();
   if (chosen) await open(ui, link, chosen);
 }
 
-function entryOf(link: Link, row: Recalled): PickerEntry<Recalled> {
+function entryOf(link: Link, row: HistoryRow): PickerEntry<HistoryRow> {
   const state = row.open ? 'open' : row.isOpenOutside ? 'open elsewhere' : row.closed && 'closed';
   const earlier = row.earlier && `+${row.earlier} earlier: type rewind`;
   const note = [formatAge(link.now() - row.at), state, earlier, folderLabel(link, row.cwd)].filter(Boolean).join(' · ');
@@ -42,7 +40,7 @@ function entryOf(link: Link, row: Recalled): PickerEntry<Recalled> {
 /** What the search found comes first, then the command and the latest words, since a short screen cuts the preview from below. */
 async function previewRows(
   link: Link,
-  { conversation, closed, said, command }: Recalled,
+  { conversation, closed, said, command }: HistoryRow,
   width: number,
 ): Promise<Row[]> {
   const [found, remarks] = await Promise.all([
@@ -64,7 +62,7 @@ function remarkRows({ isUsers, text }: Remark, width: number): Row[] {
 async function open(
   ui: Ui,
   link: Link,
-  { conversation, closed, open: openId, isOpenOutside }: Recalled,
+  { conversation, closed, open: openId, isOpenOutside }: HistoryRow,
 ): Promise<void> {
   const holder = openId ? ui.hosts.on(link, openId) : undefined;
   if (holder) return void ui.show(holder);
@@ -89,4 +87,48 @@ async function wantsCopy(ui: Ui): Promise<boolean> {
     ],
   });
   return answer?.keys[0] === 'f';
+}
+
+type History = Result<'history'>;
+type Rows = History['rows'];
+
+/** A search may go through thousands of files, in several requests. One runs at a time, and only for the latest query. */
+export class HistorySearch {
+  private latest: object | undefined;
+  private running: Promise<unknown> = Promise.resolve();
+
+  constructor(private readonly request: (query: string) => Promise<History>) {}
+
+  find(query: string, showSoFar: (rows: Rows) => void): Promise<Rows> {
+    const search = {};
+    const run = async (): Promise<Rows> => {
+      for (let shown: number | undefined; this.latest === search; ) {
+        const { rows, isWhole } = await this.request(query);
+        if (isWhole) return rows;
+        if (rows.length !== shown) showSoFar(rows);
+        shown = rows.length;
+      }
+      return [];
+    };
+    const found = this.running.then(run, run);
+    [this.latest, this.running] = [search, found];
+    return found;
+  }
+
+  stop(): void {
+    this.latest = undefined;
+  }
+}
+
+const UNITS = [
+  ['y', 365 * 86_400_000],
+  ['d', 86_400_000],
+  ['h', 3_600_000],
+  ['m', 60_000],
+] as const;
+
+/** `just now`, `5m ago`, `3d ago`. */
+export function formatAge(milliseconds: number): string {
+  const [unit, length] = UNITS.find(([, each]) => milliseconds >= each) ?? [];
+  return length ? `${Math.floor(milliseconds / length)}${unit} ago` : 'just now';
 }

@@ -39,10 +39,10 @@ export function fits(tiling: Tiling, room: Size): boolean {
   return width <= room.width && height <= room.height;
 }
 
-export function place(tiling: Tiling, rect: Rect): Geometry {
+export function geometryOf(tiling: Tiling, rect: Rect): Geometry {
   if (tiling.kind === 'slot') return { slots: [{ slot: tiling, rect }], splits: [] };
   const [firstRect, divider, secondRect] = divide(tiling, rect);
-  const [first, second] = [place(tiling.first, firstRect), place(tiling.second, secondRect)];
+  const [first, second] = [geometryOf(tiling.first, firstRect), geometryOf(tiling.second, secondRect)];
   return {
     slots: [...first.slots, ...second.slots],
     splits: [{ split: tiling, rect, divider }, ...first.splits, ...second.splits],

@@ -34,7 +34,7 @@ export function focus(workspace: Workspace, id: number): Workspace {
 }
 
 export function focusNext(workspace: Workspace): Workspace {
-  return focus(workspace, turn(slotsOf(currentWindow(workspace)), focusedSlot(workspace), 1).id);
+  return focus(workspace, cycle(slotsOf(currentWindow(workspace)), focusedSlot(workspace), 1).id);
 }
 
 export function focusLast(workspace: Workspace): Workspace {
@@ -43,10 +43,10 @@ export function focusLast(workspace: Workspace): Workspace {
 }
 
 export function stepWindow(workspace: Workspace, by: 1 | -1): Workspace {
-  return focus(workspace, mostRecent(workspace, slotsOf(turn(workspace.windows, currentWindow(workspace), by))).id);
+  return focus(workspace, mostRecent(workspace, slotsOf(cycle(workspace.windows, currentWindow(workspace), by))).id);
 }
 
-const turn = <Entry>(ring: readonly Entry[], from: Entry, by: number): Entry =>
+const cycle = <Entry>(ring: readonly Entry[], from: Entry, by: number): Entry =>
   ring.at((ring.indexOf(from) + by) % ring.length) ?? from;
 
 export function changeSlots(workspace: Workspace, change: (slot: Slot) => Tiling | undefined): Workspace {
@@ -56,11 +56,11 @@ export function changeSlots(workspace: Workspace, change: (slot: Slot) => Tiling
   const kept = windows.flatMap(slotsOf).map(({ id }) => id);
   const recent = workspace.recent.filter((id) => kept.includes(id));
   // When the focused slot goes, the focus stays in its window if anything is left there.
-  const heir = [...recent, ...kept].find((id) => here.includes(id));
+  const successor = [...recent, ...kept].find((id) => here.includes(id));
   return {
     windows,
-    recent: [...new Set([heir ?? [], recent].flat())],
-    zoomed: workspace.zoomed && heir === workspace.recent[0],
+    recent: [...new Set([successor ?? [], recent].flat())],
+    zoomed: workspace.zoomed && successor === workspace.recent[0],
   };
 }
 
@@ -92,7 +92,7 @@ const isBlank = (window: Tiling): boolean => window.kind === 'slot' && window.se
 
 export function swap(workspace: Workspace, by: 1 | -1): Workspace {
   const one = focusedSlot(workspace);
-  const other = turn(slotsOf(currentWindow(workspace)), one, by);
+  const other = cycle(slotsOf(currentWindow(workspace)), one, by);
   return { ...changeSlots(workspace, (each) => (each === one ? other : each === other ? one : each)), zoomed: false };
 }
 

@@ -6,7 +6,7 @@ import { fold } from '../../session/fold.ts';
 import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
-import { errorText } from '../../text/format.ts';
+import { errorText, tildePath } from '../../text/format.ts';
 
 type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: string } ? Name : never }[MethodName];
 
@@ -141,3 +141,16 @@ const unreadablePage = (page: number, error: unknown): Item => ({
   tone: 'error',
   text: `This part of the transcript can’t be read: ${errorText(error)}`,
 });
+
+const homes = new WeakMap<Link, string>();
+
+/** `~/shop`, or `box:~/infra` on another machine. */
+export function folderLabel(link: Link, folder: string): string {
+  if (link.status.state === 'up') homes.set(link, link.status.greeting.home);
+  const home = homes.get(link);
+  return onHost(link, home ? tildePath(folder, home) : folder);
+}
+
+export const sessionLabel = ({ link, name }: Session): string => onHost(link, name);
+
+const onHost = ({ host }: Link, text: string): string => (host ? `${host}:${text}` : text);

@@ -3,8 +3,8 @@ import { DIM } from '../../screen/text/spans.ts';
 import { wrapText } from '../../screen/text/wrap.ts';
 import { printable } from '../../text/printable.ts';
 import { ruleRows } from '../frame/region.ts';
-import { QuestionView } from '../panes/session/band/question-view.tsx';
-import { TextField } from '../panes/session/composer/field.ts';
+import { TextField } from '../input/text-field.ts';
+import { QuestionView } from '../question/question-view.tsx';
 import type { Ui } from '../ui.ts';
 
 export interface PromptOptions {
@@ -22,7 +22,7 @@ export function prompt(ui: Ui, title: string, { initial, secret, signal }: Promp
     return {
       title,
       footer: 'Enter confirms · Esc cancels',
-      isSheet: true,
+      isDialog: true,
       draw({ width, height }) {
         const above = [...ruleRows(width), ...wrapText(printable(title), width, { bold: true })].slice(
           -Math.max(1, height - 1),
@@ -56,7 +56,7 @@ export async function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined
     return {
       title: step.title,
       footer: '',
-      isSheet: true,
+      isDialog: true,
       draw: (size) => view.draw(size, true),
       handle(input) {
         if (view.handle(input)) return true;

@@ -18,7 +18,7 @@ export class Overlays {
 
   /** The top one that covers the panes. */
   get page(): Overlay | undefined {
-    return this.stack.findLast(({ isSheet }) => !isSheet);
+    return this.stack.findLast(({ isDialog }) => !isDialog);
   }
 
   open(overlay: Overlay): () => void {

@@ -7,7 +7,7 @@ import { DIM } from '../../screen/text/spans.ts';
 import { errorText, oneLine } from '../../text/format.ts';
 import { printable } from '../../text/printable.ts';
 import { ruleRows } from '../frame/region.ts';
-import { TextField } from '../panes/session/composer/field.ts';
+import { TextField } from '../input/text-field.ts';
 import type { Overlay, Picker, PickerEntry, Ui } from '../ui.ts';
 import { scrollStep } from './reader.ts';
 

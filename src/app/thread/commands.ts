@@ -2,8 +2,8 @@ import type { Choice } from '../../question/question.ts';
 import { asksFirst } from '../../thread/membership.ts';
 import type { ThreadLink } from '../../thread/types.ts';
 import { type Command, inPane } from '../commands/command.ts';
+import { threadOf } from '../model/session-list.ts';
 import type { Pane } from '../ui.ts';
-import { threadOf } from './family.ts';
 import {
   addSubThread,
   endThread,

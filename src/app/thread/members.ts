@@ -2,9 +2,9 @@ import { Refusal } from '../../system/refusal.ts';
 import { asksFirst, threadIdOf, whyNotUnder } from '../../thread/membership.ts';
 import { UNATTENDED_ROUNDS } from '../../thread/round.ts';
 import type { Session } from '../model/session.ts';
+import { subThreadsOf, threadOf } from '../model/session-list.ts';
 import { confirm } from '../overlays/dialogs.ts';
 import type { Pane, Ui } from '../ui.ts';
-import { subThreadsOf, threadOf } from './family.ts';
 
 export async function makeThread({ ui, session }: Pane): Promise<void> {
   await session.call('setThread', {});

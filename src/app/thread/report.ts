@@ -1,9 +1,28 @@
-import { OUTCOME_MARKS } from '../../components/thread/report-card.ts';
+import { OUTCOME_MARKS, reportRows } from '../../components/thread/report-card.ts';
+import { type Chunk, chunk } from '../../screen/text/chunk.ts';
 import { detailRows } from '../../screen/text/detail.ts';
+import type { Item } from '../../session/items.ts';
 import { oneLine } from '../../text/format.ts';
 import { wordsOfEntry } from '../../thread/relay.ts';
 import type { ReportEntry } from '../../thread/types.ts';
-import type { Pane, PickerEntry } from '../ui.ts';
+import type { ItemView, Pane, PickerEntry } from '../ui.ts';
+
+const cards = new WeakMap<Item, Chunk>();
+
+export const threadItemView: ItemView = (pane, item, width) => {
+  if (item.kind !== 'message' || item.message.origin.kind !== 'report' || item.delivery === 'unsent') return undefined;
+  const { entries } = item.message.origin;
+  const card =
+    cards.get(item) ??
+    chunk('', (room) =>
+      reportRows(entries, room, {
+        onGoTo: (entry) => goToSender(pane, entry),
+        onRead: (entry) => pane.ui.attempt(readReply(pane, entry)),
+      }),
+    );
+  cards.set(item, card);
+  return card.rows(width);
+};
 
 export function goToSender({ ui, session }: Pane, { from }: ReportEntry): void {
   const sender = ui.hosts.on(session.link, from.id);

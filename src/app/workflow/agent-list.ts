@@ -1,9 +1,8 @@
 import { nextFailure } from '../../workflow/agents.ts';
 import { fullOutline, type Line } from '../../workflow/outline.ts';
 import type { AgentState, Run, WorkflowAgent } from '../../workflow/types.ts';
-import { cycle } from './cycle.ts';
-import { memo } from './memo.ts';
-import { clamp, Scroll } from './scroll.ts';
+import { memo } from '../frame/cache.ts';
+import { clamp, cycle, Scroll } from './page.ts';
 
 const FILTERS = [undefined, 'running', 'failed', 'queued', 'done', 'stopped'] as const;
 /** Lines kept in view on each side of the cursor: a phase's heading above, an agent's second line below. */
@@ -37,7 +36,7 @@ export class AgentList {
   show(run: Run, height: number, withNotes: boolean): readonly Line[] {
     const { lines, agents } = this.outline(run, this.only, withNotes);
     this.listed = agents;
-    this.selected = this.isFollowing ? mostTelling(agents, run) : nearest(agents, this.chosen);
+    this.selected = this.isFollowing ? mostRelevant(agents, run) : nearest(agents, this.chosen);
     return this.window(lines, this.selected, height);
   }
 
@@ -79,7 +78,7 @@ function underHeading(view: readonly Line[], lines: readonly Line[]): readonly L
 }
 
 /** The newest agent at work, and once the run is over the first that went wrong. */
-function mostTelling(agents: readonly WorkflowAgent[], { haltedAt }: Run): WorkflowAgent | undefined {
+function mostRelevant(agents: readonly WorkflowAgent[], { haltedAt }: Run): WorkflowAgent | undefined {
   if (haltedAt === undefined) {
     const newest = agents.findLast(({ state }) => state === 'running');
     return newest ?? agents.findLast(({ state }) => state !== 'queued') ?? agents[0];

@@ -1,53 +1,54 @@
 import { AgentHead } from '../../components/workflow/agent-head.tsx';
+import { RED } from '../../components/workflow/look.ts';
 import type { TypedInput } from '../../screen/input/events.ts';
+import type { Row } from '../../screen/rows.ts';
 import { BLANK_ROW, type Size, type View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
 import { agentAt, nextFailure } from '../../workflow/agents.ts';
-import type { Run, WorkflowAgent } from '../../workflow/types.ts';
+import type { AgentConversation, ReadResult, Run, WorkflowAgent } from '../../workflow/types.ts';
+import { Fetched, memo } from '../frame/cache.ts';
 import type { Ui } from '../ui.ts';
-import { AgentPage } from './agent-page.ts';
-import { cycle } from './cycle.ts';
-import { PacedRun } from './paced.ts';
-import { itemAt, type Place, pulseOf, timeFor } from './place.ts';
-import { LOADING } from './sections.ts';
-import { WatchingView } from './watching-view.ts';
+import { conversationRows, type FetchedConversation, followConversation, promptIn } from './conversation.ts';
+import { type ItemRef, itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
+import { cycle, Scroll, WorkflowPage } from './page.ts';
+import { bodyRows, LOADING, noteRows, section } from './sections.ts';
 
-export const openAgent = (ui: Ui, place: Place, index: number): void => new AgentView(ui, place, index).open();
+export const openAgent = (ui: Ui, ref: ItemRef, index: number): void => new AgentView(ui, ref, index).open();
 
 /** One agent of a run: how it ended, what it was told, and its own conversation as that goes on. */
-class AgentView extends WatchingView {
+class AgentView extends WorkflowPage {
   readonly footer = '↑↓ scroll · ←→ other agents · f failure · y copy result · Esc closes';
-  private readonly paced = new PacedRun(this.ui);
-  private page: AgentPage | undefined;
+  private readonly throttled = new ThrottledRun(this.ui);
+  private page: AgentDetails | undefined;
 
   constructor(
     ui: Ui,
-    private readonly place: Place,
+    private readonly ref: ItemRef,
     private index: number,
   ) {
     super(ui);
-    this.watch(place.session);
+    this.watch(ref.session);
   }
 
   get title(): string {
-    const { run, agent } = this.found(itemAt(this.place)?.run) ?? {};
+    const { run, agent } = this.found(itemAt(this.ref)?.run) ?? {};
     return run && agent ? oneLine(`${run.name} › ${agent.label}`) : 'Agent';
   }
 
   draw({ width, height }: Size): View {
-    const { ui, place } = this;
-    const latest = itemAt(place)?.run;
-    const { run, agent } = this.found(latest && this.paced.take(latest)) ?? {};
+    const { ui, ref } = this;
+    const latest = itemAt(ref)?.run;
+    const { run, agent } = this.found(latest && this.throttled.take(latest)) ?? {};
     if (!run || !agent) return { rows: LOADING };
-    if (!this.page?.isFor(agent)) this.page = new AgentPage(ui, place, agent);
-    const now = timeFor(ui, place.session, run);
+    if (!this.page?.isFor(agent)) this.page = new AgentDetails(ui, ref, agent);
+    const now = timeFor(ui, ref.session, run);
     const head = [...ui.parts.draw('agent/head', <AgentHead {...{ run, agent, now }} />, width), BLANK_ROW];
-    const rows = this.page.rows(agent, pulseOf(ui, place.session, run), width);
+    const rows = this.page.rows(agent, pollTick(ui, ref.session, run), width);
     return { rows: [...head, ...this.page.scroll.view(rows, height - head.length)] };
   }
 
   protected actionFor(key: string): (() => unknown) | undefined {
-    const { run, agent } = this.found(itemAt(this.place)?.run) ?? {};
+    const { run, agent } = this.found(itemAt(this.ref)?.run) ?? {};
     if (!run || !agent) return undefined;
     const actions: Readonly<Record<string, () => unknown>> = {
       right: () => this.goTo(cycle(run.agents, agent, 1)),
@@ -75,4 +76,72 @@ class AgentView extends WatchingView {
     if (text) this.ui.copy(text);
     else this.ui.toast('It has no result to copy.');
   }
+}
+
+type Result = ReadResult<string> | undefined;
+
+/** What there is to read about one attempt of one agent. */
+export class AgentDetails {
+  readonly scroll: Scroll;
+  private readonly conversation: Fetched<ReadResult<AgentConversation>>;
+  private readonly result: Fetched<ReadResult<string>>;
+  private readonly layOut = memo(pageRows);
+
+  constructor(
+    ui: Ui,
+    ref: ItemRef,
+    private readonly first: WorkflowAgent,
+  ) {
+    this.scroll = new Scroll(first.state === 'running');
+    this.conversation = followConversation(ui, ref, first.index);
+    this.result = new Fetched(ui, async (last) =>
+      last && 'value' in last ? last : ref.session.call('agentResult', { ...paramsOf(ref), index: first.index }),
+    );
+  }
+
+  isFor({ index, agentId }: WorkflowAgent): boolean {
+    return index === this.first.index && agentId === this.first.agentId;
+  }
+
+  /** The files are read again whenever `tick` changes. */
+  rows(agent: WorkflowAgent, tick: number, width: number): readonly Row[] {
+    const conversation = agent.agentId === undefined ? NEVER_STARTED : this.conversation.at(tick);
+    return this.layOut(agent, conversation, agent.state === 'done' ? this.result.at(tick) : undefined, width);
+  }
+
+  /** Its whole error or result, for the clipboard. */
+  outcome({ error, resultPreview }: WorkflowAgent): string | undefined {
+    const result = this.result.value;
+    return error ?? (result && 'value' in result ? result.value : resultPreview);
+  }
+}
+
+const NEVER_STARTED = { problem: 'It has no conversation on this machine.' };
+
+function pageRows(
+  agent: WorkflowAgent,
+  conversation: FetchedConversation,
+  result: Result,
+  width: number,
+): readonly Row[] {
+  const prompt = promptIn(conversation)?.text;
+  const hasStarted = agent.startedAt !== undefined || agent.agentId !== undefined;
+  return [
+    ...(agent.state === 'failed' ? section('Error', bodyRows(agent.error ?? 'No reason was given.', width, RED)) : []),
+    ...(agent.state === 'done' ? section('Result', resultRows(agent, result, width)) : []),
+    ...section(
+      prompt === undefined ? 'Start of the prompt' : 'Prompt',
+      bodyRows(prompt ?? agent.promptPreview ?? '', width),
+    ),
+    ...section(
+      'Conversation',
+      hasStarted ? conversationRows(conversation, width) : noteRows('It has not started.', width),
+    ),
+  ];
+}
+
+function resultRows({ resultPreview = '' }: WorkflowAgent, result: Result, width: number): readonly Row[] {
+  if (!result) return resultPreview ? bodyRows(resultPreview, width) : LOADING;
+  if ('value' in result) return bodyRows(result.value, width);
+  return [...bodyRows(resultPreview, width), ...noteRows(result.problem, width)];
 }

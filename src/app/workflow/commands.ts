@@ -4,12 +4,11 @@ import { Refusal } from '../../system/refusal.ts';
 import { oneLine } from '../../text/format.ts';
 import { type Command, inPane } from '../commands/command.ts';
 import type { Pane, PickerEntry, Ui } from '../ui.ts';
-import { latestRun } from './latest.ts';
-import { goToNextPill, inFlight, pickPill } from './pills.tsx';
-import { type Place, placeOf } from './place.ts';
+import { resume, stop, toggleCard } from './actions.ts';
+import { type ItemRef, itemRef } from './item-ref.ts';
+import { goToNextPill, inFlight, latestRun, pickPill } from './pills.tsx';
 import { openRun } from './run-view.tsx';
 import { openRuns } from './runs-view.tsx';
-import { resume, stop, toggleCard } from './steer.ts';
 import { openTask } from './task-view.tsx';
 
 const group = 'Workflows';
@@ -25,29 +24,29 @@ export const workflowCommands: readonly Command[] = [
   { id: 'tasks', title: 'Open a subagent or background command', group, slash: ['tasks'], run: inPane(pickTask) },
 ];
 
-function onRun(act: (ui: Ui, place: Place) => Promise<void>): Command['run'] {
+function onRun(act: (ui: Ui, ref: ItemRef) => Promise<void>): Command['run'] {
   return inPane(async (pane) => {
-    const place = await latestRun(pane.ui, pane.session);
-    if (!place) throw new Refusal(`No workflow has run in ${pane.session.name}.`);
-    await act(pane.ui, place);
+    const ref = await latestRun(pane.ui, pane.session);
+    if (!ref) throw new Refusal(`No workflow has run in ${pane.session.name}.`);
+    await act(pane.ui, ref);
   });
 }
 
 /** The focused session's, or else any that is in flight, or else the list. */
 async function openLatestRun(ui: Ui): Promise<void> {
-  const place = (ui.focused && (await latestRun(ui, ui.focused.session))) ?? inFlight(ui.hosts.sessions).places.at(-1);
-  if (place) openRun(ui, place);
+  const ref = (ui.focused && (await latestRun(ui, ui.focused.session))) ?? inFlight(ui.hosts.sessions).refs.at(-1);
+  if (ref) openRun(ui, ref);
   else openRuns(ui);
 }
 
 async function pickTask({ ui, session }: Pane): Promise<void> {
-  const entryOf = (item: Item): PickerEntry<Place>[] => {
+  const entryOf = (item: Item): PickerEntry<ItemRef>[] => {
     if (item.kind !== 'tool' || !item.task) return [];
     const { description, status } = item.task;
-    return [{ value: placeOf(session, item), label: oneLine(description), mark: runMark(status), note: status }];
+    return [{ value: itemRef(session, item), label: oneLine(description), mark: runMark(status), note: status }];
   };
   const entries = session.state?.items.flatMap(entryOf).reverse() ?? [];
   const empty = 'This session has started no subagent or background command lately.';
-  const place = await ui.pick({ title: 'Subagents and background commands', entries, empty });
-  if (place) openTask(ui, place);
+  const ref = await ui.pick({ title: 'Subagents and background commands', entries, empty });
+  if (ref) openTask(ui, ref);
 }

@@ -1,24 +1,24 @@
 import type { Row } from '../../screen/rows.ts';
 import type { AgentConversation, AgentEntry, ReadResult } from '../../workflow/types.ts';
+import { Fetched } from '../frame/cache.ts';
 import type { Ui } from '../ui.ts';
-import { Fetched } from './fetched.ts';
-import { address, type Place } from './place.ts';
-import { entryRows, LOADING, remarkRows } from './sections.ts';
+import { type ItemRef, paramsOf } from './item-ref.ts';
+import { entryRows, LOADING, noteRows } from './sections.ts';
 
-export type ConversationReading = ReadResult<AgentConversation> | undefined;
+export type FetchedConversation = ReadResult<AgentConversation> | undefined;
 
 /** The conversation of a run's agent, or without an index that of a subagent. Each fetch brings only what is new. */
-export function followConversation(ui: Ui, place: Place, index?: number): Fetched<ReadResult<AgentConversation>> {
+export function followConversation(ui: Ui, ref: ItemRef, index?: number): Fetched<ReadResult<AgentConversation>> {
   return new Fetched(ui, async (last) => {
     const known = last && 'value' in last ? last.value : undefined;
-    const more = await place.session.call('agentConversation', { ...address(place), index, from: known?.next ?? 0 });
+    const more = await ref.session.call('agentConversation', { ...paramsOf(ref), index, from: known?.next ?? 0 });
     if (!last || !known) return more;
     if ('problem' in more || more.value.next === known.next) return last;
     return { value: { entries: [...known.entries, ...more.value.entries], next: more.value.next } };
   });
 }
 
-export function promptIn(conversation: ConversationReading): AgentEntry | undefined {
+export function promptIn(conversation: FetchedConversation): AgentEntry | undefined {
   const first = conversation && 'value' in conversation ? conversation.value.entries[0] : undefined;
   return first?.kind === 'prompt' ? first : undefined;
 }
@@ -26,11 +26,11 @@ export function promptIn(conversation: ConversationReading): AgentEntry | undefi
 const laidOut = new WeakMap<AgentEntry, { readonly width: number; readonly rows: readonly Row[] }>();
 
 /** All that follows the prompt. */
-export function conversationRows(conversation: ConversationReading, width: number): readonly Row[] {
+export function conversationRows(conversation: FetchedConversation, width: number): readonly Row[] {
   if (!conversation) return LOADING;
-  if ('problem' in conversation) return remarkRows(conversation.problem, width);
+  if ('problem' in conversation) return noteRows(conversation.problem, width);
   const entries = conversation.value.entries.slice(promptIn(conversation) ? 1 : 0);
-  if (entries.length === 0) return remarkRows('It has said nothing.', width);
+  if (entries.length === 0) return noteRows('It has said nothing.', width);
   return entries.flatMap((entry) => {
     const known = laidOut.get(entry);
     const rows = known?.width === width ? known.rows : entryRows(entry, width);

@@ -1,26 +1,27 @@
 import { PillBar, pillSpans } from '../../components/workflow/pill-bar.tsx';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { spansText } from '../../screen/text/spans.ts';
+import type { Item } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Pill } from '../../workflow/types.ts';
+import { memo } from '../frame/cache.ts';
 import type { Session } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
-import { memo } from './memo.ts';
-import { goToCard, type Place, placeOf } from './place.ts';
+import { goToCard, type ItemRef, itemRef } from './item-ref.ts';
 
 /** The runs in flight in every session, and at the same positions where their cards are. */
-export const inFlight = memo((sessions: readonly Session[]): { pills: readonly Pill[]; places: readonly Place[] } => ({
+export const inFlight = memo((sessions: readonly Session[]): { pills: readonly Pill[]; refs: readonly ItemRef[] } => ({
   pills: sessions.flatMap(({ summary }) => summary.pills),
-  places: sessions.flatMap((session) => session.summary.pills.map((pill) => placeOf(session, pill))),
+  refs: sessions.flatMap((session) => session.summary.pills.map((pill) => itemRef(session, pill))),
 }));
 
 export function pillRow(ui: Ui, width: number): Row {
-  const { pills, places } = inFlight(ui.hosts.sessions);
+  const { pills, refs } = inFlight(ui.hosts.sessions);
   if (pills.length === 0) return BLANK_ROW;
   const bar = (
     <PillBar
       {...{ pills, width }}
-      onPill={(position) => visit(ui, places[position])}
+      onPill={(position) => visit(ui, refs[position])}
       onMore={() => ui.attempt(pickPill(ui))}
     />
   );
@@ -28,32 +29,53 @@ export function pillRow(ui: Ui, width: number): Row {
 }
 
 export async function pickPill(ui: Ui): Promise<void> {
-  const { pills, places } = inFlight(ui.hosts.sessions);
+  const { pills, refs } = inFlight(ui.hosts.sessions);
   const entries = pills.map((pill, position) => {
     const [mark, ...words] = pillSpans(pill);
-    return { value: places[position], mark, label: spansText(words), note: places[position]?.session.name };
+    return { value: refs[position], mark, label: spansText(words), note: refs[position]?.session.name };
   });
   visit(ui, await ui.pick({ title: 'Runs in flight', entries, empty: 'No workflow is running.' }));
 }
 
-const lastVisited = new WeakMap<Ui, Place>();
+const lastVisited = new WeakMap<Ui, ItemRef>();
 
 export function goToNextPill(ui: Ui): void {
-  const { places } = inFlight(ui.hosts.sessions);
-  if (places.length === 0) throw new Refusal(`No workflow is running. ${ui.hint('runs')} lists earlier runs.`);
+  const { refs } = inFlight(ui.hosts.sessions);
+  if (refs.length === 0) throw new Refusal(`No workflow is running. ${ui.hint('runs')} lists earlier runs.`);
   const last = lastVisited.get(ui);
-  const position = places.findIndex(({ session, id }) => session === last?.session && id === last.id);
-  visit(ui, places[(position + 1) % places.length]);
+  const position = refs.findIndex(({ session, id }) => session === last?.session && id === last.id);
+  visit(ui, refs[(position + 1) % refs.length]);
 }
 
-function visit(ui: Ui, place: Place | undefined): void {
-  if (!place) return;
-  lastVisited.set(ui, place);
-  goToCard(ui, place);
+function visit(ui: Ui, ref: ItemRef | undefined): void {
+  if (!ref) return;
+  lastVisited.set(ui, ref);
+  goToCard(ui, ref);
 }
 
 /** The run whose pill was last used, if it is in this session. */
-export function visitedIn(ui: Ui, session: Session): Place | undefined {
-  const place = lastVisited.get(ui);
-  return place?.session === session && session.summary.pills.some(({ id }) => id === place.id) ? place : undefined;
+export function visitedIn(ui: Ui, session: Session): ItemRef | undefined {
+  const ref = lastVisited.get(ui);
+  return ref?.session === session && session.summary.pills.some(({ id }) => id === ref.id) ? ref : undefined;
+}
+
+export async function latestRun(ui: Ui, session: Session): Promise<ItemRef | undefined> {
+  const page = session.state?.runPages.at(-1);
+  const known = latestLoaded(ui, session);
+  return known || page === undefined ? known : lastRunIn(session, await session.call('page', { page }));
+}
+
+/** For a card that is being drawn, whose page has come. */
+export const isLatestRun = (ui: Ui, { session, id }: ItemRef): boolean => latestLoaded(ui, session)?.id === id;
+
+function latestLoaded(ui: Ui, session: Session): ItemRef | undefined {
+  const pill = session.summary.pills.at(-1);
+  if (pill) return visitedIn(ui, session) ?? itemRef(session, pill);
+  const page = session.state?.runPages.at(-1);
+  return page === undefined ? undefined : lastRunIn(session, session.page(page));
+}
+
+function lastRunIn(session: Session, items: readonly Item[] | undefined): ItemRef | undefined {
+  const item = items?.findLast((each) => each.kind === 'tool' && each.run);
+  return item && itemRef(session, item);
 }

@@ -7,25 +7,21 @@ import { loadedLanguages } from '../../screen/text/highlight.ts';
 import { oneLine } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import type { ReadResult, Run, RunReport, WorkflowAgent } from '../../workflow/types.ts';
+import { Fetched, memo } from '../frame/cache.ts';
 import type { Ui } from '../ui.ts';
+import { actionKeys, isResumed, resume, stop } from './actions.ts';
 import { AgentList } from './agent-list.ts';
 import { openAgent } from './agent-view.tsx';
-import { tabActions } from './cycle.ts';
-import { Fetched } from './fetched.ts';
-import { memo } from './memo.ts';
-import { PacedRun } from './paced.ts';
-import { address, goToCard, itemAt, type Place, pulseOf, timeFor } from './place.ts';
-import { Scroll, stepOf } from './scroll.ts';
-import { LOADING, remarkRows, reportRows, scriptRows } from './sections.ts';
-import { isResumed, resume, steerKeys, stop } from './steer.ts';
-import { WatchingView } from './watching-view.ts';
+import { goToCard, type ItemRef, itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
+import { Scroll, stepOf, tabActions, WorkflowPage } from './page.ts';
+import { LOADING, noteRows, reportRows, scriptRows } from './sections.ts';
 
-export const openRun = (ui: Ui, place: Place, tab: Tab = 'Agents'): void => new RunView(ui, place, tab).open();
+export const openRun = (ui: Ui, ref: ItemRef, tab: Tab = 'Agents'): void => new RunView(ui, ref, tab).open();
 
 /** One run on the whole screen: its agents, its timeline, its result and its script. */
-class RunView extends WatchingView {
+class RunView extends WorkflowPage {
   private readonly list = new AgentList();
-  private readonly paced = new PacedRun(this.ui);
+  private readonly throttled = new ThrottledRun(this.ui);
   private readonly report: Fetched<ReadResult<RunReport>>;
   private readonly reportRows = memo(reportRows);
   private readonly scriptRows = memo((script: string | undefined, width: number, _languages: number) =>
@@ -36,16 +32,16 @@ class RunView extends WatchingView {
 
   constructor(
     ui: Ui,
-    private readonly place: Place,
+    private readonly ref: ItemRef,
     private tab: Tab,
   ) {
     super(ui);
-    this.watch(place.session);
-    this.report = new Fetched(ui, () => place.session.call('runReport', address(place)));
+    this.watch(ref.session);
+    this.report = new Fetched(ui, () => ref.session.call('runReport', paramsOf(ref)));
   }
 
   get title(): string {
-    return `Run in ${this.place.session.name}`;
+    return `Run in ${this.ref.session.name}`;
   }
 
   get footer(): string {
@@ -55,7 +51,7 @@ class RunView extends WatchingView {
       this.waiting() && 'a answer',
       this.showsAgents && 'Enter open',
       run && run.counts.failed > 0 && 'f failure',
-      ...steerKeys(this.place),
+      ...actionKeys(this.ref),
       'Tab view',
       this.showsAgents && (isLive && !list.isFollowing ? 'F follow' : '/ filter'),
       !this.waiting() && 'g card',
@@ -65,7 +61,7 @@ class RunView extends WatchingView {
   }
 
   private get run(): Run | undefined {
-    return itemAt(this.place)?.run;
+    return itemAt(this.ref)?.run;
   }
 
   private get showsAgents(): boolean {
@@ -73,21 +69,21 @@ class RunView extends WatchingView {
   }
 
   draw({ width, height }: Size): View {
-    const { ui, place } = this;
+    const { ui, ref } = this;
     if (!this.run) return { rows: LOADING };
-    const run = this.paced.take(this.run);
-    const now = timeFor(ui, place.session, run);
+    const run = this.throttled.take(this.run);
+    const now = timeFor(ui, ref.session, run);
     const head = (
       <RunHead
         {...{ run, now, width }}
         tab={this.tab}
-        isResumed={isResumed(place, run)}
+        isResumed={isResumed(ref, run)}
         only={this.showsAgents ? this.list.only : undefined}
         waiting={this.waiting()}
         onTab={(tab) => this.showTab(tab)}
-        onWaiting={() => ui.show(place.session)}
-        onStop={() => ui.attempt(stop(ui, place))}
-        onResume={() => ui.attempt(resume(ui, place))}
+        onWaiting={() => ui.show(ref.session)}
+        onStop={() => ui.attempt(stop(ui, ref))}
+        onResume={() => ui.attempt(resume(ui, ref))}
       />
     );
     const above = ui.parts.draw('run/head', head, width);
@@ -99,7 +95,7 @@ class RunView extends WatchingView {
   }
 
   protected actionFor(key: string): (() => unknown) | undefined {
-    const { ui, place, list, run } = this;
+    const { ui, ref, list, run } = this;
     if (!run) return undefined;
     const actions: Readonly<Record<string, () => unknown>> = {
       ...tabActions(TABS, this.tab, (tab) => this.showTab(tab)),
@@ -107,10 +103,10 @@ class RunView extends WatchingView {
       f: () => this.toNextFailure(run),
       F: () => list.follow(),
       '/': () => list.nextFilter(run),
-      s: () => stop(ui, place),
-      r: () => resume(ui, place),
-      g: () => goToCard(ui, place),
-      a: () => ui.show(place.session),
+      s: () => stop(ui, ref),
+      r: () => resume(ui, ref),
+      g: () => goToCard(ui, ref),
+      a: () => ui.show(ref.session),
     };
     return actions[key];
   }
@@ -125,7 +121,7 @@ class RunView extends WatchingView {
   private agentRows(run: Run, now: number, width: number): readonly Row[] {
     const isTimeline = this.tab === 'Timeline';
     const lines = this.list.show(run, this.height - (isTimeline ? 1 : 0), !isTimeline);
-    if (lines.length === 0) return remarkRows('No agent has been started.', width);
+    if (lines.length === 0) return noteRows('No agent has been started.', width);
     const Body = isTimeline ? Timeline : Tree;
     const selected = this.list.selected?.index;
     const body = <Body {...{ run, lines, now, width, selected }} onOpen={(agent) => this.openAgent(agent)} />;
@@ -134,13 +130,13 @@ class RunView extends WatchingView {
 
   private textRows(run: Run, width: number): readonly Row[] {
     if (this.tab === 'Script') return this.scriptRows(run.script, width, loadedLanguages());
-    const report = hasEnded(run.status) ? this.report.at(pulseOf(this.ui, this.place.session, run)) : undefined;
+    const report = hasEnded(run.status) ? this.report.at(pollTick(this.ui, this.ref.session, run)) : undefined;
     return this.reportRows(run, report, width);
   }
 
   /** The view covers the band, so it says when an agent is held up there. */
   private waiting(): string | undefined {
-    const question = this.place.session.summary.questions.find(({ asker }) => asker !== undefined);
+    const question = this.ref.session.summary.questions.find(({ asker }) => asker !== undefined);
     return question && oneLine(`${question.asker} ${question.summary}`);
   }
 
@@ -158,6 +154,6 @@ class RunView extends WatchingView {
   private openAgent(agent: WorkflowAgent | undefined): void {
     if (!agent) return;
     this.list.choose(agent);
-    openAgent(this.ui, this.place, agent.index);
+    openAgent(this.ui, this.ref, agent.index);
   }
 }

@@ -1,21 +1,23 @@
 import { type RunLine, RunList } from '../../components/workflow/run-list.tsx';
 import { Tabs } from '../../components/workflow/tabs.tsx';
 import { Timeline } from '../../components/workflow/timeline.tsx';
+import type { Link } from '../../link/link.ts';
+import { LOCAL_HOST } from '../../link/link.ts';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';
+import { finishedOf, totalOf } from '../../workflow/agents.ts';
 import { slowestOutline } from '../../workflow/outline.ts';
+import { elapsed } from '../../workflow/timeline.ts';
+import type { RunListing } from '../../workflow/types.ts';
+import { Fetched, memo } from '../frame/cache.ts';
+import type { Session } from '../model/session.ts';
 import type { Ui } from '../ui.ts';
+import { actionKeys, resume, stop } from './actions.ts';
 import { openAgent } from './agent-view.tsx';
-import { tabActions } from './cycle.ts';
-import { memo } from './memo.ts';
-import { PacedRun } from './paced.ts';
-import { goToCard, itemAt, type Place, timeFor } from './place.ts';
-import { type IndexedRun, RunIndex } from './run-index.ts';
+import { goToCard, type ItemRef, itemAt, itemRef, ThrottledRun, timeFor } from './item-ref.ts';
+import { clamp, Scroll, stepOf, tabActions, WorkflowPage } from './page.ts';
 import { openRun } from './run-view.tsx';
-import { clamp, Scroll, stepOf } from './scroll.ts';
-import { LOADING, remarkRows } from './sections.ts';
-import { resume, steerKeys, stop } from './steer.ts';
-import { WatchingView } from './watching-view.ts';
+import { LOADING, noteRows } from './sections.ts';
 
 const FILTERS = ['all', 'running', 'paused', 'completed', 'failed', 'stopped'] as const;
 type Filter = (typeof FILTERS)[number];
@@ -26,10 +28,10 @@ const LIST_SHARE = 0.4;
 export const openRuns = (ui: Ui): void => new RunsView(ui).open();
 
 /** The runs of all sessions, over the timeline of the selected one. */
-class RunsView extends WatchingView {
+class RunsView extends WorkflowPage {
   readonly title = 'Runs';
   private readonly index = new RunIndex(this.ui);
-  private readonly paced = new PacedRun(this.ui);
+  private readonly throttled = new ThrottledRun(this.ui);
   private readonly scroll = new Scroll();
   private readonly slowest = memo(slowestOutline);
   /** Equal lines stay the same array, so that the list is not drawn again. */
@@ -41,8 +43,8 @@ class RunsView extends WatchingView {
 
   get footer(): string {
     if (!this.selected) return 'Tab filter · Esc closes';
-    const steering = steerKeys(this.selected.place);
-    return ['Enter open', 't timeline', 'Tab filter', ...steering, 'g card', 'Esc closes'].join(' · ');
+    const actions = actionKeys(this.selected.ref);
+    return ['Enter open', 't timeline', 'Tab filter', ...actions, 'g card', 'Esc closes'].join(' · ');
   }
 
   draw({ width, height }: Size): View {
@@ -50,26 +52,26 @@ class RunsView extends WatchingView {
     if (!runs) return { rows: LOADING };
     this.listed = runs.filter((run) => matches(run, this.filter));
     this.selected = this.listed.find(({ key }) => key === this.selected?.key) ?? this.listed[0];
-    this.watch(this.selected?.place.session);
+    this.watch(this.selected?.ref.session);
     const tabs = <Tabs tabs={FILTERS} current={this.filter} width={width} onTab={(filter) => this.setFilter(filter)} />;
     const head = [...this.ui.parts.draw('runs/filter', tabs, width), BLANK_ROW];
-    if (!this.selected) return { rows: [...head, ...remarkRows(emptyText(runs.length, this.filter), width)] };
+    if (!this.selected) return { rows: [...head, ...noteRows(emptyText(runs.length, this.filter), width)] };
     this.height = Math.max(1, Math.floor(height * LIST_SHARE));
     const above = [...head, ...this.listRows(this.selected, width), BLANK_ROW];
-    return { rows: [...above, ...this.timelineRows(this.selected.place, { width, height: height - above.length })] };
+    return { rows: [...above, ...this.timelineRows(this.selected.ref, { width, height: height - above.length })] };
   }
 
   protected actionFor(key: string): (() => unknown) | undefined {
     const { ui } = this;
-    const place = this.selected?.place;
+    const ref = this.selected?.ref;
     const actions: Readonly<Record<string, (() => unknown) | undefined>> = {
       ...tabActions(FILTERS, this.filter, (filter) => this.setFilter(filter)),
-      ...(place && {
-        enter: () => openRun(ui, place),
-        t: () => openRun(ui, place, 'Timeline'),
-        s: () => stop(ui, place),
-        r: () => resume(ui, place),
-        g: () => goToCard(ui, place),
+      ...(ref && {
+        enter: () => openRun(ui, ref),
+        t: () => openRun(ui, ref, 'Timeline'),
+        s: () => stop(ui, ref),
+        r: () => resume(ui, ref),
+        g: () => goToCard(ui, ref),
       }),
     };
     return actions[key];
@@ -85,24 +87,24 @@ class RunsView extends WatchingView {
   private listRows(selected: IndexedRun, width: number): readonly Row[] {
     const at = this.listed.indexOf(selected);
     this.scroll.reveal(at, at, this.height);
-    const shown = this.scroll.view(this.listed, this.height).map(({ place: _place, ...line }) => line);
+    const shown = this.scroll.view(this.listed, this.height).map(({ ref: _place, ...line }) => line);
     const lines = this.lines(JSON.stringify(shown));
     const list = <RunList {...{ lines, width }} selected={selected.key} onOpen={(key) => this.click(key)} />;
     return this.ui.parts.draw('runs/list', list, width);
   }
 
-  private timelineRows(place: Place, { width, height }: Size): readonly Row[] {
+  private timelineRows(ref: ItemRef, { width, height }: Size): readonly Row[] {
     const { ui } = this;
-    const latest = itemAt(place)?.run;
+    const latest = itemAt(ref)?.run;
     if (!latest || height < 2) return [];
-    const run = this.paced.take(latest);
-    const now = timeFor(ui, place.session, run);
+    const run = this.throttled.take(latest);
+    const now = timeFor(ui, ref.session, run);
     const timeline = (
       <Timeline
         {...{ run, now, width }}
         lines={this.slowest(run, now, height - 1)}
         isPartial
-        onOpen={(agent) => (agent ? openAgent(ui, place, agent.index) : openRun(ui, place, 'Timeline'))}
+        onOpen={(agent) => (agent ? openAgent(ui, ref, agent.index) : openRun(ui, ref, 'Timeline'))}
       />
     );
     return ui.parts.draw('runs/timeline', timeline, width);
@@ -114,7 +116,7 @@ class RunsView extends WatchingView {
 
   /** The first click shows a run's timeline, and the second opens it. */
   private click(key: string): void {
-    if (key === this.selected?.key) openRun(this.ui, this.selected.place);
+    if (key === this.selected?.key) openRun(this.ui, this.selected.ref);
     else this.selected = this.listed.find((run) => run.key === key);
   }
 }
@@ -127,3 +129,51 @@ const emptyText = (total: number, filter: Filter): string =>
   total === 0
     ? 'No workflow has run in an open session. Press Esc, and ask Claude to use a workflow.'
     : `No run is ${filter}. Tab changes the filter.`;
+
+export interface IndexedRun extends RunLine {
+  readonly ref: ItemRef;
+  readonly startedAt: number;
+}
+
+/** The runs of every session on every host. A host is asked again only when one of its runs starts or ends. */
+export class RunIndex {
+  private readonly hosts = new Map<Link, Fetched<readonly RunListing[]>>();
+
+  constructor(private readonly ui: Ui) {}
+
+  /** Newest first, or nothing until the first host has answered. */
+  runs(): readonly IndexedRun[] | undefined {
+    const answers = this.ui.hosts.links.map((link) => this.runsOn(link));
+    if (answers.every((runs) => runs === undefined)) return undefined;
+    return answers.flatMap((runs) => runs ?? []).sort((a, b) => b.startedAt - a.startedAt);
+  }
+
+  private runsOn(link: Link): readonly IndexedRun[] | undefined {
+    const { ui } = this;
+    const fetched = this.hosts.get(link) ?? new Fetched<readonly RunListing[]>(ui, () => link.call('listRuns', {}));
+    this.hosts.set(link, fetched);
+    const sessions = ui.hosts.sessions.filter((session) => session.link === link);
+    const version = JSON.stringify(
+      sessions.map(({ id, summary }) => [id, summary.finishedAt, summary.pills.map((pill) => [pill.id, pill.paused])]),
+    );
+    const listings = link.status.state === 'up' ? fetched.at(version) : fetched.value;
+    return listings?.flatMap((listing) => {
+      const session = ui.hosts.on(link, listing.session);
+      return session ? [this.indexed(session, listing)] : [];
+    });
+  }
+
+  private indexed(session: Session, listing: RunListing): IndexedRun {
+    const { id, name, status, counts, startedAt } = listing;
+    const listed = { finished: finishedOf(counts), total: totalOf(counts), failed: counts.failed };
+    const { finished, total, failed } = session.summary.pills.find((pill) => pill.id === id) ?? listed;
+    const { host } = session.link;
+    return {
+      ...{ name, status, startedAt, finished, total, failed },
+      key: `${session.key}/${id}`,
+      ref: itemRef(session, listing),
+      where: host === LOCAL_HOST ? session.name : `${host}:${session.name}`,
+      elapsed: elapsed(listing, timeFor(this.ui, session, listing)),
+    };
+  }
+}

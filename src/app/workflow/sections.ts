@@ -22,23 +22,23 @@ export const section = (title: string, rows: readonly Row[]): Row[] => [textRow(
 export const bodyRows = (text: string, width: number, style?: Style): readonly Row[] =>
   allRows(plainChunks(text.trimEnd(), { style, first: INDENT, rest: INDENT }), width);
 
-export const remarkRows = (text: string, width: number): readonly Row[] => bodyRows(text, width, DIM);
+export const noteRows = (text: string, width: number): readonly Row[] => bodyRows(text, width, DIM);
 
 export const scriptRows = (script: string | undefined, width: number): readonly Row[] =>
   script === undefined
-    ? remarkRows('Claude Code did not send the script.', width)
+    ? noteRows('Claude Code did not send the script.', width)
     : allRows(plainChunks(script, { language: 'javascript', first: INDENT, rest: INDENT }), width);
 
 export function reportRows(run: Run, report: ReadResult<RunReport> | undefined, width: number): readonly Row[] {
-  if (!hasEnded(run.status)) return remarkRows('Claude Code writes the result and the log when the run ends.', width);
+  if (!hasEnded(run.status)) return noteRows('Claude Code writes the result and the log when the run ends.', width);
   const error = run.error ? section('Error', bodyRows(run.error, width, RED)) : [];
   if (!report) return [...error, ...LOADING];
-  if ('problem' in report) return [...error, ...remarkRows(report.problem, width)];
+  if ('problem' in report) return [...error, ...noteRows(report.problem, width)];
   const { result, logs } = report.value;
   return [
     ...error,
-    ...section('Log', logs.length > 0 ? bodyRows(logs.join('\n'), width) : remarkRows('It logged nothing.', width)),
-    ...section('Result', result === null ? remarkRows('It returned nothing.', width) : bodyRows(result, width)),
+    ...section('Log', logs.length > 0 ? bodyRows(logs.join('\n'), width) : noteRows('It logged nothing.', width)),
+    ...section('Result', result === null ? noteRows('It returned nothing.', width) : bodyRows(result, width)),
   ];
 }
 

@@ -3,22 +3,20 @@ import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';
 import { oneLine } from '../../text/format.ts';
 import type { AgentConversation, ReadResult, Task } from '../../workflow/types.ts';
+import { Fetched, memo } from '../frame/cache.ts';
 import type { Ui } from '../ui.ts';
-import { type ConversationReading, conversationRows, followConversation, promptIn } from './conversation.ts';
-import { Fetched } from './fetched.ts';
-import { memo } from './memo.ts';
-import { address, goToCard, itemAt, type Place, pulseOf, timeFor } from './place.ts';
-import { Scroll } from './scroll.ts';
-import { bodyRows, LOADING, remarkRows, section } from './sections.ts';
-import { stop } from './steer.ts';
-import { WatchingView } from './watching-view.ts';
+import { stop } from './actions.ts';
+import { conversationRows, type FetchedConversation, followConversation, promptIn } from './conversation.ts';
+import { goToCard, type ItemRef, itemAt, paramsOf, pollTick, timeFor } from './item-ref.ts';
+import { Scroll, WorkflowPage } from './page.ts';
+import { bodyRows, LOADING, noteRows, section } from './sections.ts';
 
 const OUTPUT_BYTES = 64 * 1024;
 
-export const openTask = (ui: Ui, place: Place): void => new TaskView(ui, place).open();
+export const openTask = (ui: Ui, ref: ItemRef): void => new TaskView(ui, ref).open();
 
 /** A subagent's conversation, or the end of a background command's output, as it grows. */
-class TaskView extends WatchingView {
+class TaskView extends WorkflowPage {
   private readonly scroll = new Scroll(true);
   private readonly conversation: Fetched<ReadResult<AgentConversation>>;
   private readonly output: Fetched<ReadResult<string>>;
@@ -27,12 +25,12 @@ class TaskView extends WatchingView {
 
   constructor(
     ui: Ui,
-    private readonly place: Place,
+    private readonly ref: ItemRef,
   ) {
     super(ui);
-    this.watch(place.session);
-    this.conversation = followConversation(ui, place);
-    this.output = new Fetched(ui, () => place.session.call('taskOutput', { ...address(place), bytes: OUTPUT_BYTES }));
+    this.watch(ref.session);
+    this.conversation = followConversation(ui, ref);
+    this.output = new Fetched(ui, () => ref.session.call('taskOutput', { ...paramsOf(ref), bytes: OUTPUT_BYTES }));
   }
 
   get title(): string {
@@ -44,25 +42,25 @@ class TaskView extends WatchingView {
   }
 
   private get task(): Task | undefined {
-    return itemAt(this.place)?.task;
+    return itemAt(this.ref)?.task;
   }
 
   draw({ width, height }: Size): View {
-    const { ui, place, task } = this;
+    const { ui, ref, task } = this;
     if (!task) return { rows: LOADING };
-    const now = timeFor(ui, place.session, task);
-    const status = <TaskStatus {...{ task, now }} onStop={() => ui.attempt(stop(ui, place))} />;
+    const now = timeFor(ui, ref.session, task);
+    const status = <TaskStatus {...{ task, now }} onStop={() => ui.attempt(stop(ui, ref))} />;
     const head = [...ui.parts.draw('task/head', status, width).slice(0, 1), BLANK_ROW];
-    const pulse = pulseOf(ui, place.session, task);
+    const tick = pollTick(ui, ref.session, task);
     const rows =
       task.kind === 'agent'
-        ? this.subagentRows(this.conversation.at(pulse), task.summary, width)
-        : this.outputRows(this.output.at(pulse), width);
+        ? this.subagentRows(this.conversation.at(tick), task.summary, width)
+        : this.outputRows(this.output.at(tick), width);
     return { rows: [...head, ...this.scroll.view(rows, height - head.length)] };
   }
 
   protected actionFor(key: string): (() => unknown) | undefined {
-    return { s: () => stop(this.ui, this.place), g: () => goToCard(this.ui, this.place) }[key];
+    return { s: () => stop(this.ui, this.ref), g: () => goToCard(this.ui, this.ref) }[key];
   }
 
   protected move(input: TypedInput): boolean {
@@ -70,7 +68,7 @@ class TaskView extends WatchingView {
   }
 }
 
-function subagentRows(conversation: ConversationReading, summary: string | undefined, width: number): readonly Row[] {
+function subagentRows(conversation: FetchedConversation, summary: string | undefined, width: number): readonly Row[] {
   const prompt = promptIn(conversation);
   const isLost = conversation !== undefined && 'problem' in conversation;
   return [
@@ -82,6 +80,6 @@ function subagentRows(conversation: ConversationReading, summary: string | undef
 
 function outputRows(output: ReadResult<string> | undefined, width: number): readonly Row[] {
   if (!output) return LOADING;
-  if ('problem' in output) return remarkRows(output.problem, width);
-  return output.value ? bodyRows(output.value, width) : remarkRows('It has written nothing.', width);
+  if ('problem' in output) return noteRows(output.problem, width);
+  return output.value ? bodyRows(output.value, width) : noteRows('It has written nothing.', width);
 }

@@ -2,7 +2,7 @@ import type { Row } from '../../screen/rows.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { shownBranch } from '../../session/location.ts';
 import { type Command, inPane } from '../commands/command.ts';
-import { placeInView } from '../commands/starting.ts';
+import { currentFolder } from '../commands/new-session.ts';
 import { addWindow } from '../layout/workspace.ts';
 import { PickerOverlay } from '../overlays/picker.tsx';
 import type { Pane, Ui } from '../ui.ts';
@@ -26,12 +26,12 @@ export const worktreeCommands: readonly Command[] = [
 ];
 
 async function newInWorktree(ui: Ui): Promise<void> {
-  const place = placeInView(ui);
+  const folder = currentFolder(ui);
   const name = await ui.prompt('A name for the session and its branch');
   if (name === undefined) return;
-  const session = await ui.hosts.create(place.link, {
+  const session = await ui.hosts.create(folder.link, {
     ...ui.config.defaults,
-    cwd: place.cwd,
+    cwd: folder.cwd,
     name: name || undefined,
     worktree: true,
     trust: 'ask',

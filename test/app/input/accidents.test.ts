@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { confirm } from '../../../src/app/overlays/dialogs.ts';
-import { GUARD_MS } from '../../../src/app/panes/session/band/guard.ts';
+import { GUARD_MS } from '../../../src/app/question/guard.ts';
 import { gateOf, RELEASE } from '../../gate/samples.ts';
 import { asking, DATABASE, editable, permission } from '../../question/samples.ts';
 import { pasteBytes } from '../../support/keys.ts';

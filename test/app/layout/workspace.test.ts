@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { fits, neighbour, place, SMALLEST_PANE } from '../../../src/app/layout/geometry.ts';
+import { fits, geometryOf, neighbour, SMALLEST_PANE } from '../../../src/app/layout/geometry.ts';
 import { fromSaved, toSaved } from '../../../src/app/layout/saved.ts';
 import { ARRANGEMENTS, slotsOf } from '../../../src/app/layout/tiling.ts';
 import * as w from '../../../src/app/layout/workspace.ts';
@@ -38,7 +38,7 @@ test('each window remembers its focus, and a closed pane leaves the focus in its
 });
 
 test('the focus moves to the pane beside, and goes round at the edge', () => {
-  const { slots } = place(w.currentWindow(tiled('a', 'b', 'c', 'd')), ROOM);
+  const { slots } = geometryOf(w.currentWindow(tiled('a', 'b', 'c', 'd')), ROOM);
   const from = (index, direction) => neighbour(slots, slots[index].rect, direction).session;
   expect([from(0, 'right'), from(0, 'down'), from(3, 'left'), from(3, 'up'), from(0, 'left')]).toEqual([
     'b',
@@ -68,7 +68,7 @@ const step = fc.oneof(
   fc.array(session).map((keys) => (workspace) => w.tile(workspace, keys, 'grid')),
 );
 
-test('after any steps, panes and dividers fill the room exactly and the layout survives saving', () => {
+test('after any steps, panes and dividers fill the room exactly and the layout survives saving', async () => {
   const holds = (steps) => {
     const workspace = steps.reduce((before, next) => next(before), w.EMPTY_WORKSPACE);
     for (const sessions of shown(workspace))
@@ -76,7 +76,7 @@ test('after any steps, panes and dividers fill the room exactly and the layout s
     expect(fromSaved(JSON.parse(JSON.stringify(toSaved(workspace))))).toEqual(workspace);
     const window = w.currentWindow(workspace);
     fc.pre(fits(window, ROOM));
-    const { slots, splits } = place(window, ROOM);
+    const { slots, splits } = geometryOf(window, ROOM);
     const rects = [
       ...slots.map(({ rect }) => rect),
       ...splits.flatMap(({ split, divider }) => (split.axis === 'across' ? [divider] : [])),
@@ -86,5 +86,5 @@ test('after any steps, panes and dividers fill the room exactly and the layout s
       true,
     );
   };
-  fc.assert(fc.property(fc.array(step, { maxLength: 25 }), holds), { seed: 1, numRuns: 500 });
+  await fc.assert(fc.property(fc.array(step, { maxLength: 25 }), holds), { seed: 1, numRuns: 500 });
 });

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { AgentList } from '../../../src/app/workflow/agent-list.ts';
-import { PacedRun } from '../../../src/app/workflow/paced.ts';
+import { ThrottledRun } from '../../../src/app/workflow/item-ref.ts';
 import { cutOffRun } from '../../../src/workflow/fold.ts';
 import { bigRun } from '../../workflow/runs.ts';
 
@@ -43,11 +43,11 @@ test('a long phase keeps its heading in view, over an agent and never over its s
 test('a busy run is redrawn at a bounded rate, but its end shows at once', () => {
   vi.useFakeTimers();
   const redraw = vi.fn();
-  const paced = new PacedRun({ redraw });
+  const throttled = new ThrottledRun({ redraw });
   const [first, second, third] = [bigRun(20), bigRun(21), bigRun(22)];
-  expect([first, second, third].map((run) => paced.take(run).agents.length)).toEqual([20, 20, 20]);
+  expect([first, second, third].map((run) => throttled.take(run).agents.length)).toEqual([20, 20, 20]);
   vi.runAllTimers();
   expect(redraw).toHaveBeenCalledOnce();
-  expect(paced.take(third)).toBe(third);
-  expect(paced.take(cutOffRun(third, 0)).status).toBe('stopped');
+  expect(throttled.take(third)).toBe(third);
+  expect(throttled.take(cutOffRun(third, 0)).status).toBe('stopped');
 });

@@ -1,8 +1,8 @@
 import type { TypedInput } from '../../../screen/input/events.ts';
 import type { Session } from '../../model/session.ts';
 import type { Pane, Ui } from '../../ui.ts';
-import { Band } from './band/band.tsx';
-import { Composer } from './composer/composer.tsx';
+import { Band } from './band.ts';
+import { Composer } from './composer/composer.ts';
 import { Strip } from './strip.tsx';
 import { Transcript } from './transcript/transcript.ts';
 

@@ -6,11 +6,11 @@ import type { MouseInput, TypedInput } from '../../../screen/input/events.ts';
 import type { Row, Size, View } from '../../../screen/rows.ts';
 import { isThread } from '../../../thread/membership.ts';
 import type { Session } from '../../model/session.ts';
-import { subThreadsOf } from '../../thread/family.ts';
+import { subThreadsOf } from '../../model/session-list.ts';
+import { GUARD_MS } from '../../question/guard.ts';
+import { QuestionView } from '../../question/question-view.tsx';
 import type { Pane, PanePart } from '../../ui.ts';
-import { reachKeysOf } from './band/band.tsx';
-import { GUARD_MS } from './band/guard.ts';
-import { QuestionView } from './band/question-view.tsx';
+import { focusKeysOf } from './band.ts';
 
 interface Waiting {
   readonly session: Session;
@@ -113,7 +113,7 @@ export class Strip implements PanePart {
     const busy = session.state?.awaitingReport ? subThreadsOf(ui, session) : [];
     const working = busy.filter(({ summary }) => summary.status === 'working').length;
     if (working + waiting === 0) return [];
-    const keys = session.summary.questions.length === 0 ? reachKeysOf(this.pane) : `${ui.hint('thread-menu')} o`;
+    const keys = session.summary.questions.length === 0 ? focusKeysOf(this.pane) : `${ui.hint('thread-menu')} o`;
     return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
   }
 

@@ -1,6 +1,6 @@
 import { type Content, concat, fromText, NO_CONTENT } from '../../../../editor/content.ts';
 import { type Draft, draftOf, type Editor, EMPTY_EDITOR, insert, replaceAll } from '../../../../editor/editor.ts';
-import type { TextField } from './field.ts';
+import type { TextField } from '../../../input/text-field.ts';
 
 export interface Offer {
   readonly source: 'band' | 'history';

@@ -1,10 +1,11 @@
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
+import { unescape as percentDecode } from 'node:querystring';
 import { type Content, concat, fromImage, fromText, imagesOf } from '../../../../editor/content.ts';
 import { type Editor, replace } from '../../../../editor/editor.ts';
 import type { Image } from '../../../../session/message.ts';
+import type { Environment } from '../../../../system/paths.ts';
 import { Refusal } from '../../../../system/refusal.ts';
-import { droppedImagePaths } from './dropped-paths.ts';
 
 /** For all the images of a message. Claude Code scales each down to what the API takes. */
 const IMAGE_MEGABYTES = 25;
@@ -48,4 +49,65 @@ export function checkRoom(content: Content, sizes: readonly number[]): void {
   const held = imagesOf(content).map(({ data }) => Buffer.byteLength(data, 'base64'));
   if (sizes.length > 0 && [...held, ...sizes].reduce((sum, size) => sum + size) > IMAGE_BYTES)
     throw new Refusal(`Not attached: the images of one message may total ${IMAGE_MEGABYTES} MB.`);
+}
+
+const LONGEST_DROP = 16_384;
+const IMAGE_PATH = /^\/.*\.(?:png|jpe?g|gif|webp)$/i;
+// Only ASCII blanks part words: the name of a macOS screenshot holds a narrow no-break space.
+const SHELL_WORD = /(?:'[^']*'|"[^"]*"|\\.|[^ \t\n'"\\])+/g;
+const QUOTED = /'([^']*)'|"([^"]*)"|\\(.)/g;
+
+/**
+ * The images that a paste names, if it is nothing but their full paths: quoted, escaped or as `file://` URLs, as
+ * terminals drop them, or bare with one on each line.
+ */
+export function droppedImagePaths(paste: string, home: string): string[] {
+  if (paste.length > LONGEST_DROP) return [];
+  const isAllWords = paste.replace(SHELL_WORD, '').trim() === '';
+  const words = isAllWords ? (paste.match(SHELL_WORD) ?? []).map((word) => word.replace(QUOTED, '$1$2$3')) : [];
+  const readings = [words, paste.trim().split('\n')].map((names) => names.map((name) => toPath(name, home)));
+  return readings.find((paths) => paths.length > 0 && paths.every((path) => IMAGE_PATH.test(path))) ?? [];
+}
+
+function toPath(name: string, home: string): string {
+  if (name.startsWith('~/')) return join(home, name.slice(1));
+  return name.startsWith('file://') ? percentDecode(name.replace(/^file:\/\/[^/]*/, '')) : name;
+}
+
+interface Reader {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly decode?: (output: Buffer) => Buffer;
+}
+
+const TIMEOUT_MS = 5000;
+
+const WAYLAND: Reader = { program: 'wl-paste', args: ['--no-newline', '--type', 'image/png'] };
+const X11: Reader = { program: 'xclip', args: ['-selection', 'clipboard', '-target', 'image/png', '-out'] };
+const MACOS: Reader = {
+  program: 'osascript',
+  args: ['-e', 'the clipboard as «class PNGf»'],
+  decode: (output) => Buffer.from(/PNGf([\dA-F]+)/.exec(output.toString('latin1'))?.[1] ?? '', 'hex'),
+};
+
+/** The image on the clipboard of the machine that the client runs on, to add to `content`. */
+export async function clipboardImage(content: Content, env: Environment, platform: NodeJS.Platform): Promise<Image> {
+  const { program, args, decode } = readerFor(env, platform);
+  const { execa } = await import('execa');
+  // Room for an image of the largest size in hexadecimal.
+  const limits = { timeout: TIMEOUT_MS, maxBuffer: IMAGE_BYTES * 3 };
+  const result = await execa(program, args, { ...limits, env, encoding: 'buffer', stdin: 'ignore', reject: false });
+  if (result.code === 'ENOENT') throw new Refusal(`Install ${program} to paste an image, or paste the image's path.`);
+  const output = Buffer.from(result.stdout);
+  const bytes = decode?.(output) ?? output;
+  checkRoom(content, [bytes.length]);
+  if (result.failed) throw new Refusal("The clipboard holds no image. Text goes in with the terminal's own paste key.");
+  return toImage('clipboard', bytes);
+}
+
+function readerFor(env: Environment, platform: NodeJS.Platform): Reader {
+  if (platform === 'darwin') return MACOS;
+  if (env.WAYLAND_DISPLAY) return WAYLAND;
+  if (env.DISPLAY) return X11;
+  throw new Refusal("This machine has no clipboard to read. Paste the image's path instead.");
 }

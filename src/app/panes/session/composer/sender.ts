@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { type Content, toText } from '../../../../editor/content.ts';
+import { Refusal } from '../../../../system/refusal.ts';
 import { errorText } from '../../../../text/format.ts';
 import type { Pane } from '../../../ui.ts';
 import { Outbox } from './outbox.ts';
-import { Shell } from './shell.ts';
 
 export interface SenderListener {
   /** The messages that are on their way have changed. */
@@ -68,5 +68,35 @@ export class Sender {
     transcript.toBottom();
     if (content.text.startsWith('!')) await this.shell.run(toText(content).slice(1).trim());
     else this.outbox.send(content, randomUUID(), seenGate);
+  }
+}
+
+/** The `!` command that is running on the session's server. */
+export class Shell {
+  /** A command that the server has yet to answer for. Esc stops it even before the session's state shows it. */
+  private sent: string | undefined;
+
+  constructor(private readonly pane: Pick<Pane, 'ui' | 'session'>) {}
+
+  get running(): string | undefined {
+    return this.pane.session.state?.shellCommand ?? this.sent;
+  }
+
+  /** Unlike a message, a command is not kept for later: nobody could say when it would run. */
+  async run(command: string): Promise<void> {
+    const { session, ui } = this.pane;
+    if (session.link.status.state !== 'up') throw new Refusal('The link is down, so the command was not run.');
+    const before = this.sent;
+    this.sent ??= command;
+    ui.redraw();
+    try {
+      await session.call('runShell', { command });
+    } finally {
+      if (before === undefined) this.sent = undefined;
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.pane.session.call('stopShell', {});
   }
 }

@@ -1,13 +1,16 @@
 import { ComposerList } from '../../../../components/composer-list.tsx';
 import { ComposerStatus } from '../../../../components/composer-status.tsx';
+import { toLabels } from '../../../../editor/content.ts';
+import type { Editor } from '../../../../editor/editor.ts';
+import type { Outgoing } from '../../../../editor/unsent.ts';
+import type { Link } from '../../../../link/link.ts';
 import { BLANK_ROW, type Point, type Row, type Size, type View } from '../../../../screen/rows.ts';
-import { oneLine } from '../../../../text/format.ts';
+import { oneLine, plural } from '../../../../text/format.ts';
+import type { TextField } from '../../../input/text-field.ts';
 import type { Pane } from '../../../ui.ts';
 import type { Completion } from './completion.ts';
 import type { Drafts } from './drafts.ts';
-import type { TextField } from './field.ts';
 import type { Sender } from './sender.ts';
-import { hintText, sendingText } from './status.ts';
 import type { VimKeys } from './vim.ts';
 
 export interface Shown {
@@ -88,4 +91,18 @@ export class ComposerView {
   private key(part: string): string {
     return `composer-${part}:${this.pane.session.key}`;
   }
+}
+
+export function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
+  const [first] = slow;
+  if (!first) return undefined;
+  const what = slow.length > 1 ? plural(slow.length, 'message') : oneLine(toLabels(first.content));
+  return link.status.state === 'up' ? `Sending: ${what}` : `Kept until ${link.host || 'the server'} is back: ${what}`;
+}
+
+export function hintText({ text, streak }: Editor, drafts: Drafts): string | undefined {
+  if (streak?.kind === 'folding') return 'Paste it again to edit it here.';
+  if (text.startsWith('!')) return "Runs in the session's folder. Claude sees the output.";
+  if (!drafts.hasAside || drafts.offer) return undefined;
+  return text === '' ? 'Draft set aside. Ctrl+S brings it back.' : 'Your draft comes back after this message.';
 }

@@ -5,8 +5,8 @@ import { INSERTING, modeName, pressVim } from '../../../../editor/vim/keys.ts';
 import type { Range } from '../../../../editor/vim/ranges.ts';
 import type { Modal } from '../../../../editor/vim/state.ts';
 import type { KeyInput } from '../../../../screen/input/events.ts';
+import type { TextField } from '../../../input/text-field.ts';
 import type { Keymap } from '../../../keymap.ts';
-import type { TextField } from './field.ts';
 
 const ESCAPE: KeyInput = { type: 'key', name: 'escape' };
 /** Vim's own `timeoutlen`. */

@@ -3,14 +3,12 @@ import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../../../
 import { whenLanguageLoads } from '../../../../screen/text/highlight.ts';
 import { DIM } from '../../../../screen/text/spans.ts';
 import type { Pane, PanePart } from '../../../ui.ts';
-import { Browser } from './browser.ts';
+import { CopyMode, moreBelowRow } from './copy/copy-mode.ts';
 import { Drag } from './copy/drag.ts';
 import { markSelection, type Selection, selectedText } from './copy/selection.ts';
-import { Folds } from './folds.ts';
-import { moreBelowRow } from './footer.ts';
-import { Entries } from './items/entries.ts';
-import { END, type Line, START, startOf } from './place.ts';
-import { Sheet } from './sheet.ts';
+import { Folds, ItemViews } from './items/item-views.ts';
+import { END, type Line, START, startOf } from './position.ts';
+import { Scrollback } from './scrollback.ts';
 import { Viewport } from './viewport.ts';
 
 const WHEEL_ROWS = 3;
@@ -19,43 +17,43 @@ const LOADING = textRow('Loading…', DIM);
 /** A session's conversation in its pane. Only the rows in view are laid out, so its length costs nothing. */
 export class Transcript implements PanePart {
   private readonly folds = new Folds();
-  private readonly sheet: Sheet;
+  private readonly scrollback: Scrollback;
   private readonly viewport: Viewport;
   private readonly moreBelow = moreBelowRow(() => this.toBottom());
-  private browser: Browser | undefined;
+  private copyMode: CopyMode | undefined;
   private drag: Drag | undefined;
   /** An item to go to as soon as its page is here. */
-  private goal: { readonly page: number; readonly itemId: string; readonly query?: string } | undefined;
+  private target: { readonly page: number; readonly itemId: string; readonly query?: string } | undefined;
 
   constructor(private readonly pane: Pane) {
-    this.sheet = new Sheet(pane.session, new Entries(pane, this.folds, (id) => this.toggle(id)));
-    this.viewport = new Viewport(this.sheet);
+    this.scrollback = new Scrollback(pane.session, new ItemViews(pane, this.folds, (id) => this.toggle(id)));
+    this.viewport = new Viewport(this.scrollback);
     whenLanguageLoads(() => pane.ui.redraw());
   }
 
   /** In copy mode and in a search, every key is meant for the transcript. */
   get hasKeyboard(): boolean {
-    return this.browser !== undefined;
+    return this.copyMode !== undefined;
   }
 
   draw(size: Size, focused: boolean): View {
     if (size.width < 1 || size.height < 1) return { rows: Array(Math.max(0, size.height)).fill(BLANK_ROW) };
     const { viewport } = this;
     // Other rows at another width would be another selection.
-    if (size.width !== this.sheet.width) this.browser?.copyMode.clearSelection();
-    viewport.isHeld = !!(this.browser ?? this.drag?.selection);
-    viewport.resize(size.width, Math.max(1, size.height - (this.browser ? 1 : 0)));
-    this.reachGoal();
+    if (size.width !== this.scrollback.width) this.copyMode?.copyCursor.clearSelection();
+    viewport.isHeld = !!(this.copyMode ?? this.drag?.selection);
+    viewport.resize(size.width, Math.max(1, size.height - (this.copyMode ? 1 : 0)));
+    this.goToTarget();
     const rows = this.fill(this.mark(viewport.lines), size.height);
-    const footer = this.browser?.footer(size);
+    const footer = this.copyMode?.footer(size);
     const last = footer?.rows[0] ?? (viewport.hasMoreBelow && size.height > 1 ? this.moreBelow : undefined);
     return { rows: last ? rows.with(-1, last) : rows, cursor: focused ? footer?.cursor : undefined };
   }
 
   handle(input: TypedInput): boolean {
     this.endDrag();
-    if (this.browser) {
-      this.browser.handle(input);
+    if (this.copyMode) {
+      this.copyMode.handle(input);
       return true;
     }
     const action = input.type === 'key' ? this.keys.get(input.name) : undefined;
@@ -87,12 +85,12 @@ export class Transcript implements PanePart {
 
   /** Goes to an item without loading the pages between. With a query, it goes on to the match in that item. */
   reveal(page: number, itemId: string, query?: string): void {
-    this.goal = { page, itemId, query };
+    this.target = { page, itemId, query };
     this.pane.ui.redraw();
   }
 
   toBottom(): void {
-    this.goal = undefined;
+    this.target = undefined;
     this.leaveCopyMode();
     this.viewport.follow();
   }
@@ -105,19 +103,19 @@ export class Transcript implements PanePart {
     this.folds.toggleAll();
   }
 
-  enterCopyMode(): Browser {
-    this.browser ??= new Browser(this.sheet, this.viewport, this.folds, {
+  enterCopyMode(): CopyMode {
+    this.copyMode ??= new CopyMode(this.scrollback, this.viewport, this.folds, {
       copy: (selection) => this.copy(selection),
       toggleAll: () => this.toggleAll(),
       leaveCopyMode: () => this.leaveCopyMode(),
       attempt: (work) => this.pane.ui.attempt(work),
     });
-    return this.browser;
+    return this.copyMode;
   }
 
   /** Searches upwards from the bottom of the view. */
   search(): void {
-    const last = this.viewport.hasMoreBelow ? this.viewport.lines.at(-1)?.place : undefined;
+    const last = this.viewport.hasMoreBelow ? this.viewport.lines.at(-1)?.position : undefined;
     this.enterCopyMode().startSearch(-1, { ...END, ...last });
   }
 
@@ -131,7 +129,7 @@ export class Transcript implements PanePart {
   private mark(lines: readonly Line[]): readonly Line[] {
     const selection = this.drag?.selection;
     if (selection) return lines.map((line) => markSelection(line, selection));
-    return this.browser?.mark(lines) ?? lines;
+    return this.copyMode?.mark(lines) ?? lines;
   }
 
   private fill(lines: readonly Line[], height: number): Row[] {
@@ -143,13 +141,13 @@ export class Transcript implements PanePart {
     return isWaiting && !hasMoreBelow ? [...blanks, ...rows] : [...rows, ...blanks];
   }
 
-  private reachGoal(): void {
-    const items = this.goal && this.pane.session.page(this.goal.page);
-    if (!this.goal || !items) return;
-    const { page, itemId, query } = this.goal;
+  private goToTarget(): void {
+    const items = this.target && this.pane.session.page(this.target.page);
+    if (!this.target || !items) return;
+    const { page, itemId, query } = this.target;
     const index = items.findIndex(({ id }) => id === itemId);
     const start = startOf(page, Math.max(0, index));
-    this.goal = undefined;
+    this.target = undefined;
     this.viewport.jump(start);
     if (query) this.enterCopyMode().startSearch(1, start, query);
   }
@@ -161,12 +159,12 @@ export class Transcript implements PanePart {
 
   private copy(selection: Selection): void {
     const { ui } = this.pane;
-    ui.attempt(selectedText(this.sheet, selection).then((text) => text && ui.copy(text)));
+    ui.attempt(selectedText(this.scrollback, selection).then((text) => text && ui.copy(text)));
   }
 
   private leaveCopyMode(): void {
-    this.browser?.stop();
-    this.browser = undefined;
+    this.copyMode?.stop();
+    this.copyMode = undefined;
   }
 
   private endDrag(): void {

@@ -1,6 +1,6 @@
 import { sourceOf } from '../../../../screen/text/spans.ts';
-import { comparePlaces, END, indexOfPlace, type Line, type Place } from './place.ts';
-import type { Sheet } from './sheet.ts';
+import { comparePositions, END, indexOfPosition, type Line, type Position } from './position.ts';
+import type { Scrollback } from './scrollback.ts';
 
 /** Rows that stay in view when a page turns, for the eye to find its place by. */
 const OVERLAP_ROWS = 2;
@@ -15,27 +15,27 @@ export class Viewport {
   /** While text is being selected the view stands still, even at the end. */
   isHeld = false;
   private isFollowing = true;
-  private top: Place | undefined;
+  private top: Position | undefined;
   /** Rows still to scroll once a page has arrived. */
-  private owed = 0;
+  private pendingScroll = 0;
   /** How far into its part the top row starts. It outlasts resizes, so that many of them don't add up to a drift. */
   private depth: number | undefined;
 
-  constructor(private readonly sheet: Sheet) {}
+  constructor(private readonly scrollback: Scrollback) {}
 
   resize(width: number, height: number): void {
-    if (this.isFollowing && (width !== this.sheet.width || height !== this.height)) this.top = undefined;
-    if (width !== this.sheet.width) this.rewrap(width);
+    if (this.isFollowing && (width !== this.scrollback.width || height !== this.height)) this.top = undefined;
+    if (width !== this.scrollback.width) this.rewrap(width);
     this.height = height;
-    this.settle();
+    this.layOut();
   }
 
   scroll(rows: number): void {
     if (this.isFollowing && rows > 0 && !this.isHeld) return;
     this.isFollowing = false;
     this.depth = undefined;
-    this.owed += rows;
-    this.settle();
+    this.pendingScroll += rows;
+    this.layOut();
   }
 
   scrollPages(pages: number): void {
@@ -48,37 +48,39 @@ export class Viewport {
   }
 
   /** Puts a place at the top, under `margin` rows of what comes before it. */
-  jump(place: Place, margin = 0): void {
-    this.top = place;
-    this.owed = 0;
+  jump(position: Position, margin = 0): void {
+    this.top = position;
+    this.pendingScroll = 0;
     this.scroll(-margin);
   }
 
   /** Brings a place into view, unless it is there already. */
-  show(place: Place): void {
+  show(position: Position): void {
     this.pin();
-    this.settle();
-    const index = indexOfPlace(this.lines, place);
-    if (index === -1 || (this.hasMoreBelow && index === this.height - 1)) this.jump(place, Math.floor(this.height / 3));
+    this.layOut();
+    const index = indexOfPosition(this.lines, position);
+    if (index === -1 || (this.hasMoreBelow && index === this.height - 1))
+      this.jump(position, Math.floor(this.height / 3));
   }
 
   follow(): void {
     this.isFollowing = true;
     this.top = undefined;
-    this.owed = 0;
-    this.settle();
+    this.pendingScroll = 0;
+    this.layOut();
   }
 
-  private settle(): void {
+  private layOut(): void {
     if (!this.top || (this.isFollowing && !this.isHeld)) {
       this.showEnd();
       return;
     }
     // The top row may have been folded away, and then the nearest one above stands in for it.
-    const [nearest] = this.sheet.take(this.top, -1, 1).lines;
-    if (nearest?.place.page === this.top.page && nearest.place.item === this.top.item) this.top = nearest.place;
-    if (this.owed !== 0) this.top = this.payScroll(this.top);
-    const { lines, isWaiting } = this.sheet.take(this.top, 1, this.height + 1);
+    const [nearest] = this.scrollback.take(this.top, -1, 1).lines;
+    if (nearest?.position.page === this.top.page && nearest.position.item === this.top.item)
+      this.top = nearest.position;
+    if (this.pendingScroll !== 0) this.top = this.applyScroll(this.top);
+    const { lines, isWaiting } = this.scrollback.take(this.top, 1, this.height + 1);
     this.isWaiting = isWaiting;
     this.hasMoreBelow = lines.length > this.height || isWaiting;
     this.lines = lines.slice(0, this.height);
@@ -88,26 +90,26 @@ export class Viewport {
   }
 
   private showEnd(): void {
-    const { lines, isWaiting } = this.sheet.take(END, -1, this.height);
+    const { lines, isWaiting } = this.scrollback.take(END, -1, this.height);
     this.lines = lines.reverse();
     this.isWaiting = isWaiting;
     this.hasMoreBelow = false;
-    this.top = isWaiting ? undefined : this.lines[0]?.place;
-    this.owed = 0;
+    this.top = isWaiting ? undefined : this.lines[0]?.position;
+    this.pendingScroll = 0;
     this.depth = undefined;
   }
 
-  private payScroll(top: Place): Place {
-    const direction = this.owed > 0 ? 1 : -1;
-    const { lines, isWaiting } = this.sheet.take(top, direction, Math.abs(this.owed) + 1);
-    this.owed = isWaiting ? this.owed - direction * Math.max(0, lines.length - 1) : 0;
-    return lines.at(-1)?.place ?? top;
+  private applyScroll(top: Position): Position {
+    const direction = this.pendingScroll > 0 ? 1 : -1;
+    const { lines, isWaiting } = this.scrollback.take(top, direction, Math.abs(this.pendingScroll) + 1);
+    this.pendingScroll = isWaiting ? this.pendingScroll - direction * Math.max(0, lines.length - 1) : 0;
+    return lines.at(-1)?.position ?? top;
   }
 
   private rewrap(width: number): void {
     const { top } = this;
     if (top) this.depth ??= this.depthsIn(top)[top.row];
-    this.sheet.width = width;
+    this.scrollback.width = width;
     const { depth } = this;
     if (!top || depth === undefined) return;
     const row = this.depthsIn(top).findLastIndex((start) => start <= depth);
@@ -115,12 +117,17 @@ export class Viewport {
   }
 
   /** For each row of a part, the printed characters before it: a measure that wrapping does not change. */
-  private depthsIn(place: Place): number[] {
-    const first = { ...place, row: 0 };
+  private depthsIn(position: Position): number[] {
+    const first = { ...position, row: 0 };
     const depths: number[] = [];
     let depth = 0;
-    for (const line of this.sheet.linesOn(place.page, this.sheet.session.page(place.page) ?? [], first, 1)) {
-      if (comparePlaces({ ...line.place, row: 0 }, first) !== 0) break;
+    for (const line of this.scrollback.linesOn(
+      position.page,
+      this.scrollback.session.page(position.page) ?? [],
+      first,
+      1,
+    )) {
+      if (comparePositions({ ...line.position, row: 0 }, first) !== 0) break;
       depths.push(depth);
       // An empty line counts too, or it could not be told from the row after it.
       depth += sourceOf(line.row).replace(/\s/g, '').length || Number(line.row.joiner === undefined);

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { planPrompt } from '../../../../../src/session/claude/prompts/plan.ts';
-import { BandScreen } from './screen.ts';
+import { BandScreen } from './harness.ts';
 
 const proposed = () => ({ type: 'asked', question: { ...planPrompt({ plan: 'Old' }).question, id: randomUUID() } });
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { asking, CHECKS, DATABASE, editable, numberedLines, permission } from '../../../../question/samples.ts';
 import { expectSnapshot } from '../../../../support/component.tsx';
-import { BandScreen } from './screen.ts';
+import { BandScreen } from './harness.ts';
 
 const asked = (question, id = question.id) => ({ type: 'asked', question: { ...question, id } });
 const closed = (id) => ({ type: 'question-closed', id });

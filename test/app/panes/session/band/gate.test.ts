@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { textWidth } from '../../../../../src/screen/measure.ts';
 import { EVERY_FIELD, gateOf, LONG, RELEASE, ROLLBACK } from '../../../../gate/samples.ts';
 import { expectSnapshot } from '../../../../support/component.tsx';
-import { BandScreen } from './screen.ts';
+import { BandScreen } from './harness.ts';
 
 const change = (type, more) => ({ type: 'gate-changed', change: { type, ...more } });
 const drawn = (wire) => [change('armed', { gate: gateOf(wire) }), change('turn-ended')];

@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
-import { clipboardImage } from '../../../../../src/app/panes/session/composer/clipboard-image.ts';
-import { droppedImagePaths } from '../../../../../src/app/panes/session/composer/dropped-paths.ts';
-import { attachDropped, IMAGE_BYTES } from '../../../../../src/app/panes/session/composer/images.ts';
+import {
+  attachDropped,
+  clipboardImage,
+  droppedImagePaths,
+  IMAGE_BYTES,
+} from '../../../../../src/app/panes/session/composer/images.ts';
 import { imagesOf } from '../../../../../src/editor/content.ts';
 import { EMPTY_EDITOR } from '../../../../../src/editor/editor.ts';
 import { PNG, scratchFolder } from '../../../../support/scratch.ts';

@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { openDesk, settle } from './desk.ts';
+import { flushPromises, openComposer } from './harness.ts';
 
 function claudeSettings(text) {
   const folder = mkdtempSync(join(tmpdir(), 'settings-'));
@@ -18,44 +18,46 @@ test.each([
   ['{ "editorMode": ', undefined, undefined],
   ['null', undefined, undefined],
 ])("with Claude Code's settings %j and the config's %j, the mode is %j", (text, editorMode, label) => {
-  expect(openDesk({ env: claudeSettings(text), config: { editorMode } }).composer.vim?.label).toBe(label);
+  expect(openComposer({ env: claudeSettings(text), config: { editorMode } }).composer.vim?.label).toBe(label);
 });
 
 test('Esc closes a list and leaves insert mode, k recalls, and a message starts in insert mode', async () => {
-  const desk = openDesk({ config: { editorMode: 'vim' } });
-  await settle();
-  desk.type('see @src');
-  await settle();
-  expect([desk.press('escape'), desk.composer.isCompleting, desk.press('escape')]).toEqual([true, false, false]);
-  desk.type('2d');
-  expect(desk.composer.vim.label).toBe('NORMAL 2d');
-  desk.type('b');
-  desk.press('enter');
-  await settle();
-  expect(desk.callsTo('send')).toMatchObject([{ text: 'see c' }]);
-  expect(desk.composer.vim.label).toBe('INSERT');
-  desk.press('escape');
-  desk.type('k0ve');
-  expect(desk.draw().rows[0].spans.filter(({ style }) => style?.inverse)).toMatchObject([{ text: 'see' }]);
+  const view = openComposer({ config: { editorMode: 'vim' } });
+  await flushPromises();
+  view.type('see @src');
+  await flushPromises();
+  expect([view.press('escape'), view.composer.isCompleting, view.press('escape')]).toEqual([true, false, false]);
+  view.type('2d');
+  expect(view.composer.vim.label).toBe('NORMAL 2d');
+  view.type('b');
+  view.press('enter');
+  await flushPromises();
+  expect(view.callsTo('send')).toMatchObject([{ text: 'see c' }]);
+  expect(view.composer.vim.label).toBe('INSERT');
+  view.press('escape');
+  view.type('k0ve');
+  expect(view.draw().rows[0].spans.filter(({ style }) => style?.inverse)).toMatchObject([{ text: 'see' }]);
 });
 
 test('Esc and a key that arrive as one are both pressed, unless that chord is bound', async () => {
-  const desk = openDesk({ config: { editorMode: 'vim' } });
-  await settle();
-  desk.type('one two');
-  expect([desk.press('alt+1'), desk.composer.vim.label]).toEqual([false, 'INSERT']);
-  desk.press('alt+b');
-  desk.type('D');
-  expect(desk.composer.text).toBe('one ');
+  const view = openComposer({ config: { editorMode: 'vim' } });
+  await flushPromises();
+  view.type('one two');
+  expect([view.press('alt+1'), view.composer.vim.label]).toEqual([false, 'INSERT']);
+  view.press('alt+b');
+  view.type('D');
+  expect(view.composer.text).toBe('one ');
 });
 
 test('a pair of keys from the settings leaves insert mode, unless there is a pause between them', async () => {
-  const desk = openDesk({ env: claudeSettings('{ "editorMode": "vim", "vimInsertModeRemaps": { "jk": "<Esc>" } }') });
-  await settle();
+  const view = openComposer({
+    env: claudeSettings('{ "editorMode": "vim", "vimInsertModeRemaps": { "jk": "<Esc>" } }'),
+  });
+  await flushPromises();
   const now = vi.spyOn(Date, 'now').mockReturnValue(0);
   onTestFinished(() => now.mockRestore());
-  desk.type('Dij');
+  view.type('Dij');
   now.mockReturnValue(1000);
-  desk.type('kstrajk');
-  expect([desk.composer.text, desk.composer.vim.label]).toEqual(['Dijkstra', 'NORMAL']);
+  view.type('kstrajk');
+  expect([view.composer.text, view.composer.vim.label]).toEqual(['Dijkstra', 'NORMAL']);
 });

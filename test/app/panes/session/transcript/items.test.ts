@@ -4,7 +4,7 @@ import { structuredResultOf } from '../../../../../src/session/claude/edits.ts';
 import { toolCallOf } from '../../../../../src/session/claude/tools.ts';
 import { expectSnapshot } from '../../../../support/component.tsx';
 import { claudeSays, userSays } from '../../../../support/session.ts';
-import { numbered, openPane, toolEvents } from './fake-pane.ts';
+import { numbered, openTranscript, toolEvents } from './harness.ts';
 
 const message = (id, origin, more = {}) => ({
   type: 'message-accepted',
@@ -37,27 +37,27 @@ const DAY = [
 ];
 
 test('draws each kind of item, folded and open', async () => {
-  const pane = openPane(DAY, { width: 50, height: 60 });
+  const pane = openTranscript(DAY, { width: 50, height: 60 });
   await expectSnapshot('transcript/folded', pane.screen().trimEnd());
   pane.transcript.toggleAll();
   await expectSnapshot('transcript/open', pane.screen().trimEnd());
 });
 
 test('a running call has the mark of all that works', () => {
-  const [mark] = openPane(toolEvents('build', { name: 'Bash', subject: 'make' }))
+  const [mark] = openTranscript(toolEvents('build', { name: 'Bash', subject: 'make' }))
     .draw()
     .rows.flatMap(({ spans }) => spans);
   expect(mark.style).toEqual(STATUS_MARKS.working.style);
 });
 
 test('an empty session with a question leads to the question', () => {
-  const pane = openPane([{ type: 'asked', question: { id: 'trust', kind: 'trust', steps: [] } }]);
+  const pane = openTranscript([{ type: 'asked', question: { id: 'trust', kind: 'trust', steps: [] } }]);
   expect(pane.screen()).toContain('question below');
   expect(pane.screen()).not.toContain('press Enter');
 });
 
 test('an empty session says what to press, and a silent turn that it is working', () => {
-  const pane = openPane([]);
+  const pane = openTranscript([]);
   expect(pane.screen()).toContain('press Enter');
   pane.receive(message('Hi', USER));
   expect(pane.screen()).not.toContain('Queued');
@@ -68,9 +68,9 @@ test('an empty session says what to press, and a silent turn that it is working'
 });
 
 test('a queued message can be taken back', async () => {
-  const pane = openPane([...userSays('Go'), message('Later', USER)]);
+  const pane = openTranscript([...userSays('Go'), message('Later', USER)]);
   pane.click('take back');
-  await pane.settle();
+  await pane.load();
   expect(pane.calls).toEqual([['takeBack', { id: 'Later' }]]);
 });
 
@@ -80,17 +80,19 @@ test('a long result opens downwards, and its rest is fetched on reaching it', as
   const methods = {
     resultPiece: ({ from }) => ({ text: `${lines.slice(from, from + 50).join('\n')}\n`, next: from ? null : 50 }),
   };
-  const pane = openPane(toolEvents('t', { name: 'Bash', subject: 'seq' }, result), { methods });
+  const pane = openTranscript(toolEvents('t', { name: 'Bash', subject: 'seq' }, result), { methods });
   pane.click('Bash');
-  expect(await pane.settle()).toMatch(/^● Bash seq.*\n {2}│ line 1\n/);
+  expect(await pane.load()).toMatch(/^● Bash seq.*\n {2}│ line 1\n/);
   expect(pane.calls).toEqual([]);
   pane.press('ctrl+end');
-  expect(await pane.settle()).toMatch(/line 100$/);
+  expect(await pane.load()).toMatch(/line 100$/);
 });
 
 test('a huge diff shows only its start until it is opened', () => {
   const details = [{ kind: 'diff', path: 'big', before: '', after: numbered(10_000, 'line').join('\n') }];
-  const pane = openPane(toolEvents('t', { name: 'Write', subject: 'big', details }, { text: 'ok' }), { height: 28 });
+  const pane = openTranscript(toolEvents('t', { name: 'Write', subject: 'big', details }, { text: 'ok' }), {
+    height: 28,
+  });
   expect(pane.screen()).toMatch(/\+10000 -0.*\+ line 20\n {2}… show all/s);
   pane.click('show all');
   expect(pane.screen()).toContain('+ line 25');
@@ -98,7 +100,7 @@ test('a huge diff shows only its start until it is opened', () => {
 
 test('a fault in drawing one item costs that item alone', () => {
   const broken = toolEvents('t', { name: 'Bash', subject: 'x', details: null });
-  const pane = openPane([...userSays('Before'), ...broken, ...claudeSays('After')], { width: 200 });
+  const pane = openTranscript([...userSays('Before'), ...broken, ...claudeSays('After')], { width: 200 });
   expect(pane.screen()).toMatch(/❯ Before\n\n✕ This could not be drawn: .*\n\nAfter/);
 });
 
@@ -118,7 +120,7 @@ test('an edit, a new file, a plan and the answers to a question show without bei
     ...call('AskUserQuestion', {}, { answers: { 'Which one?': 'Postgres' } }),
     ...call('ExitPlanMode', { plan: '- Add the **table**' }, {}),
   ];
-  expect(openPane(events, { height: 20 }).screen().trimEnd()).toMatchInlineSnapshot(`
+  expect(openTranscript(events, { height: 20 }).screen().trimEnd()).toMatchInlineSnapshot(`
     "● Edit a.ts · +2 -2 ▸
        8   kept
        9 - old
@@ -142,18 +144,18 @@ test('an edit, a new file, a plan and the answers to a question show without bei
 test('a long shell command shows how it ended', () => {
   const origin = { kind: 'shell', command: 'npm test', output: numbered(50, 'line').join('\n'), exitCode: 1 };
   const message = { id: 'shell', text: '', literal: true, origin };
-  const pane = openPane([{ type: 'message-accepted', message }], { height: 30 });
+  const pane = openTranscript([{ type: 'message-accepted', message }], { height: 30 });
   expect(pane.screen()).toMatch(/^! npm test\n {2}… show all\n {2}line 31\n.*line 50\n {2}✕ Exit code 1/s);
 });
 
 test('the task in hand is named while Claude works', () => {
   const entries = ['completed', 'in_progress', 'pending'].map((status) => ({ id: status, subject: 'Test', status }));
-  const pane = openPane([...userSays('Go'), { type: 'checklist', entries }], { width: 60 });
+  const pane = openTranscript([...userSays('Go'), { type: 'checklist', entries }], { width: 60 });
   expect(pane.screen()).toMatch(/◐ Working 0:0\d · 2\/3 Test · Esc interrupts/);
 });
 
 test('a stream reads right however many deltas, or blocks, pass between two frames', () => {
-  const pane = openPane(userSays('Go'));
+  const pane = openTranscript(userSays('Go'));
   const delta = (text) => ({ type: 'delta', kind: 'text', text });
   const lastWords = (...events) => {
     pane.receive(...events);

@@ -1,25 +1,25 @@
 import { expect, test } from 'vitest';
 import { claudeSays, userSays } from '../../../../support/session.ts';
-import { numbered, openPane, turns } from './fake-pane.ts';
+import { numbered, openTranscript, turns } from './harness.ts';
 
 const pagesFetched = (pane) => pane.calls.filter(([method]) => method === 'page').map(([, { page }]) => page);
 const delta = (text) => ({ type: 'delta', kind: 'text', text });
 
 test('fills from the top, then follows the end', () => {
-  const pane = openPane(turns(1), { height: 5 });
+  const pane = openTranscript(turns(1), { height: 5 });
   expect(pane.lines()).toEqual(['❯ Question 1.', '', 'Answer 1.', '', '']);
   pane.receive(...userSays('More'), delta('One\n\nTwo'));
   expect(pane.lines()).toEqual(['❯ More', '', 'One', '', 'Two']);
 });
 
 test('a frame in which nothing changed has the very same rows', () => {
-  const pane = openPane(turns(5));
+  const pane = openTranscript(turns(5));
   const { rows } = pane.draw();
   for (const [index, row] of pane.draw().rows.entries()) expect(row).toBe(rows[index]);
 });
 
 test('stays put while a reply streams and ends, and says that there is more', () => {
-  const pane = openPane(userSays('Go'));
+  const pane = openTranscript(userSays('Go'));
   const text = numbered(30, 'Paragraph').join('\n\n');
   pane.receive(delta(text));
   pane.press('pageup');
@@ -34,7 +34,7 @@ test('stays put while a reply streams and ends, and says that there is more', ()
 });
 
 test('stays on the same words through any resizing', () => {
-  const pane = openPane(claudeSays(numbered(300, 'word').join('-').replaceAll('word ', ' w')));
+  const pane = openTranscript(claudeSays(numbered(300, 'word').join('-').replaceAll('word ', ' w')));
   pane.press('pageup', 'pageup');
   const before = pane.screen();
   const [word] = before.split(' ');
@@ -47,7 +47,7 @@ test('stays on the same words through any resizing', () => {
 });
 
 test('scrolling back to the end follows it again', () => {
-  const pane = openPane(turns(9));
+  const pane = openTranscript(turns(9));
   pane.mouse('wheel-up');
   pane.mouse('wheel-down');
   pane.receive(...claudeSays('New'));
@@ -55,10 +55,10 @@ test('scrolling back to the end follows it again', () => {
 });
 
 test('scrolls over the edge of a page that has yet to arrive, missing no row', async () => {
-  const pane = openPane(turns(25));
+  const pane = openTranscript(turns(25));
   const seen = new Set();
   for (let presses = 0; presses < 14; presses++) {
-    for (const line of (await pane.settle()).split('\n')) if (line.startsWith('Answer')) seen.add(line);
+    for (const line of (await pane.load()).split('\n')) if (line.startsWith('Answer')) seen.add(line);
     pane.press('pageup');
   }
   expect(seen.size).toBe(25);
@@ -66,16 +66,16 @@ test('scrolls over the edge of a page that has yet to arrive, missing no row', a
 });
 
 test('opens from the last page, and jumps without loading the pages between', async () => {
-  const pane = openPane(turns(505));
-  await pane.settle();
+  const pane = openTranscript(turns(505));
+  await pane.load();
   expect(pagesFetched(pane)).toEqual([]);
   pane.transcript.reveal(7, 'message:Question 75.');
-  expect(await pane.settle()).toMatch(/^\n❯ Question 75\./);
+  expect(await pane.load()).toMatch(/^\n❯ Question 75\./);
   expect(pagesFetched(pane)).toEqual([7]);
 });
 
 test('gives exactly the rows asked for at every size', () => {
-  const pane = openPane(turns(8));
+  const pane = openTranscript(turns(8));
   for (const keys of [[], ['pageup'], ['[', 'v', 'k'], ['?', 'a']]) {
     if (keys[0] === '[') pane.transcript.enterCopyMode();
     pane.press(...keys);

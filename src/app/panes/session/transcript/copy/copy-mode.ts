@@ -1,130 +1,108 @@
-import { type Point, targetAt } from '../../../../../screen/rows.ts';
-import { comparePlaces, type Direction, END, indexOfPlace, type Spot, START } from '../place.ts';
-import type { Sheet } from '../sheet.ts';
+import type { TypedInput } from '../../../../../screen/input/events.ts';
+import { spansWidth, truncateSpans } from '../../../../../screen/measure.ts';
+import type { Row, Size, Span, View } from '../../../../../screen/rows.ts';
+import { DIM, decoration } from '../../../../../screen/text/spans.ts';
+import { oneLine } from '../../../../../text/format.ts';
+import { printable } from '../../../../../text/printable.ts';
+import { clickable } from '../items/chunks.ts';
+import type { Folds } from '../items/item-views.ts';
+import type { Cell, Direction, Line } from '../position.ts';
+import type { Scrollback } from '../scrollback.ts';
+import { Search, type SearchHost } from '../search/search.ts';
 import type { Viewport } from '../viewport.ts';
-import type { CopyAction } from './keys.ts';
-import { isMotion, MOTIONS, move } from './motions.ts';
-import { type Selection, selectionBetween } from './selection.ts';
+import { CopyCursor, type CopyCursorHost } from './cursor.ts';
+import { copyAction } from './keys.ts';
+import { markSelection } from './selection.ts';
 
-/** What copy mode leaves to the transcript around it. */
-export interface CopyModeHost {
-  copy(selection: Selection): void;
-  startSearch(direction: Direction): void;
-  searchAgain(turn: Direction): void;
-  toggleAll(): void;
-  leaveCopyMode(): void;
-}
+type CopyModeHost = Pick<CopyCursorHost, 'copy' | 'toggleAll' | 'leaveCopyMode'> & Pick<SearchHost, 'attempt'>;
 
-/** A cursor that the keyboard moves over the transcript, to select text or to press what can be clicked. */
+/** The transcript while it has the keyboard: copy mode, and a search within that. */
 export class CopyMode {
-  cursor: Spot = { ...END, column: 0 };
-  private anchor: { readonly spot: Spot; readonly wholeLines: boolean } | undefined;
+  readonly copyCursor: CopyCursor;
+  private search: Search | undefined;
 
   constructor(
-    private readonly sheet: Sheet,
+    private readonly scrollback: Scrollback,
     private readonly viewport: Viewport,
+    private readonly folds: Folds,
     private readonly host: CopyModeHost,
-  ) {}
-
-  get selection(): Selection | undefined {
-    return this.anchor && selectionBetween(this.anchor.spot, this.cursor, this.anchor.wholeLines);
+  ) {
+    this.copyCursor = new CopyCursor(scrollback, viewport, {
+      ...host,
+      startSearch: (direction) => this.startSearch(direction),
+      searchAgain: (turn) => this.search?.step(this.copyCursor.cursor, turn === this.search.direction ? 1 : -1),
+    });
   }
 
-  /** Where the cursor is on the screen. Scrolling drags it along, so it is always in view. */
-  locate(): Point | undefined {
-    const { lines, isWaiting } = this.viewport;
-    const y = Math.max(
-      0,
-      lines.findLastIndex(({ place }) => comparePlaces(place, this.cursor) <= 0),
-    );
-    const line = lines[y];
-    if (!line || isWaiting) return undefined;
-    this.cursor = { ...line.place, column: Math.min(this.cursor.column, this.sheet.width - 1) };
-    return { x: this.cursor.column, y };
+  /** With a query, it goes straight to the first match. Without one, the user types it. */
+  startSearch(direction: Direction, from: Cell = this.copyCursor.cursor, query?: string): void {
+    this.stop();
+    const goToMatch = (cell: Cell): void => {
+      this.viewport.show(cell);
+      this.copyCursor.cursor = cell;
+    };
+    this.search = new Search(this.scrollback, this.folds, { ...this.host, goToMatch }, from, direction, query);
+    this.search.isTyping = query === undefined;
   }
 
-  clearSelection(): void {
-    this.anchor = undefined;
-  }
-
-  perform(action: CopyAction): void {
-    this.locate();
-    if (isMotion(action)) this.goTo(move(this.sheet, this.cursor, MOTIONS[action]));
-    else this.actions[action]();
-  }
-
-  private readonly actions: Record<Exclude<CopyAction, keyof typeof MOTIONS>, () => void> = {
-    'top-line': () => this.goToRow(0),
-    'middle-line': () => this.goToRow(this.viewport.lines.length >> 1),
-    'bottom-line': () => this.goToRow(this.viewport.lines.length - 1),
-    'scroll-up': () => this.viewport.scroll(-1),
-    'scroll-down': () => this.viewport.scroll(1),
-    'halfpage-up': () => this.turnPages(-0.5),
-    'halfpage-down': () => this.turnPages(0.5),
-    'page-up': () => this.turnPages(-1),
-    'page-down': () => this.turnPages(1),
-    'history-top': () => {
-      this.viewport.jump(START);
-      this.cursor = START;
-    },
-    'history-bottom': () => {
-      this.viewport.follow();
-      this.cursor = END;
-    },
-    'begin-selection': () => this.select(false),
-    'select-line': () => this.select(true),
-    'other-end': () => this.swapEnds(),
-    'clear-selection': () => (this.anchor ? this.clearSelection() : this.host.leaveCopyMode()),
-    'copy-selection': () => this.copy(),
-    confirm: () => (this.anchor ? this.copy() : this.click()),
-    'search-backward': () => this.host.startSearch(-1),
-    'search-forward': () => this.host.startSearch(1),
-    'search-again': () => this.host.searchAgain(1),
-    'search-reverse': () => this.host.searchAgain(-1),
-    'open-all': () => this.host.toggleAll(),
-    cancel: () => this.host.leaveCopyMode(),
-  };
-
-  private goTo(spot: Spot | undefined): void {
-    if (!spot) return;
-    if (indexOfPlace(this.viewport.lines, spot) === -1) {
-      const isAbove = comparePlaces(spot, this.cursor) < 0;
-      this.viewport.jump(spot, isAbove ? 0 : this.viewport.height - 1);
+  handle(input: TypedInput): void {
+    const key = input.type === 'key' ? input.name : '';
+    if (this.search?.isTyping) {
+      if (key === 'escape' || key === 'ctrl+c' || key === 'ctrl+g') this.host.leaveCopyMode();
+      else if (key !== 'enter') this.search.type(input);
+      else if (this.search.query) this.search.isTyping = false;
+      else this.search = undefined;
+      return;
     }
-    this.cursor = spot;
+    const action = copyAction(key, process.env);
+    if (action) this.copyCursor.perform(action);
   }
 
-  private goToRow(y: number): void {
-    const line = this.viewport.lines[y];
-    if (line) this.cursor = { ...line.place, column: 0 };
+  mark(lines: readonly Line[]): readonly Line[] {
+    this.copyCursor.locate();
+    const { selection } = this.copyCursor;
+    const marked = this.search?.mark(lines) ?? lines;
+    return selection ? marked.map((line) => markSelection(line, selection)) : marked;
   }
 
-  private turnPages(pages: number): void {
-    const y = this.locate()?.y ?? 0;
-    this.viewport.scrollPages(pages);
-    this.goToRow(y);
+  /** The last row, with the cursor placed for the whole transcript. */
+  footer({ width, height }: Size): View {
+    if (!this.search?.isTyping)
+      return { rows: [copyModeRow(this.search, !!this.copyCursor.selection, width)], cursor: this.copyCursor.locate() };
+    const { rows, cursor } = searchFieldView(this.search, width);
+    return { rows, cursor: cursor && { x: cursor.x, y: height - 1 } };
   }
 
-  private select(wholeLines: boolean): void {
-    this.anchor = { spot: this.cursor, wholeLines };
-  }
-
-  private swapEnds(): void {
-    const { anchor, cursor } = this;
-    if (!anchor) return;
-    this.anchor = { ...anchor, spot: cursor };
-    this.goTo(anchor.spot);
-  }
-
-  private copy(): void {
-    if (this.selection) this.host.copy(this.selection);
-    this.host.leaveCopyMode();
-  }
-
-  private click(): void {
-    const { lines } = this.viewport;
-    const target = targetAt(lines[indexOfPlace(lines, this.cursor)]?.row, this.cursor.column);
-    if (target) target.onClick();
-    else this.host.leaveCopyMode();
+  stop(): void {
+    this.search?.stop();
   }
 }
+
+const LEAST_FIELD_WIDTH = 20;
+
+export const moreBelowRow = (onClick: () => void): Row =>
+  clickable([decoration(' ↓ More below ', { inverse: true }), decoration(' Ctrl+End', DIM)], onClick);
+
+export function copyModeRow(search: Search | undefined, isSelecting: boolean, width: number): Row {
+  const badge = decoration(search ? ` Find: ${printable(oneLine(search.query, 20))} ` : ' Copy ', { inverse: true });
+  const keys = isSelecting
+    ? 'Enter copies · Esc clears'
+    : `q leaves · ${search ? 'n next · N back · ' : ''}Space selects · Tab, Enter click`;
+  return { spans: truncateSpans([badge, ...statusSpans(search), decoration(` ${keys}`, DIM)], width) };
+}
+
+export function searchFieldView(search: Search, width: number): View {
+  const note = search.status ? statusSpans(search) : [decoration(' ↑↓ step · Enter stays · Esc leaves', DIM)];
+  const shown = truncateSpans(note, width - LEAST_FIELD_WIDTH);
+  const room = width - spansWidth(shown);
+  const { rows, cursor } = search.field.draw(
+    { width: room, height: 1 },
+    { prompt: 'Find: ', promptStyle: { bold: true } },
+  );
+  const spans = rows[0]?.spans ?? [];
+  const padding = decoration(' '.repeat(Math.max(0, room - spansWidth(spans))));
+  return { rows: [{ spans: [...spans, padding, ...shown] }], cursor };
+}
+
+const statusSpans = (search: Search | undefined): Span[] =>
+  search?.status ? [decoration(` ${search.status}`, { bold: true })] : [];

@@ -1,6 +1,6 @@
 import type { MouseInput } from '../../../../../screen/input/events.ts';
 import type { Point } from '../../../../../screen/rows.ts';
-import { compareSpots, END, indexOfPlace, type Spot } from '../place.ts';
+import { type Cell, compareCells, END, indexOfPosition } from '../position.ts';
 import type { Viewport } from '../viewport.ts';
 import { type Selection, selectionBetween } from './selection.ts';
 
@@ -9,7 +9,7 @@ const EDGE_SCROLL_MILLISECONDS = 50;
 /** A selection made with the mouse, from the press to the release. */
 export class Drag {
   selection: Selection | undefined;
-  private readonly anchor: Spot | undefined;
+  private readonly anchor: Cell | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -17,7 +17,7 @@ export class Drag {
     press: MouseInput,
     private readonly redraw: () => void,
   ) {
-    this.anchor = this.spotAt(press);
+    this.anchor = this.cellAt(press);
   }
 
   /** A terminal reports nothing while the mouse rests, so past an edge a timer keeps the view moving. */
@@ -25,12 +25,12 @@ export class Drag {
     this.stop();
     const { viewport } = this;
     const overshoot = point.y < 0 ? point.y : Math.max(0, point.y - viewport.height + 1);
-    const top = viewport.lines[0]?.place;
+    const top = viewport.lines[0]?.position;
     if (overshoot !== 0) viewport.scroll(overshoot);
-    const head = this.spotAt(point);
+    const head = this.cellAt(point);
     if (!this.anchor || !head) return;
-    if (this.selection || compareSpots(this.anchor, head) !== 0) this.selection = selectionBetween(this.anchor, head);
-    const hasScrolled = top && indexOfPlace(viewport.lines, top) !== 0;
+    if (this.selection || compareCells(this.anchor, head) !== 0) this.selection = selectionBetween(this.anchor, head);
+    const hasScrolled = top && indexOfPosition(viewport.lines, top) !== 0;
     if (!hasScrolled) return;
     this.timer = setTimeout(() => {
       this.move(point);
@@ -42,10 +42,10 @@ export class Drag {
     clearTimeout(this.timer);
   }
 
-  private spotAt({ x, y }: Point): Spot | undefined {
+  private cellAt({ x, y }: Point): Cell | undefined {
     const { lines } = this.viewport;
     const line = lines[Math.max(0, Math.min(y, lines.length - 1))];
     const column = y < 0 ? 0 : y >= lines.length ? END.column : Math.max(0, x);
-    return line && { ...line.place, column };
+    return line && { ...line.position, column };
   }
 }

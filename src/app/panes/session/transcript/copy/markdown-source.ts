@@ -49,7 +49,7 @@ export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | u
   const trail = after.split(cellEdge ?? (endsLine ? '\n' : /\s/), 1)[0];
   const inside = source.slice(start.to, end.from);
   // A word picked out of its marks, such as a command from its backticks, is wanted without them.
-  const isBare = isPart && ink(inside).length === count;
+  const isBare = isPart && nonBlank(inside).length === count;
   const [from, to] = isBare ? [start.to, end.from] : [start.to - (lead?.length ?? 0), end.from + (trail?.length ?? 0)];
   return dedent(withBothFences(source, from, to), listIndent(source, start));
 }
@@ -79,10 +79,10 @@ function followChunk(drawn: Drawn, index: number, first: RowCut | undefined, las
 function follow(letters: readonly Letter[], text: string, offset: number): (Letter & { readonly at: number })[] {
   let next = 0;
   return letters.flatMap((letter) => {
-    const place = text.indexOf(letter.text, next);
-    if (place === -1) return [];
-    next = place + 1;
-    return [{ ...letter, at: offset + place }];
+    const index = text.indexOf(letter.text, next);
+    if (index === -1) return [];
+    next = index + 1;
+    return [{ ...letter, at: offset + index }];
   });
 }
 
@@ -124,7 +124,7 @@ function listIndent(source: string, { to, ownIndent }: Gap): number {
 
 const dedent = (text: string, spaces: number): string => text.replace(new RegExp(`^ {0,${spaces}}`, 'gm'), '');
 
-const ink = (text: string): string => text.replace(/\s/g, '');
+const nonBlank = (text: string): string => text.replace(/\s/g, '');
 const indentOf = (line: string): number => /^ */.exec(line)?.[0].length ?? 0;
 const isLineStart = (source: string, at: number): boolean => at === 0 || source[at - 1] === '\n';
 const isLineEnd = (source: string, at: number): boolean => /^[ \t]*(\n|$)/.test(source.slice(at, at + NEAR));

@@ -1,7 +1,7 @@
 import { graphemes, textWidth } from '../../../../../screen/measure.ts';
 import { type Row, rowText } from '../../../../../screen/rows.ts';
-import { comparePlaces, type Direction, type Spot } from '../place.ts';
-import type { Sheet } from '../sheet.ts';
+import { type Cell, comparePositions, type Direction } from '../position.ts';
+import type { Scrollback } from '../scrollback.ts';
 import type { CopyAction } from './keys.ts';
 
 /** The columns of a row where a motion may stop, from left to right. */
@@ -61,16 +61,16 @@ export const MOTIONS = {
 export const isMotion = (action: CopyAction): action is keyof typeof MOTIONS => action in MOTIONS;
 
 /** Where a motion takes the cursor, if it finds anywhere to stop. */
-export function move(sheet: Sheet, from: Spot, { direction, stops, reach }: Motion): Spot | undefined {
-  let [line] = sheet.take(from, direction, 1).lines;
+export function move(scrollback: Scrollback, from: Cell, { direction, stops, reach }: Motion): Cell | undefined {
+  let [line] = scrollback.take(from, direction, 1).lines;
   for (let looked = 0; line && looked < REACH_ROWS; looked++) {
     const columns = stops(line.row, from.column);
-    if (reach === 'this-row') return { ...line.place, column: columns[0] ?? 0 };
-    const isHome = comparePlaces(line.place, from) === 0;
+    if (reach === 'this-row') return { ...line.position, column: columns[0] ?? 0 };
+    const isHome = comparePositions(line.position, from) === 0;
     const ahead = columns.filter((column) => !isHome || (!reach && (column - from.column) * direction > 0));
     const column = direction === 1 ? ahead[0] : ahead.at(-1);
-    if (column !== undefined) return { ...line.place, column };
-    line = sheet.beside(line.place, direction);
+    if (column !== undefined) return { ...line.position, column };
+    line = scrollback.beside(line.position, direction);
   }
   return undefined;
 }

@@ -5,7 +5,7 @@ import { Refusal } from '../../../../../system/refusal.ts';
 import { oneLine, plural } from '../../../../../text/format.ts';
 import type { Session } from '../../../../model/session.ts';
 import type { Pane } from '../../../../ui.ts';
-import { loadPage } from '../sheet.ts';
+import { loadPage } from '../scrollback.ts';
 
 /** How many replies back a command looks for code. */
 const CODE_REACH = 40;

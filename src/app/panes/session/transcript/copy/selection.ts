@@ -3,15 +3,15 @@ import type { Drawn, TracedRow } from '../../../../../screen/text/markdown.ts';
 import { charactersAt, restyle, sourceOf } from '../../../../../screen/text/spans.ts';
 import { Refusal } from '../../../../../system/refusal.ts';
 import { formatCount } from '../../../../../text/format.ts';
-import type { Entry } from '../entry.ts';
-import { comparePlaces, compareSpots, END, type Line, type Spot, startOf } from '../place.ts';
-import { loadPage, type Sheet } from '../sheet.ts';
+import type { ItemView } from '../items/item-views.ts';
+import { type Cell, compareCells, comparePositions, END, type Line, startOf } from '../position.ts';
+import { loadPage, type Scrollback } from '../scrollback.ts';
 import { type Cut, markdownBetween } from './markdown-source.ts';
 
 /** Both ends are included. */
 export interface Selection {
-  readonly start: Spot;
-  readonly end: Spot;
+  readonly start: Cell;
+  readonly end: Cell;
 }
 
 /** The characters `from` up to `to` of a line. */
@@ -22,8 +22,8 @@ interface Selected extends Line {
 
 const LONGEST_COPY = 2_000_000;
 
-export function selectionBetween(a: Spot, b: Spot, wholeLines = false): Selection {
-  const [start, end] = compareSpots(a, b) <= 0 ? [a, b] : [b, a];
+export function selectionBetween(a: Cell, b: Cell, wholeLines = false): Selection {
+  const [start, end] = compareCells(a, b) <= 0 ? [a, b] : [b, a];
   return wholeLines ? { start: { ...start, column: 0 }, end: { ...end, column: END.column } } : { start, end };
 }
 
@@ -33,39 +33,39 @@ export function markSelection(line: Line, selection: Selection): Line {
 }
 
 /** The selected text as it was written, over however many pages. */
-export async function selectedText(sheet: Sheet, selection: Selection): Promise<string> {
+export async function selectedText(scrollback: Scrollback, selection: Selection): Promise<string> {
   const { start, end } = selection;
   const texts: string[] = [];
   let length = 0;
-  for (let page = start.page; page <= Math.min(end.page, sheet.pageCount - 1); page++) {
-    const items = await loadPage(sheet.session, page);
+  for (let page = start.page; page <= Math.min(end.page, scrollback.pageCount - 1); page++) {
+    const items = await loadPage(scrollback.session, page);
     const byItem = new Map<number, Selected[]>();
-    for (const line of sheet.linesOn(page, items, start, 1)) {
+    for (const line of scrollback.linesOn(page, items, start, 1)) {
       const range = selectedRange(line, selection);
       if (!range) break;
       length += range.to - range.from + 1;
       if (length > LONGEST_COPY)
         throw new Refusal(`A selection can hold ${formatCount(LONGEST_COPY)} characters. Select less.`);
-      const lines = byItem.get(line.place.item) ?? [];
+      const lines = byItem.get(line.position.item) ?? [];
       lines.push({ ...line, ...range });
-      byItem.set(line.place.item, lines);
+      byItem.set(line.position.item, lines);
     }
     for (const [index, lines] of byItem) {
-      const entry = sheet.entryOn(page, items, index);
+      const view = scrollback.viewOn(page, items, index);
       const isInside =
-        comparePlaces(start, startOf(page, index)) <= 0 && comparePlaces(startOf(page, index + 1), end) <= 0;
-      const source = isInside ? entry?.markdown?.trimEnd() : entry && selectedMarkdown(entry, lines, sheet.width);
-      const gap = lines[0]?.place.part === 0 ? '\n' : '';
+        comparePositions(start, startOf(page, index)) <= 0 && comparePositions(startOf(page, index + 1), end) <= 0;
+      const source = isInside ? view?.markdown?.trimEnd() : view && selectedMarkdown(view, lines, scrollback.width);
+      const gap = lines[0]?.position.part === 0 ? '\n' : '';
       texts.push(source === undefined ? otherText(lines) : gap + source);
     }
   }
   return texts.join('\n');
 }
 
-function selectedMarkdown(entry: Entry, lines: readonly Selected[], width: number): string | undefined {
+function selectedMarkdown(view: ItemView, lines: readonly Selected[], width: number): string | undefined {
   const [first, last] = [lines.find(hasText), lines.findLast(hasText)];
-  if (entry.markdown === undefined || !first || !last) return undefined;
-  const drawn = { source: entry.markdown, chunks: entry.chunks, width };
+  if (view.markdown === undefined || !first || !last) return undefined;
+  const drawn = { source: view.markdown, chunks: view.chunks, width };
   return markdownBetween(drawn, cutAt(first, first.from), cutAt(last, last.to));
 }
 
@@ -92,13 +92,17 @@ function tracedSource(lines: readonly Selected[]): string | undefined {
 
 const hasText = ({ row, from, to }: Selected): boolean => sourceOf(row, from, to).trim() !== '';
 
-const cutAt = ({ place }: Line, character: number): Cut => ({ chunk: place.part - 1, row: place.row, character });
+const cutAt = ({ position }: Line, character: number): Cut => ({
+  chunk: position.part - 1,
+  row: position.row,
+  character,
+});
 
 const drawnText = (lines: readonly Selected[]): string =>
   lines.map(({ row, from, to }, index) => (index > 0 ? (row.joiner ?? '\n') : '') + sourceOf(row, from, to)).join('');
 
-function selectedRange({ place, row }: Line, { start, end }: Selection): { from: number; to: number } | undefined {
-  const [fromStart, fromEnd] = [comparePlaces(place, start), comparePlaces(place, end)];
+function selectedRange({ position, row }: Line, { start, end }: Selection): { from: number; to: number } | undefined {
+  const [fromStart, fromEnd] = [comparePositions(position, start), comparePositions(position, end)];
   if (fromStart < 0 || fromEnd > 0) return undefined;
   const text = rowText(row);
   return {

@@ -4,7 +4,7 @@ import { PlainCutter } from '../../../../../screen/text/plain.ts';
 import { DIM } from '../../../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../../../session/items.ts';
 import type { Pane } from '../../../../ui.ts';
-import { actionChunk } from './pieces.ts';
+import { actionChunk } from './chunks.ts';
 import { resultLook } from './tool.ts';
 
 type Fetch = 'loading' | 'failed' | readonly Chunk[];

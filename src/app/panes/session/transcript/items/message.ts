@@ -1,9 +1,10 @@
+import type { Span, Style } from '../../../../../screen/rows.ts';
 import { type Chunk, chunk } from '../../../../../screen/text/chunk.ts';
 import { detailRows } from '../../../../../screen/text/detail.ts';
 import { plainChunks } from '../../../../../screen/text/plain.ts';
 import { DIM, decoration, spansText } from '../../../../../screen/text/spans.ts';
 import { wrapSpans } from '../../../../../screen/text/wrap.ts';
-import type { MessageItem } from '../../../../../session/items.ts';
+import type { MessageItem, NoticeItem, Tone } from '../../../../../session/items.ts';
 import type { Message, Origin } from '../../../../../session/message.ts';
 import type { Pane } from '../../../../ui.ts';
 import {
@@ -17,7 +18,7 @@ import {
   markedChunks,
   previewChunk,
   tailChunk,
-} from './pieces.ts';
+} from './chunks.ts';
 
 const PROMPT = decoration('❯ ', { color: 'cyan' });
 const BOLD = { style: { bold: true } };
@@ -102,3 +103,27 @@ const outputChunks = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
 
 const capped = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
   isOpen ? chunks : [previewChunk(chunks, PREVIEW_ROWS, toggle)];
+
+export function queuedChunks(pane: Pane, message: Message, fold: Fold): Chunk[] {
+  const onClick = (): void => pane.ui.attempt(pane.composer.takeBack(message));
+  return [...messageChunks(message, fold), actionChunk({ text: 'Queued · ', style: DIM }, 'take back', onClick)];
+}
+
+const THOUGHT: Style = { dim: true, italic: true };
+
+const NOTICE_MARKS: Readonly<Record<Tone, Span>> = {
+  info: decoration('· ', DIM),
+  warning: decoration('! ', { color: 'yellow' }),
+  error: decoration('✕ ', { color: 'red' }),
+};
+
+/** Yellow is for marks alone: on a light theme it is too faint to read words in. */
+export const noticeChunks = ({ tone, text }: NoticeItem): Chunk[] =>
+  markedChunks(NOTICE_MARKS[tone], text.trimEnd(), {
+    style: tone === 'warning' ? undefined : NOTICE_MARKS[tone].style,
+  });
+
+export const thinkingChunks = (text: string, fold: Fold): Chunk[] => [
+  foldChunk([decoration('∴ Thinking', THOUGHT)], fold),
+  ...(fold.isOpen ? plainChunks(text.trim(), { style: THOUGHT, first: INDENT, rest: INDENT }) : []),
+];

@@ -1,12 +1,14 @@
+import type { Hunk } from '../../../../../question/question.ts';
 import type { Span } from '../../../../../screen/rows.ts';
 import { CHUNK_LENGTH, type Chunk } from '../../../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../../../screen/text/detail.ts';
+import { type Change, changeChunks, changesOf, hunkChunks } from '../../../../../screen/text/diff.ts';
 import { type Look, plainChunks } from '../../../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../../../screen/text/spans.ts';
-import type { ToolCall, ToolItem, ToolResult } from '../../../../../session/items.ts';
+import type { StructuredResult, ToolCall, ToolItem, ToolResult } from '../../../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../../../text/format.ts';
-import { type Fold, flatSpans, foldChunk, indented, previewChunk } from './pieces.ts';
-import { PREVIEW_ROWS, workOf } from './tool-work.ts';
+import { type Fold, flatSpans, foldChunk, indented, previewChunk } from './chunks.ts';
+import { exchangeChunks } from './message.ts';
 
 const MARKS: Readonly<Record<ToolResult['outcome'] | 'running', Span>> = {
   running: decoration('◐ ', { color: 'cyan' }),
@@ -21,17 +23,17 @@ export function toolChunks({ call, result }: ToolItem, fold: Fold, whole?: reado
   const structured = result?.structured;
   const hunks = structured?.kind === 'patch' ? structured.hunks : undefined;
   const details = call.details.map((detail) => (detail.kind === 'diff' && hunks ? { ...detail, hunks } : detail));
-  const work = !result || result.outcome === 'done' ? workOf(call, structured) : undefined;
+  const preview = !result || result.outcome === 'done' ? toolPreview(call, structured) : undefined;
   const title = [
     { text: call.name, style: { bold: true } },
     { text: call.subject && ' ' },
     ...flatSpans(wholeSubject(call)),
   ];
-  const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, work?.hint ?? resultHint(result));
+  const head = foldChunk([MARKS[result?.outcome ?? 'running'], ...title], fold, preview?.hint ?? resultHint(result));
   if (fold.isOpen) return [head, ...indented(details.flatMap(detailChunks)), ...(whole ?? resultChunks(result))];
   // Until there is a result the band may be showing the same, and it needs the room.
-  if (!work || !result) return [head];
-  return [head, previewChunk(indented(work.chunks), PREVIEW_ROWS, fold.toggle)];
+  if (!preview || !result) return [head];
+  return [head, previewChunk(indented(preview.chunks), PREVIEW_ROWS, fold.toggle)];
 }
 
 /** The subject is only the start of a long command, on one line. */
@@ -60,3 +62,55 @@ function summarize({ outcome, text, fullLength }: ToolResult): string {
   const lines = text.trim().split('\n').length;
   return lines > 1 ? plural(lines, 'line') : oneLine(text);
 }
+
+/** What a call shows without being opened: a few words on its line, and rows under it. */
+export interface ToolPreview {
+  readonly hint: readonly Span[];
+  readonly chunks: readonly Chunk[];
+}
+
+export const PREVIEW_ROWS = 20;
+const CONTEXT_LINES = 2;
+
+/** For the calls that a person wants to have seen: an edit, a new file, a plan, and the user's own answers. */
+export function toolPreview(
+  { name, details }: ToolCall,
+  structured: StructuredResult | undefined,
+): ToolPreview | undefined {
+  if (structured?.kind === 'patch') return patchPreview(structured.hunks);
+  if (structured)
+    return { hint: [], chunks: Object.entries(structured.answers).flatMap((pair) => exchangeChunks(...pair)) };
+  const changes = details.flatMap((detail) => (detail.kind === 'diff' ? changesOf(detail) : []));
+  if (changes.length > 0) return editPreview(changes);
+  const written = details.find(({ kind }) => kind === 'markdown' || (kind === 'code' && name === 'Write'));
+  if (!written || written.kind === 'diff') return undefined;
+  const lines = plural(written.text.trimEnd().split('\n').length, 'line');
+  return { hint: [decoration(` · ${lines}`, DIM)], chunks: detailChunks(written) };
+}
+
+function patchPreview(hunks: readonly Hunk[]): ToolPreview {
+  const count = (mark: string): number => hunks.flatMap(({ lines }) => lines).filter((line) => line[0] === mark).length;
+  return { hint: editHint(count('+'), count('-')), chunks: hunkChunks(hunks) };
+}
+
+function editPreview(changes: readonly Change[]): ToolPreview {
+  const count = (kind: Change['kind']): number =>
+    changes.reduce((sum, change) => sum + (change.kind === kind ? change.lines.length : 0), 0);
+  return { hint: editHint(count('added'), count('removed')), chunks: changeChunks(abridge(changes)) };
+}
+
+const editHint = (added: number, removed: number): Span[] => [
+  decoration(' · ', DIM),
+  decoration(`+${added}`, { color: 'green' }),
+  decoration(` -${removed}`, { color: 'red' }),
+];
+
+/** Keeps only the unchanged lines that stand next to a change, and no more of anything than a preview can show. */
+const abridge = (changes: readonly Change[]): Change[] =>
+  changes.slice(0, PREVIEW_ROWS + 2).map(({ kind, lines }, index) => {
+    if (kind !== 'kept') return { kind, lines: lines.slice(0, PREVIEW_ROWS + 2) };
+    const [above, below] = [lines.slice(0, CONTEXT_LINES), lines.slice(-CONTEXT_LINES)];
+    if (index === 0) return { kind, lines: below };
+    if (index === changes.length - 1) return { kind, lines: above };
+    return { kind, lines: lines.length > 2 * CONTEXT_LINES + 1 ? [...above, '⋮', ...below] : lines };
+  });

@@ -30,10 +30,10 @@ async function entriesFor(ui: Ui, query: string): Promise<PickerEntry<Found>[]> 
 
 async function searchHost(ui: Ui, link: Link, query: string): Promise<PickerEntry<Found>[]> {
   const hits = await link.call('searchAll', { query });
-  return hits.flatMap(({ session: id, excerpt, ...place }) => {
+  return hits.flatMap(({ session: id, excerpt, ...match }) => {
     const session = ui.hosts.on(link, id);
     if (!session) return [];
     const note = link.host ? `${link.host}:${session.name}` : session.name;
-    return [{ value: { ...place, session, query }, label: excerpt, note }];
+    return [{ value: { ...match, session, query }, label: excerpt, note }];
   });
 }

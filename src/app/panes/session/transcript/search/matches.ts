@@ -1,7 +1,7 @@
 import { textWidth } from '../../../../../screen/measure.ts';
 import { type Row, rowText, type Style } from '../../../../../screen/rows.ts';
 import { restyle } from '../../../../../screen/text/spans.ts';
-import { comparePlaces, type Line, type Spot } from '../place.ts';
+import { type Cell, comparePositions, type Line } from '../position.ts';
 
 /** The characters `from` up to `to` of one row. A match that was wrapped has several. */
 interface Piece {
@@ -42,12 +42,12 @@ export function matchesIn(rows: readonly Row[], pattern: RegExp): Match[] {
   });
 }
 
-export function markMatches(lines: readonly Line[], pattern: RegExp, current: Spot | undefined): Line[] {
+export function markMatches(lines: readonly Line[], pattern: RegExp, current: Cell | undefined): Line[] {
   const marked = [...lines];
   const rows = lines.map(({ row }) => row);
   for (const match of matchesIn(rows, pattern)) {
-    const place = lines[match.row]?.place;
-    const isCurrent = place && current?.column === match.column && comparePlaces(place, current) === 0;
+    const position = lines[match.row]?.position;
+    const isCurrent = position && current?.column === match.column && comparePositions(position, current) === 0;
     for (const { row, from, to } of match.pieces) {
       const line = marked[row];
       if (line) marked[row] = { ...line, row: restyle(line.row, from, to, isCurrent ? CURRENT_MATCH : MATCH) };

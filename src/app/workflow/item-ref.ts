@@ -1,0 +1,61 @@
+import type { Item, ToolItem } from '../../session/items.ts';
+import { findTool } from '../../session/items.ts';
+import type { Run } from '../../workflow/types.ts';
+import type { Session } from '../model/session.ts';
+import type { Ui } from '../ui.ts';
+
+/** Where the tool call that launched a run or a task stands. */
+export interface ItemRef {
+  readonly session: Session;
+  readonly page: number;
+  readonly id: string;
+}
+
+type Timed = Pick<Run, 'haltedAt'>;
+
+/** Claude Code writes its files a moment after it says that something has ended. */
+const WRITE_DELAY_MS = 2000;
+
+export const itemRef = (session: Session, { page, id }: Pick<Item, 'page' | 'id'>): ItemRef => ({ session, page, id });
+
+/** The place as a request names it. */
+export const paramsOf = ({ page, id }: ItemRef): { page: number; id: string } => ({ page, id });
+
+/** Nothing until the session is watched and the page has come. */
+export const itemAt = ({ session, page, id }: ItemRef): ToolItem | undefined =>
+  findTool(session.state?.items, id) ?? findTool(session.page(page), id);
+
+export function goToCard(ui: Ui, { session, page, id }: ItemRef): void {
+  ui.show(session).transcript.reveal(page, id);
+}
+
+/** The time to draw something at. The clock is read only while it runs, since reading it keeps frames coming. */
+export const timeFor = (ui: Ui, session: Session, { haltedAt }: Timed): number => haltedAt ?? ui.clock(session);
+
+/** Changes each second for as long as a thing's files may. */
+export function pollTick(ui: Ui, session: Session, { haltedAt }: Timed): number {
+  const isFinal = haltedAt !== undefined && session.link.now() - haltedAt > WRITE_DELAY_MS;
+  return isFinal ? 0 : ui.clock(session);
+}
+
+const REDRAW_EVERY_MS = 250;
+
+/** Holds a busy run still between redraws, so that what it costs to draw doesn't grow with its updates. */
+export class ThrottledRun {
+  private shown: Run | undefined;
+  private holding: NodeJS.Timeout | undefined;
+
+  constructor(private readonly ui: Pick<Ui, 'redraw'>) {}
+
+  /** A change of status is never held back. */
+  take(latest: Run): Run {
+    if (this.shown === latest) return latest;
+    if (this.holding && this.shown?.status === latest.status && this.shown.taskId === latest.taskId) return this.shown;
+    this.shown = latest;
+    this.holding ??= setTimeout(() => {
+      this.holding = undefined;
+      this.ui.redraw();
+    }, REDRAW_EVERY_MS).unref();
+    return latest;
+  }
+}
