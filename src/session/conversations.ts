@@ -30,7 +30,7 @@ export interface Conversations {
   /** The id of the conversation, written to since that time, that has one of the messages. */
   findByMessages(info: SessionInfo, messages: readonly Message[], since: number): string | undefined;
 
-  /** Keeps the agent's clean-up from deleting the session's conversation. */
+  /** Keeps the agent's clean-up from deleting the session's conversation, without making it the folder's latest. */
   renew(info: SessionInfo): void;
   /** How long a process's settings let an unused conversation stay, if they say. */
   retentionDaysIn(settings: unknown): number | undefined;

@@ -98,7 +98,7 @@ test('the clean-up spares an open session’s conversation, and a lost one is as
   const longAgo = new Date(Date.now() - 29 * 24 * 3600_000);
   utimesSync(file, longAgo, longAgo);
   await world.cli('ls');
-  expect(Date.now() - statSync(file).mtimeMs).toBeLessThan(3600_000);
+  expect(Date.now() - statSync(file).mtimeMs).toBeLessThan(7 * 24 * 3600_000);
 
   renameSync(file, `${file}.away`);
   const before = world.model.requests.length;

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { conversations } from '../../src/session/claude/conversations/index.ts';
@@ -86,6 +86,28 @@ test('a conversation begun in claude comes in whole, has one writer, and goes ou
   terminal.type('pwd > where; exit\r');
   await terminal.waitFor('Said five.');
   expect(readFileSync(join(world.project, 'where'), 'utf8')).toBe(`${world.project}\n`);
+});
+
+test('renewing an old session’s conversation does not change which one --continue takes', async () => {
+  const { world, shown } = await start();
+  const daysAgo = (days) => new Date(Date.now() - days * 24 * 3600_000);
+  const write = (word, days) => {
+    const timestamp = daysAgo(days).toISOString();
+    const entries = [prompt(`Say ${word}`, { timestamp }), reply(`Said ${word}.`, { timestamp })];
+    return writeConversation(world.home, world.project, entries);
+  };
+  const [old, latest] = [write('old', 25), write('latest', 15)];
+  await world.cli('new', '--resume', old.id, '--name', 'old');
+  await world.cli('kill-server');
+  utimesSync(old.path, daysAgo(25), daysAgo(25));
+  utimesSync(latest.path, daysAgo(15), daysAgo(15));
+  await world.cli('ls');
+  expect(statSync(old.path).mtimeMs).toBeGreaterThan(daysAgo(7).getTime());
+
+  const own = world.openProgram(world.env.MULLION_CLAUDE, ['--continue', '--fork-session'], SIZE);
+  await own.waitFor('Said latest.');
+  await world.cli('new', '--continue', '--fork', '--name', 'continued');
+  expect(await shown('continued')).toContain('Said latest.');
 });
 
 test('the cost in the title has the turns taken in claude, before an import and in a hand-over', async () => {

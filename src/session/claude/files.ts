@@ -1,12 +1,15 @@
 // Where the files of a Claude Code profile are, and how its JSON files are read and changed.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync } from 'node:fs';
+import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { writeFileSync } from 'atomically';
 import pRetry from 'p-retry';
 import * as z from 'zod';
+import { log } from '../../system/log.ts';
 import { configFolder, type Environment, homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { parseJson } from '../../text/json.ts';
+import { isConversationId } from '../conversations.ts';
 
 /** Where Claude Code keeps a conversation, whichever folder it was begun in. */
 export function conversationFile(env: Environment, conversation: string): string | undefined {
@@ -20,6 +23,9 @@ export function conversationFile(env: Environment, conversation: string): string
 /** The id of the conversation that a file holds. */
 export const conversationIn = (path: string): string => basename(path, '.jsonl');
 
+export const isConversationFile = (path: string): boolean =>
+  path.endsWith('.jsonl') && isConversationId(conversationIn(path));
+
 /** The folders of a profile that have a conversation's file checkpoints and its checklist, under its id. */
 export const CONVERSATION_FOLDERS = ['file-history', 'tasks'];
 
@@ -27,11 +33,33 @@ export const CONVERSATION_FOLDERS = ['file-history', 'tasks'];
 export const globalConfigFile = (env: Environment): string =>
   join(env.CLAUDE_CONFIG_DIR || homeOf(env), '.claude.json');
 
+/** Logs a failed read, unless the file is only missing: Claude Code makes and deletes its files as it goes. */
+export function logUnreadable(path: string, error: unknown): undefined {
+  const { code } = error as NodeJS.ErrnoException;
+  if (code !== 'ENOENT' && code !== 'ENOTDIR') log.warn(`Can't read ${path}`, error);
+}
+
+/** Empty for a folder that can't be read. */
+export async function pathsIn(folder: string): Promise<string[]> {
+  const names = await readdir(folder).catch((error) => logUnreadable(folder, error));
+  return names?.map((name) => join(folder, name)) ?? [];
+}
+
+export function pathsInSync(folder: string): string[] {
+  try {
+    return readdirSync(folder).map((name) => join(folder, name));
+  } catch (error) {
+    logUnreadable(folder, error);
+    return [];
+  }
+}
+
 /** An empty object for a file that is missing or blank, and nothing for one that can't be read as JSON. */
 export function readJsonFile(path: string): unknown {
   try {
     return parseJson(new TextDecoder().decode(readFileSync(path)).trim() || '{}');
-  } catch {
+  } catch (error) {
+    logUnreadable(path, error);
     return existsSync(path) ? undefined : {};
   }
 }

@@ -1,8 +1,7 @@
 // Reads where a conversation ends, for a gate's stamp. It is synchronous, so that no event comes between read and use.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { newestToolId, type Said, stampOf } from '../../../gate/stamp.ts';
 import type { ConversationEnd } from '../../conversations.ts';
-import { blocksOf, parseLines, parseRawEntry, type RawEntry } from './parser.ts';
+import { blocksOf, parseLines, parseRawEntry, type RawEntry, readBytesSync } from './parser.ts';
 
 /** A longer tail is read only if the last has no tool call. */
 const TAIL_BYTES = [2 ** 18, 2 ** 22, 2 ** 26];
@@ -13,25 +12,13 @@ const LOCAL_COMMAND = /^<(command-name|local-command-std(out|err))>/;
 export function readConversationEnd(path: string): ConversationEnd | undefined {
   let end: ConversationEnd | undefined;
   for (const bytes of TAIL_BYTES) {
-    const tail = readLastBytes(path, bytes);
+    const tail = readBytesSync(path, bytes, 'end');
     const said = parseLines(tail.toString().split('\n'), parseRawEntry).flatMap(saidIn);
     const stamp = stampOf(said);
     end = stamp === undefined ? undefined : { stamp, said, includes: (entry) => tail.includes(`"uuid":"${entry}"`) };
     if (tail.length < bytes || newestToolId(said)) break;
   }
   return end;
-}
-
-function readLastBytes(path: string, bytes: number): Buffer {
-  const file = openSync(path, 'r');
-  try {
-    const { size } = fstatSync(file);
-    const tail = Buffer.alloc(Math.min(size, bytes));
-    readSync(file, tail, { position: size - tail.length });
-    return tail;
-  } finally {
-    closeSync(file);
-  }
 }
 
 function saidIn({ type, uuid, message, isSidechain, isMeta, isCompactSummary }: RawEntry): Said[] {

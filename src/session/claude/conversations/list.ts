@@ -1,12 +1,11 @@
 // The list of a profile's conversations. Each one's header comes from the two ends of its file, and is cached.
-import { readdir, stat } from 'node:fs/promises';
+import { stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { logFailure } from '../../../system/log.ts';
 import { configFolder, type Environment } from '../../../system/paths.ts';
 import { oneLine } from '../../../text/format.ts';
-import { isConversationId } from '../../conversations.ts';
 import { messageLabel } from '../../message.ts';
-import { conversationIn } from '../files.ts';
+import { isConversationFile, logUnreadable, pathsIn } from '../files.ts';
 import { messageOf, parseEntry } from './entries.ts';
 import { parseLines, parseTitle, readFrom, readLines, readTail } from './parser.ts';
 
@@ -79,8 +78,8 @@ export async function readHeader(path: string): Promise<Header | undefined> {
 }
 
 async function statConversation(path: string): Promise<FileStats | undefined> {
-  if (!isConversationId(conversationIn(path)) || !path.endsWith('.jsonl')) return undefined;
-  const stats = await stat(path).catch(() => undefined);
+  if (!isConversationFile(path)) return undefined;
+  const stats = await stat(path).catch((error) => logUnreadable(path, error));
   return stats?.isFile() ? { path, modifiedAt: stats.mtimeMs, size: stats.size } : undefined;
 }
 
@@ -123,7 +122,3 @@ async function readOpening(path: string): Promise<Opening | undefined> {
     }
   return command;
 }
-
-/** Empty for a folder that is not there. */
-export const pathsIn = async (folder: string): Promise<string[]> =>
-  (await readdir(folder).catch(() => [])).map((name) => join(folder, name));

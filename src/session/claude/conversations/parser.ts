@@ -1,6 +1,6 @@
 // The parser for Claude Code's conversation files, a subagent's too: JSON lines of several kinds. A file may run to
 // hundreds of megabytes, so it is read in chunks or from its end, and a line is parsed only if it looks like the kind wanted.
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import * as z from 'zod';
 import { parseJson } from '../../../text/json.ts';
@@ -125,6 +125,19 @@ export async function readTail<Line>(
 /** A file's lines from a byte on, a chunk's worth at a time, so that other work goes on between them. */
 export async function* readLines(path: string, start = 0): AsyncGenerator<string[]> {
   yield* splitLines(createReadStream(path, { start, encoding: 'utf8', highWaterMark: CHUNK_BYTES }));
+}
+
+/** At most so many bytes from one end of a file. */
+export function readBytesSync(path: string, bytes: number, side: 'start' | 'end'): Buffer {
+  const file = openSync(path, 'r');
+  try {
+    const { size } = fstatSync(file);
+    const buffer = Buffer.alloc(Math.min(size, bytes));
+    readSync(file, buffer, { position: side === 'start' ? 0 : size - buffer.length });
+    return buffer;
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Splits at newlines only. `readline` would also split at U+2028, which JSON leaves unescaped. */

@@ -9,6 +9,7 @@ import type { Run, RunChange } from '../../../workflow/types.ts';
 import type { ImportTarget, RunFinder } from '../../conversations.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
+import { logUnreadable } from '../files.ts';
 import { type MessageOf, maybe } from '../stream/messages.ts';
 import { translateAssistant, translateUser } from '../stream/translate-content.ts';
 import { sharedReportPath } from '../tasks/files.ts';
@@ -118,8 +119,9 @@ const taskEvents = (message: TaskMessage, state: SessionState): SessionEvent[] =
 
 /** How a run ended, with its final tree, unless a later launch has written over that. */
 async function endOfRun(run: Run): Promise<{ message: TaskMessage; at: number } | undefined> {
-  const json = await readFile(sharedReportPath(run) ?? '', 'utf8').catch(() => '');
-  const saved = savedRun.safeParse(parseJson(json)).data;
+  const path = sharedReportPath(run);
+  const json = path && (await readFile(path, 'utf8').catch((error) => logUnreadable(path, error)));
+  const saved = savedRun.safeParse(parseJson(json ?? '')).data;
   if (saved?.taskId !== run.taskId) return undefined;
   const message: TaskMessage = {
     subtype: 'task_notification',

@@ -4,13 +4,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { log, logFailure } from '../../../system/log.ts';
-import type { Environment } from '../../../system/paths.ts';
-import { configFolder } from '../../../system/paths.ts';
+import { configFolder, type Environment } from '../../../system/paths.ts';
 import { type ProcessInfo, processTable } from '../../../system/processes.ts';
 import { parseJson } from '../../../text/json.ts';
 import type { OpenConversation } from '../../conversations.ts';
+import { logUnreadable, pathsIn } from '../files.ts';
 import { maybe } from '../stream/messages.ts';
-import { pathsIn } from './list.ts';
 
 const registration = z.object({ pid: z.int().positive(), sessionId: z.string(), procStart: maybe(z.string()) });
 
@@ -19,7 +18,9 @@ const registry = (env: Environment): string => join(configFolder(env), 'sessions
 /** The registered processes that still live. One that is killed leaves its file behind. */
 export async function listOpen(env: Environment): Promise<OpenConversation[]> {
   const paths = (await pathsIn(registry(env))).filter((path) => path.endsWith('.json'));
-  const files = await Promise.all(paths.map((path) => readFile(path, 'utf8').catch(() => '')));
+  const files = await Promise.all(
+    paths.map((path) => readFile(path, 'utf8').catch((error) => logUnreadable(path, error) ?? '')),
+  );
   const registered = files.flatMap((json) => registration.safeParse(parseJson(json)).data ?? []);
   if (registered.length === 0) return [];
   const table = await processTable();

@@ -1,11 +1,11 @@
 // What Claude Code had saved when its process ended.
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../../../system/log.ts';
 import { configFolder } from '../../../system/paths.ts';
 import type { Message } from '../../message.ts';
 import type { SessionInfo } from '../../state.ts';
-import { conversationFile, conversationIn } from '../files.ts';
+import { conversationFile, conversationIn, pathsInSync } from '../files.ts';
 import { parseRawEntry, readLines } from './parser.ts';
 
 /** Those of the messages that Claude will find in its conversation when that is resumed. Nothing if it can't be read. */
@@ -41,15 +41,6 @@ export function findByMessages(info: SessionInfo, messages: readonly Message[], 
     .flatMap(pathsInSync)
     .find((path) => path.endsWith('.jsonl') && hasOne(path));
   return found && conversationIn(found);
-}
-
-/** Empty for what is no folder. */
-function pathsInSync(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
 }
 
 const entriesOf = (file: Buffer, messages: readonly Message[]): string[] =>
