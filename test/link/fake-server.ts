@@ -3,9 +3,10 @@ import { mkdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { createMessageConnection } from 'vscode-jsonrpc/node';
+import { encodeFrame, readFrames } from '../../src/rpc/framing.ts';
+import { encodeError } from '../../src/rpc/messages.ts';
 import { PROTOCOL } from '../../src/server/contract.ts';
-import { SOCKET_NAME } from '../../src/system/paths.ts';
+import { LOG_NAME, SOCKET_NAME } from '../../src/system/paths.ts';
 import { VERSION } from '../../src/system/version.ts';
 
 /** Stands in for a server of another version, or one that misbehaves. It notes the methods that were called. */
@@ -16,20 +17,32 @@ export async function startFakeServer(state, { greeting, ...handlers } = {}) {
     listener.close();
     for (const socket of sockets) socket.end();
   };
-  const listener = createServer((socket) => {
-    sockets.add(socket.on('error', () => {}));
-    const rpc = createMessageConnection(socket, socket);
+  const serve = async (socket) => {
+    const send = (message) => socket.write(encodeFrame(message));
     const methods = {
       hello: () => ({ protocol: PROTOCOL, version: VERSION, working: 0, now: Date.now(), notices: [], ...greeting }),
       list: () => [],
-      shutdown: () => rpc.sendNotification('update', { summaries: {}, ending: true }).then(stop),
+      shutdown: () => {
+        send({ method: 'update', params: { summaries: {}, ending: true } });
+        stop();
+      },
       ...handlers,
     };
-    rpc.onRequest((method, envelope) => {
+    for await (const { body } of readFrames(socket)) {
+      const { id, method, params } = JSON.parse(body.toString());
+      if (id === undefined) continue;
       called.push(method);
-      return methods[method](envelope, { rpc, socket });
-    });
-    rpc.listen();
+      void Promise.try(() => methods[method](params, { socket }))
+        .then(
+          (result = null) => ({ id, result }),
+          (error) => ({ id, error: encodeError(error, LOG_NAME) }),
+        )
+        .then((response) => socket.writable && send(response));
+    }
+  };
+  const listener = createServer((socket) => {
+    sockets.add(socket.on('error', () => {}));
+    serve(socket).catch(() => socket.destroy());
   });
   mkdirSync(state, { recursive: true });
   await once(listener.listen(join(state, SOCKET_NAME)), 'listening');

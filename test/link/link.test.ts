@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { LOCAL_HOST } from '../../src/link/link.ts';
 import { openLink, whenUp } from '../../src/link/open.ts';
+import { encodeFrame } from '../../src/rpc/framing.ts';
 import { createWorld } from '../support/index.ts';
 import { until } from '../support/until.ts';
 import { startFakeServer } from './fake-server.ts';
@@ -12,18 +13,13 @@ function linkTo(world) {
   return link;
 }
 
-const frame = (message) => {
-  const body = JSON.stringify({ jsonrpc: '2.0', ...message });
-  return `Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`;
-};
-
 test('all that arrives before a close is handed on in wire order, with its control codes made visible', async () => {
   const world = await createWorld();
-  const update = (params) => frame({ method: 'update', params });
+  const update = (params) => encodeFrame({ method: 'update', params });
   const before = Array.from({ length: 50 }, (_, mark) => ({ mark }));
   await startFakeServer(world.state, {
     list: (_, { socket }) => {
-      const result = frame({ id: 2, result: '\x1b[2J' });
+      const result = encodeFrame({ id: 2, result: '\x1b[2J' });
       socket.end([...before.map(update), result, update({ mark: '\x07', ending: true })].join(''));
     },
   });

@@ -1,7 +1,5 @@
-import { PassThrough } from 'node:stream';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { StreamMessageReader } from 'vscode-jsonrpc/node';
 import { LAST_PACKET, PacketReader, toPackets } from '../../src/link/ssh/packets.ts';
 import { encodeFrame } from '../../src/rpc/framing.ts';
 import { SEED } from '../drills/support/seed.ts';
@@ -28,8 +26,9 @@ test('the stream comes out whole, whatever falls between its packets and however
   fc.assert(property, { seed: SEED });
 });
 
-test('a client from before packets can read a short answer, such as the greeting', async () => {
-  const greeting = { jsonrpc: '2.0', id: 1, result: { protocol: 2 } };
-  const stream = new PassThrough().end(Buffer.concat([...toPackets(encodeFrame(greeting))]));
-  expect(await new Promise((resolve) => new StreamMessageReader(stream).listen(resolve))).toEqual(greeting);
+test('to a client from before packets, the packet of a short response is one more header of its frame', () => {
+  const packets = [...toPackets(encodeFrame({ id: 1, result: { protocol: 2 } }))];
+  expect(packets.map(String)).toEqual([
+    'Mullion-Packet: 70\r\nContent-Length: 48\r\n\r\n{"jsonrpc":"2.0","id":1,"result":{"protocol":2}}',
+  ]);
 });

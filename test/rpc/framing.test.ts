@@ -17,6 +17,14 @@ async function read(bytes, sizes, maxBytes) {
 const requests = fc.array(fc.record({ id: fc.nat(), method: fc.string({ unit: 'binary' }), params: fc.jsonValue() }));
 const sizes = fc.array(fc.integer({ min: 1, max: 2000 }), { minLength: 1 });
 
+test('a greeting has the bytes that every release reads and writes', async () => {
+  const hello = { id: 1, method: 'hello', params: { commandId: 'é', params: {} } };
+  const bytes =
+    'Content-Length: 81\r\n\r\n{"jsonrpc":"2.0","id":1,"method":"hello","params":{"commandId":"é","params":{}}}';
+  expect(encodeFrame(hello).toString()).toBe(bytes);
+  expect(await read(Buffer.from(bytes), [7])).toEqual([hello]);
+});
+
 test('requests come out as they went in, however the stream is cut', async () => {
   const property = fc.asyncProperty(requests, sizes, async (sent, cuts) => {
     expect(JSON.stringify(await read(Buffer.concat(sent.map(encodeFrame)), cuts))).toBe(JSON.stringify(sent));
