@@ -11,7 +11,7 @@ const keymap = new Keymap(COMMANDS, DEFAULT_CONFIG, false);
 const manual = readdirSync('docs')
   .filter((name) => name.endsWith('.md'))
   .map((name) => `docs/${name}`);
-const pages = ['README.md', ...manual];
+const pages = ['README.md', 'CHANGELOG.md', ...manual];
 const read = (page) => readFileSync(page, 'utf8');
 const mentions = (pattern) =>
   pages.flatMap((page) => [...read(page).matchAll(pattern)].map(([, text]) => [page, text]));
@@ -75,4 +75,35 @@ test('every link leads to a file, and the README leads to every page', () => {
   expect(links.filter(([, path]) => !existsSync(path))).toEqual([]);
   const listed = links.filter(([page]) => page === 'README.md').map(([, path]) => path);
   expect(manual.filter((page) => !listed.includes(page))).toEqual([]);
+});
+
+test('every link to a section leads to a heading', () => {
+  const anchorsOf = (page) =>
+    [...read(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
+    );
+  const broken = mentions(/\]\((?!https?:)([^)#]*#[^)]+)/g).filter(([page, link]) => {
+    const [file, anchor] = link.split('#');
+    return !anchorsOf(file ? join(dirname(page), file) : page).includes(anchor);
+  });
+  expect(broken).toEqual([]);
+});
+
+test('each end-to-end test that the docs name exists', () => {
+  const named = [...read('docs/claude-code.md').matchAll(/`([\w-]+\.test\.ts)`: “(.*?)”/g)];
+  expect(named.length).toBeGreaterThan(30);
+  const missing = named.filter(([, file, title]) => !read(`test/e2e/${file}`).includes(title));
+  expect(missing.map(([mention]) => mention)).toEqual([]);
+});
+
+test('the docs name the versions of Claude Code that are tested', () => {
+  const sdk = JSON.parse(read('node_modules/@anthropic-ai/claude-agent-sdk/package.json'));
+  const { config } = JSON.parse(read('package.json'));
+  for (const page of ['README.md', 'docs/claude-code.md']) {
+    expect(read(page)).toContain(sdk.claudeCodeVersion);
+    expect(read(page)).toContain(config.oldestClaude);
+  }
 });
