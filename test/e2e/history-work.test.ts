@@ -1,7 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { DEFAULT_CONFIG } from '../../src/config/config.ts';
+import { LOCAL_HOST } from '../../src/link/link.ts';
+import { openLink } from '../../src/link/open.ts';
 import { conversationFile } from '../../src/session/claude/files.ts';
+import { claudesOf } from '../support/hosted.ts';
 import { createWorld, Hold, isAlive, tool, workflow } from '../support/index.ts';
 
 const settings = { permissions: { allow: ['Bash', 'Workflow', 'CronCreate'] } };
@@ -88,4 +92,28 @@ test.each([
   await world.cli('new', '--resume', conversation, '--name', 'again');
   await world.cli('send', 'again', 'Hello', '--wait');
   expect(await trees()).toEqual(['stopped,done,stopped']);
+});
+
+test('a session that is reopened while it is still closing keeps its new process', async () => {
+  const { world, commandPid } = await start();
+  // The close has to wait for this command, and then looks for more of the session's processes.
+  const stubborn = tool('Bash', { command: `trap '' TERM HUP; ${WAIT}`, run_in_background: true });
+  world.model.on('Serve', [{ tools: [stubborn] }, 'Serving.']);
+  await world.cli('send', 'main', 'Serve');
+  const pid = await commandPid();
+  const { id } = await world.session('main');
+  const [closer, opener] = [0, 1].map(() => openLink(LOCAL_HOST, { config: DEFAULT_CONFIG, env: world.env }));
+  for (const link of [closer, opener]) onTestFinished(() => link.close());
+  const [old] = claudesOf(world);
+  await opener.call('history', { query: '' });
+
+  const closed = closer.call('close', { session: id });
+  await expect.poll(async () => (await opener.call('history', { query: '' })).rows[0].closed, { interval: 5 }).toBe(id);
+  await opener.call('reopen', { id });
+  expect([old.pid, pid].filter(isAlive)).toEqual([]);
+  await expect.poll(() => claudesOf(world)).toHaveLength(1);
+  const [reopened] = claudesOf(world);
+  await closed;
+  await world.cli('send', 'main', 'Hello again', '--wait');
+  expect(claudesOf(world).map((claude) => claude.pid)).toEqual([reopened.pid]);
 });

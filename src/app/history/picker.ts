@@ -9,7 +9,7 @@ import { folderLabel } from '../model/session.ts';
 import type { PickerEntry, Ui } from '../ui.ts';
 
 type HistoryRow = Result<'history'>['rows'][number];
-type Remark = Result<'lastRemarks'>[number];
+type Remark = Result<'lastExcerpts'>[number];
 
 const PREVIEW_ROWS_EACH = 2;
 
@@ -31,7 +31,7 @@ export async function openHistory(ui: Ui, query: string): Promise<void> {
 }
 
 function entryOf(link: Link, row: HistoryRow): PickerEntry<HistoryRow> {
-  const state = row.open ? 'open' : row.isOpenOutside ? 'open elsewhere' : row.closed && 'closed';
+  const state = row.open ? 'open' : row.isExternal ? 'open elsewhere' : row.closed && 'closed';
   const earlier = row.earlier && `+${row.earlier} earlier: type rewind`;
   const note = [formatAge(link.now() - row.at), state, earlier, folderLabel(link, row.cwd)].filter(Boolean).join(' · ');
   return { value: row, label: row.title, note };
@@ -40,12 +40,12 @@ function entryOf(link: Link, row: HistoryRow): PickerEntry<HistoryRow> {
 /** What the search found comes first, then the command and the latest words, since a short screen cuts the preview from below. */
 async function previewRows(
   link: Link,
-  { conversation, closed, said, command }: HistoryRow,
+  { conversation, closed, matchedWord, command }: HistoryRow,
   width: number,
 ): Promise<Row[]> {
   const [found, remarks] = await Promise.all([
-    conversation && said ? link.call('remarkWith', { conversation, word: said }) : undefined,
-    link.call('lastRemarks', { conversation, closed }),
+    conversation && matchedWord ? link.call('excerptWith', { conversation, word: matchedWord }) : undefined,
+    link.call('lastExcerpts', { conversation, closed }),
   ]);
   const starts = remarks.flatMap(({ isUsers }, index) => (isUsers || index === 0 ? [index] : []));
   const exchanges = starts.map((start, index) => remarks.slice(start, starts[index + 1])).toReversed();
@@ -59,23 +59,15 @@ function remarkRows({ isUsers, text }: Remark, width: number): Row[] {
   return wrapSpans([{ text, style: isUsers ? undefined : DIM }], width, prefixes).slice(0, PREVIEW_ROWS_EACH);
 }
 
-async function open(
-  ui: Ui,
-  link: Link,
-  { conversation, closed, open: openId, isOpenOutside }: HistoryRow,
-): Promise<void> {
+async function open(ui: Ui, link: Link, { conversation, closed, open: openId, isExternal }: HistoryRow): Promise<void> {
   const holder = openId ? ui.hosts.on(link, openId) : undefined;
   if (holder) return void ui.show(holder);
-  if (isOpenOutside && !(await wantsCopy(ui))) return;
-  const reopened = closed && !isOpenOutside && ui.hosts.adopt(link, await link.call('reopen', { id: closed }));
+  if (isExternal && !(await wantsCopy(ui))) return;
+  const reopened = closed && !isExternal && ui.hosts.adopt(link, await link.call('reopen', { id: closed }));
   if (ui.focused) ui.windows.change(addWindow);
   if (reopened) ui.show(reopened);
   else
-    await startSession(
-      ui,
-      { link, cwd: '.' },
-      { resume: conversation ?? undefined, fork: isOpenOutside, cwd: undefined },
-    );
+    await startSession(ui, { link, cwd: '.' }, { resume: conversation ?? undefined, fork: isExternal, cwd: undefined });
 }
 
 async function wantsCopy(ui: Ui): Promise<boolean> {

@@ -3,7 +3,7 @@ import pRetry from 'p-retry';
 import { restsAt } from '../../gate/stamp.ts';
 import type { ConversationEnd } from '../../session/conversations.ts';
 import { isInTurn } from '../../session/turn.ts';
-import { conversationOf } from '../history/file.ts';
+import { conversationOf } from '../history/conversation.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { changeGate } from './answer.ts';
 import { readSavedGate, writeSavedGate } from './engine-files.ts';

@@ -1,3 +1,4 @@
+// Exports a transcript as Markdown, for /export.
 import { readFile } from 'node:fs/promises';
 import { setImmediate } from 'node:timers/promises';
 import type { Item } from '../../session/items.ts';

@@ -15,7 +15,7 @@ import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Recorder } from '../sessions/recorder.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import { conversationOf, whenWritten } from './file.ts';
+import { conversationOf, whenWritten } from './conversation.ts';
 import { storeSession } from './staging.ts';
 
 /** Room for a suffix within the longest name. */

@@ -9,7 +9,7 @@ import type { Run } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { Recorder } from '../sessions/recorder.ts';
 import type { Sessions } from '../sessions/registry.ts';
-import { conversationOf } from './file.ts';
+import { conversationOf } from './conversation.ts';
 import { storeSession, withStagedJournal } from './staging.ts';
 
 /** Enough to fill a tall screen. */

@@ -4,8 +4,7 @@ import { isConversationId, type ListedConversation } from '../../session/convers
 import { withProfile } from '../../session/environment.ts';
 import { nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
-import type { Environment } from '../../system/paths.ts';
-import { configFolder } from '../../system/paths.ts';
+import { configFolder, type Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
 import { type CreateOptions, describeSession } from '../sessions/create.ts';

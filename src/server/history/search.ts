@@ -5,8 +5,7 @@ import { typedText } from '../../session/message.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
-import type { Environment } from '../../system/paths.ts';
-import { configFolder } from '../../system/paths.ts';
+import { configFolder, type Environment } from '../../system/paths.ts';
 import { inSlices } from '../../system/time-slices.ts';
 import { oneLine } from '../../text/format.ts';
 import type { Sessions } from '../sessions/registry.ts';
@@ -26,9 +25,10 @@ export interface HistoryRow {
   readonly closed?: string;
   /** The id of the open session that has it. */
   readonly open?: string;
-  readonly isOpenOutside: boolean;
+  /** Whether an external Claude Code has it open. */
+  readonly isExternal: boolean;
   /** A word of the query that only its messages have. */
-  readonly said?: string;
+  readonly matchedWord?: string;
   /** How many earlier rewinds of the same session it stands for. */
   readonly earlier?: number;
 }
@@ -39,7 +39,7 @@ export interface History {
   readonly isWhole: boolean;
 }
 
-type Row = Omit<HistoryRow, 'open' | 'isOpenOutside'>;
+type Row = Omit<HistoryRow, 'open' | 'isExternal'>;
 
 /** A conversation whose row lacks some words of the query. */
 interface Candidate {
@@ -75,11 +75,11 @@ export async function searchHistory(
   const isWhole = await searchMessages(candidates, results);
   const profiles = [env, ...Object.values(sessions.store.state.sessions).map((info) => withProfile(env, info))];
   const distinct = new Map(profiles.map((profile) => [configFolder(profile), profile]));
-  const holders = await Promise.all([...distinct.values()].map((profile) => externalHolders(sessions.agent, profile)));
+  const external = await Promise.all([...distinct.values()].map((profile) => externalHolders(sessions.agent, profile)));
   const rows = results.rows.map((row) => ({
     ...row,
     open: sessionHolding(sessions, row.conversation ?? '')?.id,
-    isOpenOutside: holders.some((outside) => outside.has(row.conversation ?? '')),
+    isExternal: external.some((pids) => pids.has(row.conversation ?? '')),
   }));
   return { rows, isWhole };
 }
@@ -94,7 +94,7 @@ async function searchMessages(candidates: readonly Candidate[], results: Results
     if (results.isFull || !isWhole) return;
     const { outcome, bytesRead } = await conversation.search(missing, bytesLeft);
     bytesLeft -= bytesRead;
-    if (outcome === 'found') results.add({ ...row, said: missing[0] });
+    if (outcome === 'found') results.add({ ...row, matchedWord: missing[0] });
     isWhole = outcome !== 'unfinished';
   });
   return isWhole;

@@ -27,7 +27,7 @@ export async function storeSession(sessions: Sessions, start: SessionState, fill
   sessions.index(info);
 }
 
-/** Lends `use` a new staged journal, and then removes whatever is left of it. */
+/** Calls `use` with a new staged journal, and then removes whatever is left of it. */
 export async function withStagedJournal(store: Store, state: SessionState, use: Fill): Promise<void> {
   const journal = new StagedJournal(join(stagingFolder(store), randomUUID()), state);
   try {

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import { shellOf } from '../shell/shell.ts';
-import { whenWritten } from './file.ts';
+import { whenWritten } from './conversation.ts';
 
 const POLL_MS = 25;
 /** Longer than it takes to kill a `!` command that ignores SIGTERM. */

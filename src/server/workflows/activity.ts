@@ -1,3 +1,4 @@
+// A workflow agent's activity: the tool call that its row shows.
 import { setTimeout as sleep } from 'node:timers/promises';
 import pRetry from 'p-retry';
 import { findTool } from '../../session/items.ts';

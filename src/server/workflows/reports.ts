@@ -1,3 +1,4 @@
+// A run's report: its result and its log.
 import { readFile } from 'node:fs/promises';
 import pRetry from 'p-retry';
 import { log, logFailure } from '../../system/log.ts';

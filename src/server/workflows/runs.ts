@@ -37,11 +37,11 @@ export function runsOf(sessions: readonly HostedSession[]): RunRef[] {
 export const toolAt = (session: HostedSession, { page, id }: CallRef): ToolItem | undefined =>
   findTool(session.state.items, id) ?? findTool(session.page(page), id);
 
-export const runAt = (session: HostedSession, address: CallRef): Run =>
-  toolAt(session, address)?.run ?? refuse('There is no such run.');
+export const runAt = (session: HostedSession, call: CallRef): Run =>
+  toolAt(session, call)?.run ?? refuse('There is no such run.');
 
-export const taskAt = (session: HostedSession, address: CallRef): Task =>
-  toolAt(session, address)?.task ?? refuse('There is no such subagent or command.');
+export const taskAt = (session: HostedSession, call: CallRef): Task =>
+  toolAt(session, call)?.task ?? refuse('There is no such subagent or command.');
 
 export const agentOf = (run: Run, index: number): WorkflowAgent =>
   agentAt(run.agents, index) ?? refuse(`${run.name} has no agent ${index}.`);

@@ -16,7 +16,7 @@ import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from '
 import { amendedPlanEvents, planPrompt } from './prompts/plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { calledServer, MCP_TOOLS } from './sleep.ts';
-import { askerOf } from './tasks/asker.ts';
+import { askerOf } from './tasks/translate.ts';
 import type { ToolInput } from './tools.ts';
 
 type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;

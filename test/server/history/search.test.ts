@@ -56,7 +56,7 @@ test('a search answers with what it has before a long file is read, and the next
   const long = add([prompt('Long'), ...bulk, reply(`${'Far in. '.repeat(20)}A zebra at last.`)]);
   add([prompt('Short'), reply('A zebra.')]);
   expect(await search('zebra')).toMatchObject({ isWhole: false, rows: [{ title: 'Short' }] });
-  expect(await search('zebra')).toMatchObject({ isWhole: true, rows: [{}, { title: 'Long', said: 'zebra' }] });
+  expect(await search('zebra')).toMatchObject({ isWhole: true, rows: [{}, { title: 'Long', matchedWord: 'zebra' }] });
   const { text } = await (await long.describe()).excerptWith('zebra');
   expect(text).toMatch(/^….{30}zebra at last\.$/);
 });

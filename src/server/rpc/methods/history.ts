@@ -1,10 +1,11 @@
+// The methods for history: search, reopening, forks, rewinds, export and handoff.
 import * as z from 'zod';
 import { typedText } from '../../../session/message.ts';
 import { HANDOFF_TARGETS } from '../../../session/slash-commands.ts';
 import { logFailure } from '../../../system/log.ts';
 import { Refusal } from '../../../system/refusal.ts';
+import { conversationOf } from '../../history/conversation.ts';
 import { exportMarkdown } from '../../history/export.ts';
-import { conversationOf } from '../../history/file.ts';
 import { forkSession, messageAt, sentMessages } from '../../history/fork.ts';
 import { awaitHandoff, beginHandoff } from '../../history/handoff.ts';
 import { findConversation, reopenSession } from '../../history/resume.ts';
@@ -25,13 +26,13 @@ export const historyMethods = {
     ({ query, near }, { sessions, caller }) => searchHistory(sessions, query, near ?? caller.cwd, caller.env),
   ),
 
-  lastRemarks: method(
+  lastExcerpts: method(
     'read',
     z.object({ conversation: z.string().nullable(), closed: z.string().optional() }),
     (row, { sessions, caller }) => previewRow(sessions, row, caller.env),
   ),
 
-  remarkWith: method(
+  excerptWith: method(
     'read',
     z.object({ conversation: z.string(), word: z.string() }),
     async ({ conversation, word }, { sessions, caller }) =>

@@ -1,3 +1,4 @@
+// The methods for runs and tasks.
 import * as z from 'zod';
 import { Refusal } from '../../../system/refusal.ts';
 import { hasEnded } from '../../../workflow/fold.ts';
@@ -9,7 +10,7 @@ import { method, noParams, sessionMethod } from './define.ts';
 const MOST_OUTPUT_BYTES = 1024 * 1024;
 
 const natural = z.int().nonnegative();
-const address = { page: natural, id: z.string() };
+const callRef = { page: natural, id: z.string() };
 
 export const runMethods = {
   /** Every run with all its agents, oldest first. */
@@ -28,7 +29,7 @@ export const runMethods = {
   ),
 
   /** Stops a run, a subagent or a background command. */
-  stopTask: sessionMethod('write', address, async (session, params) => {
+  stopTask: sessionMethod('write', callRef, async (session, params) => {
     const item = toolAt(session, params);
     const launched = item?.run ?? item?.task;
     if (!launched || hasEnded(launched.status) || !session.claude) throw new Refusal('That has already ended.');
@@ -40,7 +41,7 @@ export const runMethods = {
 
   moveToBackground: sessionMethod('write', {}, moveToBackground),
 
-  resumeRun: sessionMethod('write', address, (session, params, { caller }) =>
+  resumeRun: sessionMethod('write', callRef, (session, params, { caller }) =>
     resumeRun(session, runAt(session, params), caller.env),
   ),
 
@@ -48,12 +49,12 @@ export const runMethods = {
     session.record({ type: 'card-collapsed', id, collapsed }),
   ),
 
-  runReport: sessionMethod('read', address, (session, params) => reportOf(session, runAt(session, params))),
+  runReport: sessionMethod('read', callRef, (session, params) => reportOf(session, runAt(session, params))),
 
   /** The conversation of a run's agent, or without an index that of a subagent. */
   agentConversation: sessionMethod(
     'read',
-    { ...address, index: z.number().optional(), from: natural },
+    { ...callRef, index: z.number().optional(), from: natural },
     (session, { index, from, ...at }, { caller }) => {
       const { conversations } = session.agent;
       if (index === undefined) {
@@ -66,12 +67,12 @@ export const runMethods = {
     },
   ),
 
-  agentResult: sessionMethod('read', { ...address, index: z.number() }, (session, params) => {
+  agentResult: sessionMethod('read', { ...callRef, index: z.number() }, (session, params) => {
     const run = runAt(session, params);
     return session.agent.conversations.runs.readResult(run, agentOf(run, params.index));
   }),
 
-  taskOutput: sessionMethod('read', { ...address, bytes: natural.max(MOST_OUTPUT_BYTES) }, (session, params) =>
+  taskOutput: sessionMethod('read', { ...callRef, bytes: natural.max(MOST_OUTPUT_BYTES) }, (session, params) =>
     session.agent.conversations.tasks.readOutput(taskAt(session, params), params.bytes),
   ),
 };

@@ -1,7 +1,8 @@
+// Translates what Claude Code's stream says about runs and tasks into events.
 import { oneLine } from '../../../text/format.ts';
 import type { RunChange, TaskChange } from '../../../workflow/types.ts';
 import type { SessionEvent } from '../../events.ts';
-import type { ToolItem } from '../../items.ts';
+import type { Item, ToolItem } from '../../items.ts';
 import type { SessionState } from '../../state.ts';
 import { contentBlock } from '../stream/messages.ts';
 import { toolCallOf } from '../tools.ts';
@@ -73,3 +74,16 @@ const runEvents = ({ id }: ToolItem, change: RunChange | undefined): SessionEven
 
 const taskEvents = ({ id }: ToolItem, change: TaskChange | undefined): SessionEvent[] =>
   change ? [{ type: 'task-changed', id, change }] : [];
+
+/** Names the agent behind a permission prompt: `review › style` for a workflow's, its description for a subagent. */
+export function askerOf(agentId: string, { items }: SessionState): string | undefined {
+  const name = items.map((item) => nameIn(item, agentId)).findLast((found) => found !== undefined);
+  return name && oneLine(name);
+}
+
+function nameIn(item: Item, agentId: string): string | undefined {
+  if (item.kind !== 'tool') return undefined;
+  if (item.task?.taskId === agentId) return item.task.description;
+  const agent = item.run?.agents.find((candidate) => candidate.agentId === agentId);
+  return agent && `${item.run?.name} › ${agent.label}`;
+}

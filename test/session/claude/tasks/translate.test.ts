@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { askerOf } from '../../../../src/session/claude/tasks/asker.ts';
+import { askerOf } from '../../../../src/session/claude/tasks/translate.ts';
 import { statusOf, summarize } from '../../../../src/session/summary.ts';
 import { foldEvents } from '../../../support/session.ts';
 import { recording, replay, runsIn, statesOf } from '../../../workflow/runs.ts';

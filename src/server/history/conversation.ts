@@ -1,4 +1,4 @@
-// A session's own conversation.
+// Finds a session's own conversation, and waits for it to be saved.
 import pRetry from 'p-retry';
 import type { Conversation } from '../../session/conversations.ts';
 import { logFailure } from '../../system/log.ts';
