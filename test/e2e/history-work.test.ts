@@ -37,7 +37,7 @@ async function expectBothToAsk(terminal) {
   await terminal.waitForGone('The session’s work stops.');
 }
 
-test('a hand-over and a rewind ask before they stop a ! command, whose output is then kept', async () => {
+test('a handoff and a rewind ask before they stop a ! command, whose output is then kept', async () => {
   const { world, terminal, commandPid } = await start();
   await terminal.submit(`!${WAIT}`);
   const pid = await commandPid();
@@ -56,7 +56,7 @@ test.each([
     'a schedule',
     [tool('ToolSearch', { query: 'select:CronCreate' }), tool('CronCreate', { cron: '0 0 29 2 *', prompt: 'Look' })],
   ],
-])('a hand-over and a rewind ask before they end %s', async (_, calls) => {
+])('a handoff and a rewind ask before they end %s', async (_, calls) => {
   const { world, terminal } = await start();
   world.model.on('Set it going', [...calls.map((call) => ({ tools: [call] })), 'It is going.']);
   await world.cli('send', 'main', 'Set it going', '--wait');

@@ -110,7 +110,7 @@ test('renewing an old session’s conversation does not change which one --conti
   expect(await shown('continued')).toContain('Said latest.');
 });
 
-test('the cost in the title has the turns taken in claude, before an import and in a hand-over', async () => {
+test('the cost in the title has the turns taken in claude, before an import and in a handoff', async () => {
   const { world } = await start();
   const own = world.openProgram(world.env.MULLION_CLAUDE, [], SIZE);
   await sayThere(own, 'Say one', 'Said one.');

@@ -54,6 +54,10 @@ const REWOUND = 'The conversation was rewound in Claude Code, so Claude no longe
 /** Adds to the transcript what was said in the conversation while the session had no process, and counts its cost. */
 export async function catchUp(sessions: Sessions, session: HostedSession): Promise<void> {
   await finishImport(sessions, session);
+  await session.imports.add(() => importNewEntries(session));
+}
+
+async function importNewEntries(session: HostedSession): Promise<void> {
   await countUnreportedCost(session);
   const { lastEntry, recentMessages, items, finishedAt = 0 } = session.state;
   const lastReply = items.findLast(({ kind }) => kind === 'text' || kind === 'tool');
@@ -68,10 +72,12 @@ export async function catchUp(sessions: Sessions, session: HostedSession): Promi
 export async function switchConversation(session: HostedSession, id: string): Promise<void> {
   const conversation = conversationOf(session, id);
   if (!conversation) return;
-  if (session.state.lastEntry) session.record({ type: 'cleared' });
-  session.record({ type: 'configured', patch: { conversation: id } });
-  await countUnreportedCost(session, 0);
-  await (await conversation.readAll()).importInto(session);
+  await session.imports.add(async () => {
+    if (session.state.lastEntry) session.record({ type: 'cleared' });
+    session.record({ type: 'configured', patch: { conversation: id } });
+    await countUnreportedCost(session, 0);
+    await (await conversation.readAll()).importInto(session);
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 import { appendFileSync } from 'node:fs';
+import PQueue from 'p-queue';
 import { expect, test } from 'vitest';
-import { countUnreportedCost } from '../../../src/server/history/import.ts';
+import { catchUp, countUnreportedCost } from '../../../src/server/history/import.ts';
 import { conversations } from '../../../src/session/claude/conversations/index.ts';
 import { turns, writeConversation } from '../../support/conversation.ts';
 import { scratchFolder } from '../../support/scratch.ts';
@@ -13,6 +14,7 @@ function sessionWith(entries) {
   const HOME = scratchFolder();
   const { id, path } = writeConversation(HOME, '/shop', entries);
   const session = {
+    imports: new PQueue({ concurrency: 1 }),
     agent: { conversations },
     state: stateAfter([{ type: 'metered', patch: { cost: 5, reportedCost: 5 } }], { conversation: id }),
     get info() {
@@ -26,6 +28,12 @@ function sessionWith(entries) {
   const cost = (countedFrom) => countUnreportedCost(session, countedFrom).then(() => session.state.meters.cost);
   return { session, cost, save: (total) => appendFileSync(path, `${costLine(total)}\n`) };
 }
+
+test('two catch-ups at once import what was said only once', async () => {
+  const { session } = sessionWith(turns(2));
+  await Promise.all([catchUp({}, session), catchUp({}, session)]);
+  expect(session.state.items.map(({ kind }) => kind)).toEqual(['message', 'text', 'message', 'text']);
+});
 
 test('what another Claude Code spent is added once, however far back it saved its total', async () => {
   const { cost } = sessionWith([costLine(5), costLine(7), costLine('torn'), ...turns(500)]);
