@@ -4,7 +4,6 @@ import { accessSync, constants, mkdirSync, readFileSync, renameSync, statSync, w
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { crc32 } from 'node:zlib';
 import { CLIENT_BUNDLE, libraryBundle } from './bundles.ts';
 import { log } from './system/log.ts';
 import { pathsFor } from './system/paths.ts';
@@ -29,10 +28,11 @@ runBundle(CLIENT_BUNDLE, opensUi ? 'ui' : 'command');
 function runBundle(bundle: string, cacheName: string): unknown {
   const file = join(cacheFolder(bundle), `${basename(bundle)}.${cacheName}-cache`);
   const { ino, mtimeMs } = statSync(bundle);
-  const buildId = `${bundle} ${ino} ${mtimeMs}`;
-  const cachedData = readCache(file, buildId);
+  // V8 checks only the length of the source, so a cache starts with the build that it is for.
+  const header = Buffer.from(`${bundle} ${ino} ${mtimeMs}\n`);
+  const cachedData = readCache(file, header);
   const script = new Script(readFileSync(bundle).toString(), { filename: bundle, cachedData });
-  if (!cachedData || script.cachedDataRejected) scheduleWrite(() => writeCache(file, buildId, script));
+  if (!cachedData || script.cachedDataRejected) scheduleWrite(() => writeCache(file, header, script));
   return script.runInThisContext()(requireFromBundle, { url: pathToFileURL(bundle).href });
 }
 
@@ -51,18 +51,12 @@ function cacheFolder(bundle: string): string {
   }
 }
 
-/** A cache's first line. V8 checks only the length of the source, and crashes on damaged data. */
-function cacheHeader(buildId: string, data: Buffer): string {
-  return `${crc32(data, crc32(buildId))}\n`;
-}
-
-function readCache(file: string, buildId: string): Buffer | undefined {
+function readCache(file: string, header: Buffer): Buffer | undefined {
   try {
     const bytes = readFileSync(file);
-    const start = bytes.indexOf('\n') + 1;
-    const data = bytes.subarray(start);
-    return bytes.toString('latin1', 0, start) === cacheHeader(buildId, data) ? data : undefined;
-  } catch {
+    return header.equals(bytes.subarray(0, header.length)) ? bytes.subarray(header.length) : undefined;
+  } catch (error) {
+    log.debug('Could not read the code cache', error);
     return undefined;
   }
 }
@@ -73,12 +67,12 @@ function scheduleWrite(write: () => void): void {
 }
 
 /** Without a cache Mullion only starts more slowly, so a failure stops nothing. */
-function writeCache(file: string, buildId: string, script: Script): void {
+function writeCache(file: string, header: Buffer, script: Script): void {
   const temporary = `${file}.${process.pid}`;
   try {
-    const data = script.createCachedData();
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-    writeFileSync(temporary, Buffer.concat([Buffer.from(cacheHeader(buildId, data)), data]), { mode: 0o600 });
+    // Flushed, since V8 would crash on what a power cut can leave.
+    writeFileSync(temporary, Buffer.concat([header, script.createCachedData()]), { flush: true, mode: 0o600 });
     renameSync(temporary, file);
   } catch (error) {
     log.debug('Could not write the code cache', error);

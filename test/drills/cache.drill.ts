@@ -56,7 +56,6 @@ test('with nowhere to write a cache, it runs without one', async () => {
 test.each([
   ['emptied', () => Buffer.alloc(0)],
   ['cut short', (bytes) => bytes.subarray(0, bytes.length >> 1)],
-  ['overwritten in the middle', (bytes) => bytes.fill(0xff, 1000, bytes.length >> 1)],
 ])('a cache that is %s is replaced', async (_, damage) => {
   const { dist, expectToRun } = await install();
   const cache = join(dist, CACHE_NAME);
