@@ -1,5 +1,4 @@
 // Runs the end-to-end tests, or the ones named, on the oldest Claude Code that Mullion supports.
-
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';

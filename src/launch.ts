@@ -5,7 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { CLIENT_BUNDLE, libraryBundle } from './bundles.ts';
-import { log } from './system/log.ts';
+import { clientLogOutput } from './cli/client-log.ts';
+import { log, setLogOutput } from './system/log.ts';
 import { pathsFor } from './system/paths.ts';
 
 /** The prefix by which scripts/lazy-imports.js asks for a library. */
@@ -16,6 +17,7 @@ const WRITE_DELAY_MS = 1000;
 const libraries = new Map<string, unknown>();
 const pendingWrites = new Set<() => void>();
 
+setLogOutput(clientLogOutput(process.env));
 process.once('exit', (code) => {
   if (code === 0) for (const write of pendingWrites) write();
 });
@@ -41,7 +43,7 @@ function requireFromBundle(name: string): unknown {
   return libraries.getOrInsertComputed(name, () => runBundle(libraryBundle(name.slice(LIBRARY_PREFIX.length)), 'all'));
 }
 
-/** Beside the bundle, unless it was installed by another user, as with `sudo npm install -g`. */
+/** Where a bundle's caches go: beside it, unless it was installed by another user, as with `sudo npm install -g`. */
 function cacheFolder(bundle: string): string {
   try {
     accessSync(dirname(bundle), constants.W_OK);

@@ -1,3 +1,4 @@
+// The band: the rule and the rows of a question.
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Row, Span } from '../screen/rows.ts';

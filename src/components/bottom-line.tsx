@@ -1,3 +1,4 @@
+// The bottom line's right corner: offline hosts, waiting sessions, the window and the help key.
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { Clickable } from './clickable.tsx';

@@ -1,6 +1,7 @@
-import { Box, type BoxProps, type DOMElement } from 'ink';
+// Clickable boxes and buttons.
+import { Box, type BoxProps, type DOMElement, Text } from 'ink';
 import { type ReactElement, type ReactNode, use, useLayoutEffect, useRef } from 'react';
-import { ClickableBoxesContext } from '../screen/parts/targets.ts';
+import { ClickableBoxesContext } from '../screen/parts/root.tsx';
 
 export interface ClickableProps extends BoxProps {
   /** Without it, this is a plain box. */
@@ -28,3 +29,20 @@ export function Clickable({ onClick, ...boxProps }: ClickableProps): ReactElemen
 
   return <Box ref={box} {...boxProps} />;
 }
+
+interface ButtonProps {
+  readonly label: string;
+  /** The keys that do the same. */
+  readonly hint?: string;
+  readonly onClick?: () => void;
+}
+
+/** An underlined label that can be clicked. */
+export const Button = ({ label, hint, onClick }: ButtonProps): ReactElement => (
+  <Clickable onClick={onClick} flexShrink={0} marginLeft={2}>
+    <Text wrap="truncate-end">
+      <Text underline>{label}</Text>
+      {hint && <Text dimColor> {hint}</Text>}
+    </Text>
+  </Clickable>
+);

@@ -1,3 +1,4 @@
+// The composer's completion list.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { graphemes, textWidth, truncate } from '../screen/measure.ts';
@@ -22,13 +23,13 @@ export interface ComposerListProps {
 }
 
 const MARK_WIDTH = 2;
-const WIDEST_NAME = 28;
+const MAX_NAME_WIDTH = 28;
 
 /** The completions for a command or a file, a page at a time. */
 export function ComposerList({ kind, entries, selected, width, height, onPick }: ComposerListProps): ReactElement {
   const first = Math.max(0, Math.min(selected - (selected % height), entries.length - height));
   const page = entries.slice(first, first + height);
-  const nameWidth = Math.min(WIDEST_NAME, Math.max(...page.map(({ name }) => textWidth(name))));
+  const nameWidth = Math.min(MAX_NAME_WIDTH, Math.max(...page.map(({ name }) => textWidth(name))));
   return (
     <Box flexDirection="column">
       {page.map(({ name, hint, note }, row) => {
@@ -49,7 +50,7 @@ export function ComposerList({ kind, entries, selected, width, height, onPick }:
   );
 }
 
-/** The end of a path says more than its start. */
+/** Cuts the start of a path, since its end says more. */
 const keepEnd = (path: string, width: number): string => reverse(truncate(reverse(path), width));
 
 const reverse = (text: string): string => graphemes(text).reverse().join('');

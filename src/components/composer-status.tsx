@@ -1,3 +1,4 @@
+// The composer's status lines.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Row } from '../screen/rows.ts';

@@ -1,3 +1,4 @@
+// The empty pane, which says what to press.
 import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { CODE } from '../screen/text/spans.ts';

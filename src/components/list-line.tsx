@@ -1,3 +1,4 @@
+// The lines of lists and pickers.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span } from '../screen/rows.ts';

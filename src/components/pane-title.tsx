@@ -1,3 +1,4 @@
+// A pane's title bar.
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
@@ -18,7 +19,7 @@ export interface TitleFacts {
   readonly status: Status;
   /** How long the turn has run. */
   readonly clock?: string;
-  /** Why the status can't be relied on. It stands in the status's place. */
+  /** Why the status can't be relied on. It is shown instead of the status. */
   readonly alarm?: string;
 }
 

@@ -1,3 +1,4 @@
+// Spans and rows inside Ink components.
 import { Box, Text, type TextProps } from 'ink';
 import type { ReactElement } from 'react';
 import type { Row, Span } from '../screen/rows.ts';

@@ -1,3 +1,4 @@
+// The sidebar's lines: folders, sessions and branches.
 import type { ReactElement } from 'react';
 import { textWidth } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
@@ -24,7 +25,7 @@ export function FolderLine({ label, trouble, width, onClick }: FolderLineProps):
   );
 }
 
-/** The end of a path tells folders apart, so the middle goes. */
+/** Cuts the middle of a path, since its end tells folders apart. */
 function shorten(label: string, width: number): string {
   const [start, ...parts] = label.split('/');
   const forms = parts.map((_, dropped) => [start, ...(dropped > 0 ? ['…'] : []), ...parts.slice(dropped)].join('/'));

@@ -1,7 +1,7 @@
+// The marks of a session's status. Each has its own shape, so that colour alone carries nothing.
 import type { Span } from '../screen/rows.ts';
 import type { Status } from '../session/summary.ts';
 
-/** Each has its own shape, so that colour alone carries nothing. */
 export const STATUS_MARKS: Readonly<Record<Status | 'unseen', Span>> = {
   working: { text: '◐', style: { color: 'cyan' } },
   waiting: { text: '!', style: { color: 'magenta' } },

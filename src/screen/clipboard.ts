@@ -1,5 +1,7 @@
+// The clipboard: copying through OSC 52, tmux and the system's own programs.
 import { spawn } from 'node:child_process';
 import { writeText } from 'tinyclip';
+import { log } from '../system/log.ts';
 import type { Terminal } from './terminal.ts';
 
 const PROGRAM_TIMEOUT_MS = 5000;
@@ -13,7 +15,7 @@ export async function copyToClipboard(terminal: Pick<Terminal, 'write'>, text: s
   return isCopied;
 }
 
-/** In an SSH login the system's clipboard is the far machine's, unless X11 is forwarded. */
+/** Whether the system's clipboard is the user's. In an SSH login it is the far machine's, unless X11 is forwarded. */
 export function hasLocalClipboard(env: NodeJS.ProcessEnv, platform: NodeJS.Platform): boolean {
   if (!env.SSH_CONNECTION && !env.SSH_TTY) return true;
   const usesX11 = platform !== 'darwin' && !env.WSL_DISTRO_NAME && !env.WAYLAND_DISPLAY;
@@ -23,10 +25,13 @@ export function hasLocalClipboard(env: NodeJS.ProcessEnv, platform: NodeJS.Platf
 
 async function copyThroughSystem(text: string): Promise<boolean> {
   if (!hasLocalClipboard(process.env, process.platform)) return false;
-  return writeText(text).then(
-    () => true,
-    () => false,
-  );
+  try {
+    await writeText(text);
+    return true;
+  } catch (error) {
+    log.debug("Could not copy to the system's clipboard", error);
+    return false;
+  }
 }
 
 async function copyThroughTerminal(terminal: Pick<Terminal, 'write'>, text: string): Promise<void> {
@@ -36,10 +41,14 @@ async function copyThroughTerminal(terminal: Pick<Terminal, 'write'>, text: stri
 }
 
 /** Resolves to whether the program succeeded. */
-function pipeTo(program: string, words: string[], text: string): Promise<boolean> {
+function pipeTo(program: string, args: string[], text: string): Promise<boolean> {
   return new Promise((resolve) => {
-    const child = spawn(program, words, { stdio: ['pipe', 'ignore', 'ignore'], timeout: PROGRAM_TIMEOUT_MS });
-    child.on('error', () => resolve(false)).on('close', (code) => resolve(code === 0));
-    child.stdin.on('error', () => resolve(false)).end(text);
+    const child = spawn(program, args, { stdio: ['pipe', 'ignore', 'ignore'], timeout: PROGRAM_TIMEOUT_MS });
+    const fail = (error: Error): void => {
+      log.debug(`Could not copy through ${program}`, error);
+      resolve(false);
+    };
+    child.on('error', fail).on('close', (code) => resolve(code === 0));
+    child.stdin.on('error', fail).end(text);
   });
 }

@@ -1,3 +1,4 @@
+// Text width: measuring, cutting and splitting into graphemes, with fast paths for common scripts.
 import stringWidth from 'string-width';
 import type { Span } from './rows.ts';
 
@@ -13,7 +14,7 @@ const LONE = `${NARROW}${WIDE}\t\n`;
 const COMPLEX_RUN = new RegExp(`((?:[${LONE}]?(?:[\u200d\r][${LONE}]?|[^${LONE}]))+)`);
 // The segmenter's time grows with the square of its input's length.
 const SEGMENT_WINDOW = 256;
-const MOST_CACHED_WIDTHS = 20_000;
+const MAX_CACHED_WIDTHS = 20_000;
 const ELLIPSIS = '…';
 
 const widths = new Map<string, number>();
@@ -22,7 +23,7 @@ let segmenter: Intl.Segmenter | undefined;
 /** Whether each UTF-16 unit of the text is one cell. */
 export const isNarrow = (text: string): boolean => !NOT_NARROW.test(text);
 
-/** Terminals differ on emoji, combining marks and whatever is newer than their tables. */
+/** Whether all terminals agree on its width. They differ on emoji, combining marks and what their tables lack. */
 export const hasAgreedWidth = (text: string): boolean => !NOT_SIMPLE.test(text);
 
 /** The cells that one line of text takes. */
@@ -73,7 +74,7 @@ export function clip(text: string, width: number): string {
 function graphemeWidth(grapheme: string): number {
   let width = widths.get(grapheme);
   if (width === undefined) {
-    if (widths.size >= MOST_CACHED_WIDTHS) widths.clear();
+    if (widths.size >= MAX_CACHED_WIDTHS) widths.clear();
     width = stringWidth(grapheme);
     widths.set(grapheme, width);
   }
@@ -92,9 +93,9 @@ function* segment(text: string): Generator<string> {
   }
 }
 
-/** Splitting on a group puts what it matched at the odd places. */
-function segmentRun(run: string, place: number): string[] {
-  if (place % 2 === 0) return run.split('');
+/** Segments one piece of a split on `COMPLEX_RUN`, which puts what it matched at the odd indexes. */
+function segmentRun(run: string, index: number): string[] {
+  if (index % 2 === 0) return run.split('');
   segmenter ??= new Intl.Segmenter();
   return Array.from(segmenter.segment(run), (entry) => entry.segment);
 }

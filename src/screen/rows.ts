@@ -1,3 +1,4 @@
+// What a frame is made of: regions, rows, spans and styles.
 /** The terminal's own colours, so that light and dark themes both work. */
 export type Color = 'red' | 'green' | 'yellow' | 'blue' | 'magenta' | 'cyan' | 'gray';
 

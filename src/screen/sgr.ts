@@ -1,3 +1,4 @@
+// The escape codes that style text: SGR, and OSC 8 for hyperlinks.
 import type { Color } from './rows.ts';
 
 /** The parameters of Select Graphic Rendition, the escape sequence that styles text. */
@@ -23,14 +24,14 @@ export const ATTRIBUTES = [
 ] as const;
 
 const LINK_PROTOCOLS = new Set(['http:', 'https:', 'file:', 'mailto:']);
-const LONGEST_LINK = 2000;
+const MAX_LINK_LENGTH = 2000;
 
 /** Starts a hyperlink, or ends one when given no address. */
 export const linkSequence = (url = ''): string => `\x1b]8;;${url}\x1b\\`;
 
 /** An address in the form that is safe to hand a terminal, or nothing for one that a click should not open. */
 export function safeLink(address: string | undefined): string | undefined {
-  const url = address === undefined || address.length > LONGEST_LINK ? null : URL.parse(address);
+  const url = address === undefined || address.length > MAX_LINK_LENGTH ? null : URL.parse(address);
   if (!url || !LINK_PROTOCOLS.has(url.protocol)) return undefined;
   return url.href.replace(/[^!-~]/g, encodeURIComponent);
 }

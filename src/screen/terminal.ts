@@ -1,7 +1,9 @@
-import type { Decoded } from './input/decode-sequence.ts';
+// The terminal: its modes, input and output, and restoring it on exit, suspend and handoff.
+
 import type { Input } from './input/events.ts';
+import type { TerminalEvent } from './input/tokens.ts';
 import type { Frame, Size } from './rows.ts';
-import { Keyboard } from './terminal/keyboard.ts';
+import { InputReader } from './terminal/input-reader.ts';
 import { Output } from './terminal/output.ts';
 import * as sequences from './terminal/sequences.ts';
 import { type EndingSignal, refreshSize, stopJob, watchProcess } from './terminal/signals.ts';
@@ -26,8 +28,8 @@ const SIZE_IF_UNKNOWN: Size = { width: 80, height: 24 };
 export class Terminal {
   readonly #writer: Writer;
   readonly #output = new Output(() => this.#paint());
-  readonly #keyboard = new Keyboard((events) => this.#receive(events));
-  #state: 'stopped' | 'ours' | 'lent' = 'stopped';
+  readonly #input = new InputReader((events) => this.#receive(events));
+  #state: 'stopped' | 'active' | 'released' = 'stopped';
   #handlers: TerminalHandlers | undefined;
   #unwatch: (() => void) | undefined;
   #makeFrame: (() => Frame) | undefined;
@@ -49,14 +51,14 @@ export class Terminal {
     this.#unwatch = watchProcess({
       onEnd: (signal) => this.#end(signal),
       onSuspend: () => this.suspend(),
-      onContinue: () => this.#retake(),
+      onContinue: () => this.#resumeAfterStop(),
       onResize: () => this.#resize(),
       onExit: () => this.stop(),
     });
-    this.#take(sequences.marginsQuery(process.env));
+    this.#activate(sequences.marginsQuery(process.env));
   }
 
-  /** Draws now, unless the terminal is behind or lent out: then only the newest frame is made, once it is back. */
+  /** Draws now, unless the terminal is behind or released: then only the newest frame is made, once it is back. */
   draw(makeFrame: () => Frame): void {
     this.#makeFrame = makeFrame;
     this.#paint();
@@ -69,14 +71,14 @@ export class Terminal {
 
   /** Sends a sequence that moves no cursor and changes no cell. */
   write(sequence: string): void {
-    if (this.#state === 'ours') this.#output.write(sequence);
+    if (this.#state === 'active') this.#output.write(sequence);
   }
 
   get hasMouse(): boolean {
     return this.#hasMouse;
   }
 
-  /** For when something else has written to the screen. */
+  /** Draws the whole frame again, for when something else has written to the screen. */
   repaint(): void {
     this.#writer.reset();
     this.#paint();
@@ -96,22 +98,22 @@ export class Terminal {
     this.write(sequences.notificationSequence(title, body, process.env));
   }
 
-  /** Lends the terminal, as it was found, until `run` settles. */
+  /** Releases the terminal to another program, as it was found, until `run` settles. */
   async handOff<Value>(run: () => Promise<Value>): Promise<Value> {
-    if (this.#state !== 'ours') return run();
-    this.#release('lent');
+    if (this.#state !== 'active') return run();
+    this.#release('released');
     try {
       return await run();
     } finally {
-      this.#takeBack();
+      this.#resume();
     }
   }
 
   suspend(): void {
-    const wasOurs = this.#state === 'ours';
-    if (wasOurs) this.#release('lent');
+    const wasActive = this.#state === 'active';
+    if (wasActive) this.#release('released');
     stopJob();
-    if (wasOurs) this.#takeBack();
+    if (wasActive) this.#resume();
   }
 
   stop(): void {
@@ -119,9 +121,9 @@ export class Terminal {
     this.#release('stopped');
   }
 
-  #take(query = ''): void {
-    this.#state = 'ours';
-    this.#keyboard.open();
+  #activate(query = ''): void {
+    this.#state = 'active';
+    this.#input.open();
     this.write(sequences.ENTER + query);
     if (this.#hasMouse) this.write(sequences.MOUSE.on);
     if (this.#title !== undefined) this.write(sequences.titleSequence(this.#title));
@@ -129,30 +131,30 @@ export class Terminal {
     this.#paint();
   }
 
-  #release(state: 'stopped' | 'lent'): void {
-    const wasOurs = this.#state === 'ours';
+  #release(state: 'stopped' | 'released'): void {
+    const wasActive = this.#state === 'active';
     this.#state = state;
-    if (!wasOurs) return;
+    if (!wasActive) return;
     this.#output.write(sequences.LEAVE);
     this.#output.flush();
-    this.#keyboard.close();
+    this.#input.close();
   }
 
-  #takeBack(): void {
-    if (this.#state !== 'lent') return;
+  #resume(): void {
+    if (this.#state !== 'released') return;
     refreshSize();
-    this.#take();
+    this.#activate();
   }
 
-  /** SIGSTOP gives no warning, and the shell has had the terminal since. */
-  #retake(): void {
-    if (this.#state !== 'ours') return;
-    this.#release('lent');
-    this.#takeBack();
+  /** Sets the modes again: SIGSTOP gives no warning, and the shell has had the terminal since. */
+  #resumeAfterStop(): void {
+    if (this.#state !== 'active') return;
+    this.#release('released');
+    this.#resume();
   }
 
   #paint(makeFrame = this.#makeFrame): void {
-    if (this.#state !== 'ours' || !makeFrame || this.#output.isBackedUp) return;
+    if (this.#state !== 'active' || !makeFrame || this.#output.isBackedUp) return;
     this.write(this.#writer.render(makeFrame()));
   }
 
@@ -162,7 +164,7 @@ export class Terminal {
     this.#handlers?.onResize();
   }
 
-  #receive(events: readonly Decoded[]): void {
+  #receive(events: readonly TerminalEvent[]): void {
     for (const event of events) {
       if (event.type === 'mode' && event.mode === sequences.MARGINS_MODE) this.#writer.hasMargins = event.isSupported;
     }
@@ -171,8 +173,8 @@ export class Terminal {
   }
 
   #end(signal: EndingSignal): void {
-    const isForBorrower = this.#state === 'lent' && (signal === 'SIGINT' || signal === 'SIGQUIT');
-    if (isForBorrower) return;
+    const isForChild = this.#state === 'released' && (signal === 'SIGINT' || signal === 'SIGQUIT');
+    if (isForChild) return;
     this.stop();
     this.#handlers?.onEnd(signal);
   }

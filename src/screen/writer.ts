@@ -1,10 +1,10 @@
+// The row writer: a diffing renderer from frames to escape sequences.
 import { contains, type Frame } from './rows.ts';
-import { Brush } from './writer/brush.ts';
-import { blankLine, type Line, Typesetter } from './writer/cells.ts';
+import { blankLine, CellCache, type Line } from './writer/cells.ts';
 import { changedLines, composeLine } from './writer/compose.ts';
-import { approach, paintLine } from './writer/paint.ts';
-import { bestShift, scroll } from './writer/scroll.ts';
-import { findShifts, type Shift } from './writer/shifts.ts';
+import { OutputBuffer } from './writer/output-buffer.ts';
+import { moveCursor, paintLine } from './writer/paint.ts';
+import { bestShift, findShifts, type Shift, scroll } from './writer/scroll.ts';
 
 const CLEAR = '\x1b[m\x1b[r\x1b[2J';
 const [SHOW_CURSOR, HIDE_CURSOR] = ['\x1b[?25h', '\x1b[?25l'];
@@ -12,7 +12,7 @@ const [SHOW_CURSOR, HIDE_CURSOR] = ['\x1b[?25h', '\x1b[?25l'];
 const TEARING_LENGTH = 1000;
 
 interface Screen {
-  readonly brush: Brush;
+  readonly buffer: OutputBuffer;
   frame: Frame;
   lines: readonly Line[];
   showsCursor?: boolean;
@@ -22,26 +22,26 @@ interface Screen {
 export class Writer {
   /** Whether the terminal has said that it can scroll between left and right margins. */
   hasMargins = false;
-  readonly #typesetter: Typesetter;
+  readonly #cellCache: CellCache;
   #screen: Screen | undefined;
 
   constructor({ color }: { readonly color: boolean }) {
-    this.#typesetter = new Typesetter(color);
+    this.#cellCache = new CellCache(color);
   }
 
   render(frame: Frame): string {
     const screen = this.#screenFor(frame);
     const changed = changedLines(screen.frame, frame);
-    const wanted = screen.lines.map((line, y) => (changed.has(y) ? composeLine(frame, y, this.#typesetter) : line));
+    const wanted = screen.lines.map((line, y) => (changed.has(y) ? composeLine(frame, y, this.#cellCache) : line));
     if (changed.size > 1) this.#scroll(screen, wanted, findShifts(screen.frame, frame));
     for (const [y, line] of wanted.entries()) {
       const shown = screen.lines[y] ?? line;
-      if (shown !== line) paintLine(screen.brush, y, shown, line);
+      if (shown !== line) paintLine(screen.buffer, y, shown, line);
     }
     screen.frame = frame;
     screen.lines = wanted;
     const visibility = placeCursor(screen);
-    const output = screen.brush.take() + visibility;
+    const output = screen.buffer.take() + visibility;
     return output.length < TEARING_LENGTH ? output : `\x1b[?2026h${output}\x1b[?2026l`;
   }
 
@@ -53,17 +53,17 @@ export class Writer {
   #screenFor({ width, height }: Frame): Screen {
     if (this.#screen?.frame.width === width && this.#screen.frame.height === height) return this.#screen;
     const lines = new Array<Line>(height).fill(blankLine(width));
-    this.#screen = { brush: new Brush(width), frame: { width, height, blocks: [] }, lines };
-    this.#screen.brush.jump(CLEAR);
+    this.#screen = { buffer: new OutputBuffer(width), frame: { width, height, blocks: [] }, lines };
+    this.#screen.buffer.writeRaw(CLEAR);
     return this.#screen;
   }
 
   #scroll(screen: Screen, wanted: readonly Line[], shifts: readonly Shift[]): void {
     for (let round = 0; round < shifts.length; round++) {
-      const choice = { shown: screen.lines, wanted, width: screen.frame.width, hasMargins: this.hasMargins };
-      const shift = bestShift(shifts, choice);
+      const context = { shown: screen.lines, wanted, width: screen.frame.width, hasMargins: this.hasMargins };
+      const shift = bestShift(shifts, context);
       if (!shift) return;
-      screen.lines = scroll(screen.brush, shift, choice);
+      screen.lines = scroll(screen.buffer, shift, context);
     }
   }
 }
@@ -72,7 +72,7 @@ export class Writer {
 function placeCursor(screen: Screen): string {
   const { cursor, width, height } = screen.frame;
   const isShown = cursor !== undefined && contains({ x: 0, y: 0, width, height }, cursor);
-  if (isShown) approach(screen.brush, cursor, screen.lines[cursor.y] ?? []);
+  if (isShown) moveCursor(screen.buffer, cursor, screen.lines[cursor.y] ?? []);
   if (isShown === screen.showsCursor) return '';
   screen.showsCursor = isShown;
   return isShown ? SHOW_CURSOR : HIDE_CURSOR;

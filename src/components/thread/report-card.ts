@@ -1,3 +1,4 @@
+// The card of a report from sub-threads.
 import { spansWidth, truncate, truncateSpans } from '../../screen/measure.ts';
 import type { Color, Row, Span } from '../../screen/rows.ts';
 import { allRows, indent } from '../../screen/text/chunk.ts';
@@ -29,7 +30,7 @@ const MARGIN = decoration('  ');
 /** A rule runs down each reply, so that no line of one can pass for another's heading. */
 const RULE = decoration('  │ ', DIM);
 
-/** Rows rather than a component, since a trip through Ink would lose what a copy needs to find a reply's source. */
+/** The card's rows. It is no component, since a trip through Ink would lose what a copy needs to find a source. */
 export const reportRows = (entries: readonly ReportEntry[], width: number, actions: ReportActions): Row[] => [
   { spans: truncateSpans(HEADING, width) },
   ...entries.flatMap((entry) => [

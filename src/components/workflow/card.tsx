@@ -1,3 +1,4 @@
+// A run's card in the transcript.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { oneLine } from '../../text/format.ts';
@@ -5,14 +6,13 @@ import { hasEnded } from '../../workflow/fold.ts';
 import { cardOutline } from '../../workflow/outline.ts';
 import { canResume } from '../../workflow/resume.ts';
 import type { Run } from '../../workflow/types.ts';
-import { Clickable } from '../clickable.tsx';
+import { Button, Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { Button } from './button.tsx';
-import { Header, Rail } from './header.tsx';
+import { Header, ProgressBar } from './header.tsx';
 import { dim, RED } from './look.ts';
 import { Tree, type TreeProps } from './tree.tsx';
 
-export interface CardProps extends Pick<TreeProps, 'run' | 'now' | 'width' | 'onOpen'>, SteerProps {
+export interface CardProps extends Pick<TreeProps, 'run' | 'now' | 'width' | 'onOpen'>, RunButtonsProps {
   readonly collapsed: boolean;
   /** The script's own rows follow the card. */
   readonly showsScript: boolean;
@@ -28,7 +28,7 @@ export function Card(props: CardProps): ReactElement {
     <Box flexDirection="column">
       <Clickable flexDirection="column" onClick={props.onCollapse}>
         <Header run={run} now={now} width={width} mark={dim(disclosure(!collapsed))} />
-        <Rail run={run} width={width} />
+        <ProgressBar run={run} width={width} />
       </Clickable>
       {!collapsed && (
         <>
@@ -41,7 +41,7 @@ export function Card(props: CardProps): ReactElement {
           <Box overflow="hidden">
             {run.script && <Button label={`${disclosure(props.showsScript)}Script`} onClick={props.onScript} />}
             <Button label="Open" hint={props.openHint} onClick={() => onOpen?.()} />
-            <Steer {...props} />
+            <RunButtons {...props} />
           </Box>
         </>
       )}
@@ -51,7 +51,7 @@ export function Card(props: CardProps): ReactElement {
 
 const disclosure = (isOpen: boolean): string => (isOpen ? '▾ ' : '▸ ');
 
-export interface SteerProps {
+export interface RunButtonsProps {
   readonly run: Run;
   /** A later launch has taken the run over. */
   readonly isResumed?: boolean;
@@ -59,7 +59,7 @@ export interface SteerProps {
   readonly onResume?: () => void;
 }
 
-export const Steer = ({ run, isResumed, onStop, onResume }: SteerProps): ReactElement => (
+export const RunButtons = ({ run, isResumed, onStop, onResume }: RunButtonsProps): ReactElement => (
   <>
     {!hasEnded(run.status) && <Button label="Stop" onClick={onStop} />}
     {canResume(run) && !isResumed && <Button label="Resume" onClick={onResume} />}

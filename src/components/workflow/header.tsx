@@ -1,3 +1,4 @@
+// A run's header and progress bar, which its card and its view share.
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
@@ -10,8 +11,8 @@ import type { Run, RunStatus } from '../../workflow/types.ts';
 import { Spans } from '../rows.tsx';
 import { BOLD, dim, dotted, failureBadge, RED, RUN_STYLES } from './look.ts';
 
-const LEAST_NAME = 12;
-const LONGEST_RAIL = 60;
+const MIN_NAME_WIDTH = 12;
+const MAX_BAR_WIDTH = 60;
 
 const STATUS_WORDS: Readonly<Record<RunStatus, string>> = {
   running: '',
@@ -28,7 +29,7 @@ interface HeaderProps {
   readonly mark: Span;
 }
 
-/** Where it is narrow the tokens go first, then the clock, and the failures and the status stay. */
+/** A run's name and totals. Where it is narrow the tokens go first, then the clock. Failures and the status stay. */
 export function Header({ run, now, width, mark }: HeaderProps): ReactElement {
   const name = oneLine(run.name);
   const progress = { text: progressText(run.counts) };
@@ -40,18 +41,18 @@ export function Header({ run, now, width, mark }: HeaderProps): ReactElement {
   const roomLeftBy = (facts: readonly Span[]): number => width - spansWidth([mark, ...facts]) - 2;
   const facts =
     [dotted([progress, tokens, clock, ...ending]), dotted([progress, clock, ...ending])].find(
-      (fuller) => roomLeftBy(fuller) >= Math.min(name.length, LEAST_NAME),
+      (fuller) => roomLeftBy(fuller) >= Math.min(name.length, MIN_NAME_WIDTH),
     ) ?? dotted([progress, ...ending]);
-  const title = truncate(name, Math.max(roomLeftBy(facts), LEAST_NAME / 2));
+  const title = truncate(name, Math.max(roomLeftBy(facts), MIN_NAME_WIDTH / 2));
   return <Spans spans={[mark, { text: `${title}  `, style: BOLD }, ...facts]} />;
 }
 
-export const Rail = ({ run, width }: Pick<HeaderProps, 'run' | 'width'>): ReactElement => (
-  <Spans spans={[{ text: '  ' }, ...railSpans(run, Math.max(0, Math.min(width - 2, LONGEST_RAIL)))]} />
+export const ProgressBar = ({ run, width }: Pick<HeaderProps, 'run' | 'width'>): ReactElement => (
+  <Spans spans={[{ text: '  ' }, ...progressBarSpans(run, Math.max(0, Math.min(width - 2, MAX_BAR_WIDTH)))]} />
 );
 
-/** It ends green, or red if anything failed. A stopped run's is broken, so that it reads as neither without colour. */
-export function railSpans({ status, counts, agents }: Run, cells: number): readonly Span[] {
+/** The bar. It ends green, or red if anything failed. A stopped run's is dashed, to read as neither without colour. */
+export function progressBarSpans({ status, counts, agents }: Run, cells: number): readonly Span[] {
   const share = status === 'completed' ? 1 : finishedOf(counts) / Math.max(1, agents.length);
   const filled = Math.floor(share * cells);
   const [full, empty] = status === 'stopped' ? ['╍', '╌'] : ['━', '─'];

@@ -1,3 +1,4 @@
+// The styles, marks and span helpers of the workflow components.
 import { textWidth, truncate } from '../../screen/measure.ts';
 import type { Span, Style } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';

@@ -1,3 +1,4 @@
+// The pills of running workflows, on the bottom line.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
@@ -10,7 +11,7 @@ import { Spans } from '../rows.tsx';
 import { ACTION, dim, dotted, failureBadge, RUN_STYLES, runMark } from './look.ts';
 
 const PILL_GAP = 3;
-const LONGEST_WORD = 20;
+const MAX_WORD_WIDTH = 20;
 
 export interface PillBarProps {
   readonly pills: readonly Pill[];
@@ -50,7 +51,7 @@ function fitPills(pills: readonly Pill[], width: number): readonly (readonly Spa
 }
 
 export function pillSpans({ name, phase, finished, total, failed, paused }: Pill): readonly Span[] {
-  const word = (text: string): string => truncate(oneLine(text), LONGEST_WORD);
+  const word = (text: string): string => truncate(oneLine(text), MAX_WORD_WIDTH);
   const stage = paused ? { text: 'paused', style: forWords(RUN_STYLES.paused) } : dim(word(phase ?? ''));
   const facts = dotted([{ text: word(name) }, stage, dim(`${finished}/${total}`), failureBadge(failed)]);
   return [runMark(paused ? 'paused' : 'running'), ...facts];

@@ -3,8 +3,8 @@ import type { ReactElement } from 'react';
 import type { AgentState, Run } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { Steer, type SteerProps } from './card.tsx';
-import { Header, Rail } from './header.tsx';
+import { RunButtons, type RunButtonsProps } from './card.tsx';
+import { Header, ProgressBar } from './header.tsx';
 import { BOLD, runMark } from './look.ts';
 import { Tabs } from './tabs.tsx';
 
@@ -13,7 +13,7 @@ export type Tab = (typeof TABS)[number];
 
 const WIDTH_FOR_BUTTONS = 64;
 
-interface RunHeadProps extends SteerProps {
+interface RunHeadProps extends RunButtonsProps {
   readonly run: Run;
   readonly now: number;
   readonly width: number;
@@ -33,11 +33,11 @@ export function RunHead(props: RunHeadProps): ReactElement {
   return (
     <Box flexDirection="column">
       <Header run={run} now={now} width={width} mark={runMark(run.status)} />
-      <Rail run={run} width={width} />
+      <ProgressBar run={run} width={width} />
       <Box overflow="hidden">
         <Tabs tabs={TABS} current={tab} width={width - (only ? filter.length : 0)} onTab={props.onTab} />
         {only && <Spans spans={[{ text: filter, style: BOLD }]} />}
-        {width >= WIDTH_FOR_BUTTONS && <Steer {...props} />}
+        {width >= WIDTH_FOR_BUTTONS && <RunButtons {...props} />}
       </Box>
       {waiting && (
         <Clickable onClick={props.onWaiting}>

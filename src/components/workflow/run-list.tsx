@@ -1,3 +1,4 @@
+// The list of runs.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span } from '../../screen/rows.ts';
@@ -6,11 +7,10 @@ import { formatClock, oneLine } from '../../text/format.ts';
 import type { Pill, RunStatus } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { GAP, widest } from './columns.ts';
 import { cell, dim, failureBadge, RUN_STYLES, runMark } from './look.ts';
-import { cursor } from './tree.tsx';
+import { cursor, GAP, widest } from './tree.tsx';
 
-const MOST_NAME_SHARE = 0.25;
+const MAX_NAME_SHARE = 0.25;
 const WIDTH_FOR_ALL_COLUMNS = 60;
 const STATUS_WIDTH = 'completed'.length;
 
@@ -31,7 +31,7 @@ interface RunListProps {
 
 export function RunList({ lines, selected, width, onOpen }: RunListProps): ReactElement {
   const columnOf = (textOf: (line: RunLine) => string): ((line: RunLine) => string) => {
-    const size = Math.min(widest(lines.map(textOf)), Math.max(1, Math.floor(width * MOST_NAME_SHARE)));
+    const size = Math.min(widest(lines.map(textOf)), Math.max(1, Math.floor(width * MAX_NAME_SHARE)));
     return (line) => cell(textOf(line), size);
   };
   const name = columnOf((line) => oneLine(line.name));

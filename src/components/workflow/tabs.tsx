@@ -9,7 +9,7 @@ interface TabsProps<Name extends string> {
   readonly onTab?: (tab: Name) => void;
 }
 
-/** Where they don't all fit, the current one comes first and is followed by the next. */
+/** A row of tabs. Where they don't all fit, the current one comes first and is followed by the next. */
 export function Tabs<Name extends string>({ tabs, current, width, onTab }: TabsProps<Name>): ReactElement {
   const fits = tabs.reduce((used, tab) => used + tab.length + 2, 1) <= width;
   const at = tabs.indexOf(current);

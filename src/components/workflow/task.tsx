@@ -1,11 +1,12 @@
+// A task's status lines.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { formatClock, oneLine, plural } from '../../text/format.ts';
 import { tokensText } from '../../workflow/labels.ts';
 import { elapsed } from '../../workflow/timeline.ts';
 import type { Task } from '../../workflow/types.ts';
+import { Button } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { Button } from './button.tsx';
 import { dim, dotted, RED, runMark } from './look.ts';
 
 export interface TaskStatusProps {

@@ -1,3 +1,4 @@
+// A run's timeline: a Gantt chart of its phases and agents.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span, Style } from '../../screen/rows.ts';
@@ -5,11 +6,10 @@ import { formatClock, oneLine } from '../../text/format.ts';
 import type { Line } from '../../workflow/outline.ts';
 import { agentInterval, barOf, elapsed, groupInterval, type Interval } from '../../workflow/timeline.ts';
 import { Spans } from '../rows.tsx';
-import { labelWidth, widest } from './columns.ts';
 import { AGENT_STYLES, BOLD, cell, dim } from './look.ts';
-import { agentLead, Lines, otherSpans, TREE_INDENT, type TreeProps } from './tree.tsx';
+import { agentLabelSpans, Lines, labelWidth, otherSpans, TREE_INDENT, type TreeProps, widest } from './tree.tsx';
 
-const MOST_LABEL_SHARE = 0.3;
+const MAX_LABEL_SHARE = 0.3;
 
 interface TimelineProps extends TreeProps {
   /** Its lines are only as many of the slowest agents as there is room for. */
@@ -22,15 +22,15 @@ export function Timeline(props: TimelineProps): ReactElement {
   const total = elapsed(run, now);
   const [start, end] = [formatClock(0), formatClock(total)];
   const longest = Math.max(labelWidth(run.agents), widest(run.phases.map(({ title }) => title)));
-  const labels = Math.max(1, Math.min(longest, Math.floor(width * MOST_LABEL_SHARE)));
+  const labels = Math.max(1, Math.min(longest, Math.floor(width * MAX_LABEL_SHARE)));
   const lead = TREE_INDENT + labels + end.length + 4;
   const cells = Math.max(0, width - lead - 1);
   const shown = props.lines.filter(({ kind }) => kind === 'agent').length;
   const caption = props.isPartial && shown > 0 && shown < run.agents.length ? `  The ${shown} slowest` : '';
 
-  const track = (stretch: Interval, mark: string, style?: Style): Span[] => {
-    const { before, waiting, working } = barOf(stretch, total, cells);
-    const time = stretch.to > stretch.from ? formatClock(stretch.to - stretch.from) : '';
+  const track = (interval: Interval, mark: string, style?: Style): Span[] => {
+    const { before, waiting, working } = barOf(interval, total, cells);
+    const time = interval.to > interval.from ? formatClock(interval.to - interval.from) : '';
     return [
       dim(`${time.padStart(end.length + 2)}  ${' '.repeat(before)}${'·'.repeat(waiting)}`),
       { text: mark.repeat(working), style },
@@ -40,12 +40,12 @@ export function Timeline(props: TimelineProps): ReactElement {
   const spansOf = (line: Line): readonly Span[] => {
     if (line.kind === 'agent') {
       const bar = track(agentInterval(line.agent, run, now), '━', AGENT_STYLES[line.agent.state]);
-      return [...agentLead(line.agent, labels, selected), ...bar];
+      return [...agentLabelSpans(line.agent, labels, selected), ...bar];
     }
-    const stretch = line.kind === 'phase' && groupInterval(line.group.agents, run, now);
-    if (!stretch) return otherSpans(line);
+    const interval = line.kind === 'phase' && groupInterval(line.group.agents, run, now);
+    if (!interval) return otherSpans(line);
     const heading = cell(oneLine(line.group.title ?? 'All'), labels + 2);
-    return [{ text: `  ${heading}`, style: BOLD }, ...track(stretch, '─')];
+    return [{ text: `  ${heading}`, style: BOLD }, ...track(interval, '─')];
   };
 
   return (

@@ -1,16 +1,17 @@
+// A run's tree of phases and agents, and the widths of its columns.
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
+import { textWidth } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
 import { oneLine, plural } from '../../text/format.ts';
-import { cellsOf } from '../../workflow/labels.ts';
+import { badgesOf, type Cells, cellsOf, modelText } from '../../workflow/labels.ts';
 import type { Line } from '../../workflow/outline.ts';
 import type { AgentState, Counts, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { type Columns, columnsFor, GAP } from './columns.ts';
 import { agentMark, BOLD, cell, dim, dotted, failureBadge, RED } from './look.ts';
 
-/** The cursor's place and the agent's mark. */
+/** The width of the cursor and the agent's mark. */
 export const TREE_INDENT = 4;
 
 export interface TreeProps {
@@ -30,7 +31,7 @@ export function Tree(props: TreeProps): ReactElement {
   const columns = columnsFor(run.agents, width - TREE_INDENT);
   const spansOf = (line: Line): readonly Span[] =>
     line.kind === 'agent'
-      ? [...agentLead(line.agent, columns.label, selected), ...agentFacts(line.agent, run, now, columns)]
+      ? [...agentLabelSpans(line.agent, columns.label, selected), ...agentColumnSpans(line.agent, run, now, columns)]
       : otherSpans(line);
   return <Lines {...props} spansOf={spansOf} />;
 }
@@ -49,7 +50,11 @@ export const Lines = ({ lines, onOpen, spansOf }: LinesProps): ReactElement => (
 
 export const cursor = (isSelected: boolean): Span => ({ text: isSelected ? '❯ ' : '  ', style: BOLD });
 
-export function agentLead({ index, state, label }: WorkflowAgent, width: number, selected: number | undefined): Span[] {
+export function agentLabelSpans(
+  { index, state, label }: WorkflowAgent,
+  width: number,
+  selected: number | undefined,
+): Span[] {
   const isSelected = index === selected;
   return [
     cursor(isSelected),
@@ -58,7 +63,7 @@ export function agentLead({ index, state, label }: WorkflowAgent, width: number,
   ];
 }
 
-function agentFacts(agent: WorkflowAgent, run: Run, now: number, columns: Columns): Span[] {
+function agentColumnSpans(agent: WorkflowAgent, run: Run, now: number, columns: Columns): Span[] {
   const cells = cellsOf(agent, run, now);
   const model = columns.model > 0 ? [cell(cells.model, columns.model)] : [];
   const numbers = (['tokens', 'tools', 'time'] as const)
@@ -91,3 +96,35 @@ function countSpans(counts: Counts, cached: number): Span[] {
   const others = (['running', 'queued', 'stopped'] as const).map(countOf);
   return dotted([failureBadge(counts.failed), ...[done, ...others].map(dim)]);
 }
+
+/** The width of each column. One that is dropped has none. */
+export type Columns = Readonly<Record<keyof Cells, number>>;
+
+export const GAP = '  ';
+/** A narrow pane drops them in this order. */
+const DROP_ORDER = ['tools', 'model', 'tokens', 'badges', 'time'] as const;
+/** A label is cut to this before any column is dropped. */
+const MIN_LABEL_WIDTH = 14;
+const MAX_LABEL_WIDTH = 48;
+const MAX_MODEL_WIDTH = 16;
+/** Numbers have room to grow, so that the columns hold still. */
+const NUMBERS = { tokens: '999k'.length, tools: '99 tools'.length, time: '59:59'.length };
+
+export function columnsFor(agents: readonly WorkflowAgent[], width: number): Columns {
+  const label = labelWidth(agents);
+  const models = [...new Set(agents.map(({ model }) => model))].map(modelText);
+  const columns = {
+    ...NUMBERS,
+    model: Math.min(widest(models), MAX_MODEL_WIDTH),
+    badges: widest(agents.map(badgesOf)),
+  };
+  const room = (): number => Object.values(columns).reduce((left, size) => left - (size && size + GAP.length), width);
+  for (const name of DROP_ORDER) if (room() < Math.min(label, MIN_LABEL_WIDTH)) columns[name] = 0;
+  return { ...columns, label: Math.max(1, Math.min(label, room())) };
+}
+
+export const labelWidth = (agents: readonly WorkflowAgent[]): number =>
+  Math.min(widest(agents.map(({ label }) => label)), MAX_LABEL_WIDTH);
+
+export const widest = (texts: readonly string[]): number =>
+  texts.reduce((most, text) => Math.max(most, textWidth(text)), 0);

@@ -1,3 +1,4 @@
+// Input events: keys, pastes, the mouse and focus.
 import type { Point } from '../rows.ts';
 
 /**

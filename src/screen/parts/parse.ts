@@ -1,3 +1,4 @@
+// The ANSI parser: styled text back into spans.
 import type { Color, Span, Style } from '../rows.ts';
 import { ATTRIBUTES, COLOR_CODES, DEFAULT_COLOR_CODE } from '../sgr.ts';
 

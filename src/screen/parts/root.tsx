@@ -1,8 +1,10 @@
+// An Ink root that renders into memory, and the click targets of what it rendered.
+
 import { PassThrough, Writable } from 'node:stream';
 import chalk from 'chalk';
-import { type Instance, render } from 'ink';
-import { Component, type ReactElement, type ReactNode } from 'react';
-import { type ClickableBoxes, ClickableBoxesContext } from './targets.ts';
+import { type DOMElement, type Instance, measureElement, render } from 'ink';
+import { Component, createContext, type ReactElement, type ReactNode } from 'react';
+import type { Target } from '../rows.ts';
 
 const SIXTEEN_COLORS = 1;
 const NO_INPUT = new PassThrough();
@@ -54,7 +56,7 @@ export class Root {
   };
 }
 
-/** Ink styles text through chalk, which judges by the real stdout. Here that is for the writer to judge. */
+/** Forces colours on. Ink's chalk judges by the real stdout, but here that is for the writer to judge. */
 function withColors(draw: () => void): void {
   const { level } = chalk;
   chalk.level = SIXTEEN_COLORS;
@@ -98,3 +100,27 @@ class Boundary extends Component<BoundaryProps> {
     return this.state.failed ? null : this.props.children;
   }
 }
+
+/** The boxes of one Ink root that do something when clicked. */
+export type ClickableBoxes = Map<DOMElement, () => void>;
+
+export const ClickableBoxesContext = createContext<ClickableBoxes | undefined>(undefined);
+
+/** The targets on each line that has any. A box comes after the boxes around it, so that it gets the click. */
+export function targetsByLine(boxes: ClickableBoxes): Map<number, Target[]> {
+  const lines = new Map<number, Target[]>();
+  for (const [box, onClick] of [...boxes].sort(([a], [b]) => depth(a) - depth(b))) {
+    const { x, y, width, height } = measureElement(box);
+    const target = { from: x, to: x + width, onClick };
+    for (let line = y; line < y + height; line++) lines.set(line, [...(lines.get(line) ?? []), target]);
+  }
+  return lines;
+}
+
+export const sameTargets = (a: readonly Target[] = [], b: readonly Target[] = []): boolean =>
+  a.length === b.length &&
+  a.every(
+    ({ from, to, onClick }, index) => from === b[index]?.from && to === b[index].to && onClick === b[index].onClick,
+  );
+
+const depth = (box: DOMElement): number => (box.parentNode ? depth(box.parentNode) + 1 : 0);

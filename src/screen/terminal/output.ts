@@ -1,8 +1,10 @@
+// The terminal's output: non-blocking writes, with backpressure.
 import { constants, openSync, writeSync } from 'node:fs';
+import { log } from '../../system/log.ts';
 
-const [FIRST_RETRY_MS, SLOWEST_RETRY_MS] = [1, 50];
+const [FIRST_RETRY_MS, MAX_RETRY_MS] = [1, 50];
 /** How long leaving waits for a terminal that takes nothing. */
-const FLUSH_PATIENCE_MS = 2000;
+const FLUSH_TIMEOUT_MS = 2000;
 
 /** Writes to the terminal without ever waiting for it, as `process.stdout` would. */
 export class Output {
@@ -31,7 +33,7 @@ export class Output {
     clearTimeout(this.#retry);
     this.#retry = undefined;
     const sleeper = new Int32Array(new SharedArrayBuffer(4));
-    for (let waited = 0; this.isBackedUp && waited < FLUSH_PATIENCE_MS; ) {
+    for (let waited = 0; this.isBackedUp && waited < FLUSH_TIMEOUT_MS; ) {
       Atomics.wait(sleeper, 0, 0, FIRST_RETRY_MS);
       waited = this.#send() ? 0 : waited + FIRST_RETRY_MS;
     }
@@ -41,7 +43,7 @@ export class Output {
     this.#retry = setTimeout(() => {
       this.#retry = undefined;
       const hasMoved = this.#send();
-      if (this.isBackedUp) this.#retryAfter(hasMoved ? FIRST_RETRY_MS : Math.min(2 * delay, SLOWEST_RETRY_MS));
+      if (this.isBackedUp) this.#retryAfter(hasMoved ? FIRST_RETRY_MS : Math.min(2 * delay, MAX_RETRY_MS));
       else this.#onDrain();
     }, delay).unref();
   }
@@ -52,19 +54,21 @@ export class Output {
       this.#unsent = this.#unsent.subarray(writeSync(this.#descriptor, this.#unsent));
       return true;
     } catch (error) {
-      // Any other error means that the terminal has gone, and nobody is left to read.
-      if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') this.#unsent = Buffer.alloc(0);
+      if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return false;
+      log.debug('Dropped output for a terminal that has gone', error);
+      this.#unsent = Buffer.alloc(0);
       return false;
     }
   }
 }
 
-/** A descriptor of our own, so that the shell's and the children's stay blocking. */
+/** Opens a descriptor of our own, so that the shell's and the children's stay blocking. */
 function openTerminal(): number {
   try {
     return openSync('/dev/tty', constants.O_WRONLY | constants.O_NONBLOCK);
-  } catch {
-    // There is no controlling terminal, as under `setsid` or `su -c`.
+  } catch (error) {
+    // As under `setsid` or `su -c`.
+    log.debug('There is no controlling terminal, so output goes to stdout', error);
     return process.stdout.fd;
   }
 }

@@ -1,3 +1,4 @@
+// Escape sequences for terminal modes, the title and desktop notifications.
 import { oneLine } from '../../text/format.ts';
 import { printable } from '../../text/printable.ts';
 
@@ -22,14 +23,14 @@ const MODES = {
   modifyOtherKeys: { on: '\x1b[>4;2m', off: '\x1b[>4m' },
 } satisfies Record<string, Mode>;
 
-const PLAIN_PEN_AND_CURSOR = '\x1b[m\x1b[?25h';
+const RESET_STYLE_AND_CURSOR = '\x1b[m\x1b[?25h';
 
 export const ENTER = Object.values(MODES)
   .map(({ on }) => on)
   .join('');
 
 export const LEAVE = [
-  PLAIN_PEN_AND_CURSOR,
+  RESET_STYLE_AND_CURSOR,
   MOUSE.off,
   ...Object.values(MODES)
     .map(({ off }) => off)

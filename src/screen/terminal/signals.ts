@@ -1,5 +1,7 @@
+// Signals and job control.
 import { closeSync } from 'node:fs';
 import { isatty } from 'node:tty';
+import { logFailure } from '../../system/log.ts';
 
 const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 export type EndingSignal = (typeof ENDING_SIGNALS)[number];
@@ -37,10 +39,11 @@ export function watchProcess(handlers: ProcessHandlers): () => void {
   };
 }
 
-/** A hang-up comes more than once and fails every stream, and neither may cut the last save short. */
+/** Keeps the process alive for its last save: a hang-up comes more than once, and fails every stream. */
 function surviveHangUp(): void {
   process.on('SIGHUP', ignore);
-  for (const stream of [process.stdin, process.stdout, process.stderr]) stream.on('error', ignore);
+  for (const stream of [process.stdin, process.stdout, process.stderr])
+    stream.on('error', logFailure('debug', 'The terminal failed'));
   // As it exits, Node resets each terminal that is still open, and aborts if that one has gone.
   const terminals = [0, 1, 2].filter(isatty);
   process.on('exit', () => {

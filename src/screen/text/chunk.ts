@@ -1,3 +1,4 @@
+// Chunks: long text in pieces that are laid out lazily.
 import { spansWidth } from '../measure.ts';
 import type { Row } from '../rows.ts';
 import { loadedLanguages } from './highlight.ts';
@@ -15,10 +16,10 @@ export interface Chunk {
 /** The most characters in a chunk: about a screenful, laid out in under a millisecond. */
 export const CHUNK_LENGTH = 4096;
 
-const REMEMBERED_CHUNKS = 1024;
+const MAX_CACHED_CHUNKS = 1024;
 
 type LayOut = Chunk['rows'];
-const laidOut = new Recent<LayOut, { rows: LayOut }>(REMEMBERED_CHUNKS);
+const laidOut = new Recent<LayOut, { rows: LayOut }>(MAX_CACHED_CHUNKS);
 
 /** A chunk that keeps its rows while it is in use, so that scrolling through a huge text doesn't pile them up. */
 export const chunk = (text: string, layOut: LayOut): Chunk => ({

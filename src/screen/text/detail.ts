@@ -1,3 +1,4 @@
+// A question's or a tool call's detail as rows: text, Markdown, code or a diff.
 import type { Detail } from '../../question/question.ts';
 import type { Row } from '../rows.ts';
 import { allRows, type Chunk, remember } from './chunk.ts';
@@ -6,23 +7,21 @@ import { tracedChunks } from './markdown.ts';
 import { plainChunks } from './plain.ts';
 import { DIM, decoration } from './spans.ts';
 
-/** `detailRows` lays out everything at once, so past this length it spends no time on colours or Markdown. */
-const RICH_LENGTH = 64 * 1024;
+/** The longest text that gets colours and Markdown, since `detailRows` lays out everything at once. */
+const MAX_STYLED_LENGTH = 64 * 1024;
 
-/** In a command, a line end means something that a wrap does not. */
+/** Marks a wrapped row. In a command, a line end means something that a wrap does not. */
 const WRAPPED_CODE = [decoration('↪ ', DIM)];
 
 const layouts = new WeakMap<Detail, Chunk['rows']>();
 
 /** The whole of a detail with nothing hidden, since it is what a user approves. */
 export function detailRows(detail: Detail, width: number): readonly Row[] {
-  let layout = layouts.get(detail);
-  if (!layout) {
-    const isHuge = detail.kind !== 'diff' && detail.text.length > RICH_LENGTH;
+  const layout = layouts.getOrInsertComputed(detail, () => {
+    const isHuge = detail.kind !== 'diff' && detail.text.length > MAX_STYLED_LENGTH;
     const chunks = detailChunks(isHuge ? { kind: 'code', text: detail.text } : detail);
-    layout = remember((room) => allRows(chunks, room));
-    layouts.set(detail, layout);
-  }
+    return remember((room) => allRows(chunks, room));
+  });
   return layout(width);
 }
 

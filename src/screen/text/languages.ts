@@ -1,3 +1,4 @@
+// The languages that have syntax highlighting.
 import type { LanguageFn } from 'highlight.js';
 
 export interface Language {

@@ -1,14 +1,15 @@
+// Markdown as chunks and rows, whole or streaming.
 import { BLANK_ROW, type Row, rowText } from '../rows.ts';
 import { allRows, type Chunk, chunk, joined, remember } from './chunk.ts';
 import { blockRows } from './markdown/blocks.ts';
 import { codeLabel, codeRows, openCodeRows } from './markdown/code.ts';
 import { lex } from './markdown/lex.ts';
-import { type Section, type Start, sectionsFrom } from './markdown/sections.ts';
+import { type Section, type SectionStart, sectionsFrom } from './markdown/sections.ts';
 import { Recent } from './recent.ts';
 import { wrapText } from './wrap.ts';
 
-/** A section ends by the look of the next one's first line, so both are in doubt while that line is arriving. */
-const UNSETTLED_SECTIONS = 2;
+/** How many of the last sections may still change. One ends by the next one's first line, which may be incomplete. */
+const OPEN_SECTIONS = 2;
 
 /** Lists and quotes nested deeper than this are shown as written, which also keeps the lexer's recursion shallow. */
 const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){16}/m;
@@ -58,11 +59,12 @@ export function tracedChunks(source: string): Chunk[] {
 
 /** Markdown that arrives bit by bit. What is finished keeps its chunks, and so is not lexed or laid out again. */
 export class GrowingMarkdown {
-  /** Only `read` looks into it, since any look at a string that has grown copies all of it. */
+  /** All the text so far. Only `read` looks into it, since any look at a string that has grown copies all of it. */
   private text = '';
   private chunks: Chunk[] = [];
-  /** The sections in doubt, with the text from where they start. */
-  private open: { readonly sections: readonly Section[]; readonly start: Start; readonly text: string } = NOTHING_OPEN;
+  /** The sections that may still change, with the text from where they start. */
+  private open: { readonly sections: readonly Section[]; readonly start: SectionStart; readonly text: string } =
+    NOTHING_OPEN;
 
   get length(): number {
     return this.text.length;
@@ -85,7 +87,7 @@ export class GrowingMarkdown {
       const kept = isSame(section, open.sections[index]) ? chunks[index] : undefined;
       this.chunks.push(kept ?? sectionChunk(section, this.chunks.length === 0));
     }
-    const sections = found.slice(-UNSETTLED_SECTIONS);
+    const sections = found.slice(-OPEN_SECTIONS);
     const start = (found.length > sections.length && sections[0]?.start) || open.start;
     this.open = { sections, start: { ...start, at: 0 }, text: text.slice(start.at) };
     this.text += more;

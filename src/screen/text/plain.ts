@@ -1,3 +1,4 @@
+// Plain text and code as chunks.
 import type { Style } from '../rows.ts';
 import { CHUNK_LENGTH, type Chunk, chunk, cutPoint, joined } from './chunk.ts';
 import { highlight } from './highlight.ts';

@@ -1,3 +1,4 @@
+// Spans: common styles, slicing, and the source text that a copy takes.
 import { graphemes, textWidth } from '../measure.ts';
 import type { Row, Span, Style } from '../rows.ts';
 

@@ -1,3 +1,4 @@
+// Word wrap.
 import { graphemes, spansWidth, textWidth } from '../measure.ts';
 import type { Row, Span, Style } from '../rows.ts';
 import { type SourcedSpan, sliceSpans, spansText, splitLines } from './spans.ts';
@@ -10,15 +11,15 @@ export interface Prefixes {
   readonly wrapped?: readonly SourcedSpan[];
 }
 
-/** A row's share of a line. What lies between one share and the next is the spaces at the break. */
-interface Share {
+/** A row's part of a line. What lies between one range and the next is the spaces at the break. */
+interface Range {
   readonly from: number;
   readonly to: number;
 }
 
 const TAB_STOP = 4;
-/** A prefix gives way rather than leave the text less room than one wide character needs. */
-const LEAST_ROOM = 2;
+/** The room that one wide character needs. A prefix that would leave less is dropped. */
+const MIN_TEXT_WIDTH = 2;
 
 export const wrapText = (text: string, width: number, style?: Style): Row[] => wrapSpans([{ text, style }], width);
 
@@ -31,15 +32,15 @@ export function wrapSpans(spans: readonly Span[], width: number, prefixes: Prefi
 }
 
 export function fitPrefix(prefix: readonly SourcedSpan[] | undefined, width: number): readonly Span[] {
-  if (!prefix || spansWidth(prefix) > width - LEAST_ROOM) return [];
+  if (!prefix || spansWidth(prefix) > width - MIN_TEXT_WIDTH) return [];
   return prefix.map((span) => (span.decoration || span.source ? span : { ...span, decoration: true }));
 }
 
 function wrapLine(line: readonly Span[], width: number, first: readonly Span[], wrapped: readonly Span[]): Row[] {
   const text = spansText(line);
-  const shares = share(text, width - spansWidth(first), width - spansWidth(wrapped));
-  return shares.map(({ from, to }, index) => {
-    const above = shares[index - 1];
+  const ranges = breakLine(text, width - spansWidth(first), width - spansWidth(wrapped));
+  return ranges.map(({ from, to }, index) => {
+    const above = ranges[index - 1];
     const spans = expandTabs(sliceSpans(line, from, to), width - spansWidth(above ? wrapped : first));
     return above
       ? { spans: [...wrapped, ...spans], joiner: text.slice(above.to, from) }
@@ -47,21 +48,21 @@ function wrapLine(line: readonly Span[], width: number, first: readonly Span[], 
   });
 }
 
-function share(text: string, firstRoom: number, laterRoom: number): Share[] {
+function breakLine(text: string, firstRoom: number, laterRoom: number): Range[] {
   const fits = text.length <= firstRoom && !text.includes('\t') && textWidth(text) <= firstRoom;
   if (fits) return [{ from: 0, to: text.length }];
   const cells = [...graphemes(text)];
-  const shares: Share[] = [];
+  const ranges: Range[] = [];
   let from = 0;
   for (let start = 0; start < cells.length; ) {
-    const end = rowEnd(cells, start, shares.length === 0 ? firstRoom : laterRoom);
+    const end = rowEnd(cells, start, ranges.length === 0 ? firstRoom : laterRoom);
     let to = from;
     for (; start < end; start++) to += cells[start]?.length ?? 0;
-    shares.push({ from, to });
+    ranges.push({ from, to });
     for (from = to; cells[start] === ' '; start++) from++;
   }
   // Spaces that overflow at the very end still belong in a copy.
-  return shares.at(-1)?.to === text.length ? shares : [...shares, { from: text.length, to: text.length }];
+  return ranges.at(-1)?.to === text.length ? ranges : [...ranges, { from: text.length, to: text.length }];
 }
 
 /** Where the row that starts at `start` ends: after its last whole word, or else where it is full. */

@@ -1,40 +1,42 @@
+// Cells: rows as the columns of a terminal.
 import { printable } from '../../text/printable.ts';
 import { clip, graphemes, hasAgreedWidth, textWidth } from '../measure.ts';
 import type { Row, Style } from '../rows.ts';
-import { type Pen, PLAIN, penKey, toPen } from './pen.ts';
+import { type CellStyle, PLAIN, styleKey, toCellStyle } from './cell-style.ts';
 
 export interface Cell {
   readonly text: string;
   readonly width: number;
-  readonly pen: Pen;
+  readonly style: CellStyle;
   /** Set where terminals disagree on the width: the most cells that any of them gives it. */
-  readonly widest?: number;
+  readonly maxWidth?: number;
 }
 
 /** One cell for each column of the screen. */
 export type Line = readonly Cell[];
 
-export const BLANK: Cell = { text: ' ', width: 1, pen: PLAIN };
+export const BLANK: Cell = { text: ' ', width: 1, style: PLAIN };
 /** A column that the wide character before it reaches into. */
-export const COVERED: Cell = { text: '', width: 0, pen: PLAIN };
+export const CONTINUATION: Cell = { text: '', width: 0, style: PLAIN };
 
 export const blankLine = (width: number): Cell[] => new Array<Cell>(width).fill(BLANK);
 
 const NO_STYLE: Style = {};
-const MOST_CACHED_ROWS = 1000;
-const MOST_CACHED_CELLS = 20_000;
+const MAX_CACHED_ROWS = 1000;
+const MAX_CACHED_CELLS = 20_000;
 
-interface Font {
-  readonly pen: Pen;
+/** The cells of one style, by their text. */
+interface CellPool {
+  readonly style: CellStyle;
   readonly cells: Map<string, Cell>;
 }
 
 /** Turns rows into cells. Equal cells are one object, so that lines compare by identity. */
-export class Typesetter {
+export class CellCache {
   readonly #hasColor: boolean;
   readonly #rows = new Map<Row, { readonly width: number; readonly cells: Line }>();
-  readonly #fonts = new Map<string, Font>();
-  #fontsByStyle = new WeakMap<Style, Font>();
+  readonly #pools = new Map<string, CellPool>();
+  #poolsByStyle = new WeakMap<Style, CellPool>();
   #cellCount = 0;
 
   constructor(hasColor: boolean) {
@@ -45,52 +47,58 @@ export class Typesetter {
   cells(row: Row, width: number): Line {
     const cached = this.#rows.get(row);
     if (cached?.width === width) return cached.cells;
-    this.#forgetIfFull();
-    const cells = this.#set(row, width);
+    this.#clearIfFull();
+    const cells = this.#toCells(row, width);
     this.#rows.set(row, { width, cells });
     return cells;
   }
 
-  #set(row: Row, width: number): Line {
+  #toCells(row: Row, width: number): Line {
     const cells: Cell[] = [];
     for (const { text, style } of row.spans) {
-      const font = this.#font(style ?? NO_STYLE);
+      const pool = this.#pool(style ?? NO_STYLE);
       const whole = printable(text).replace(/[\t\n]/g, ' ');
       const fitting = clip(whole, width - cells.length);
       for (const grapheme of graphemes(fitting)) {
-        const cell = font.cells.get(grapheme) ?? this.#addCell(font, grapheme);
-        for (let column = 0; column < cell.width; column++) cells.push(column === 0 ? cell : COVERED);
+        const cell = pool.cells.get(grapheme) ?? this.#addCell(pool, grapheme);
+        for (let column = 0; column < cell.width; column++) cells.push(column === 0 ? cell : CONTINUATION);
       }
       if (fitting.length < whole.length) break;
     }
     return cells;
   }
 
-  #font(style: Style): Font {
-    const known = this.#fontsByStyle.get(style);
+  #pool(style: Style): CellPool {
+    const known = this.#poolsByStyle.get(style);
     if (known) return known;
-    const pen = toPen(style, this.#hasColor);
-    const key = penKey(pen);
-    const font = this.#fonts.get(key) ?? { pen, cells: new Map(pen.marksSpaces ? [] : [[' ', BLANK]]) };
-    this.#fonts.set(key, font);
-    this.#fontsByStyle.set(style, font);
-    return font;
+    const cellStyle = toCellStyle(style, this.#hasColor);
+    const pool = this.#pools.getOrInsertComputed(styleKey(cellStyle), () => ({
+      style: cellStyle,
+      cells: new Map(cellStyle.showsOnSpaces ? [] : [[' ', BLANK]]),
+    }));
+    this.#poolsByStyle.set(style, pool);
+    return pool;
   }
 
-  #addCell({ pen, cells }: Font, text: string): Cell {
+  #addCell({ style, cells }: CellPool, text: string): Cell {
     const width = textWidth(text);
-    const cell = { text, width, pen, widest: hasAgreedWidth(text) ? undefined : Math.max(width, 2 * [...text].length) };
+    const cell = {
+      text,
+      width,
+      style,
+      maxWidth: hasAgreedWidth(text) ? undefined : Math.max(width, 2 * [...text].length),
+    };
     cells.set(text, cell);
     this.#cellCount++;
     return cell;
   }
 
-  /** Forgetting costs no more than some cells written again. */
-  #forgetIfFull(): void {
-    if (this.#rows.size >= MOST_CACHED_ROWS) this.#rows.clear();
-    if (this.#cellCount < MOST_CACHED_CELLS) return;
-    this.#fonts.clear();
-    this.#fontsByStyle = new WeakMap();
+  /** Empties a full cache, which costs no more than some cells written again. */
+  #clearIfFull(): void {
+    if (this.#rows.size >= MAX_CACHED_ROWS) this.#rows.clear();
+    if (this.#cellCount < MAX_CACHED_CELLS) return;
+    this.#pools.clear();
+    this.#poolsByStyle = new WeakMap();
     this.#cellCount = 0;
   }
 }

@@ -1,6 +1,7 @@
+// The line diff: writes only the cells that changed.
 import type { Point } from '../rows.ts';
-import { type Brush, counted } from './brush.ts';
-import { BLANK, COVERED, type Line } from './cells.ts';
+import { BLANK, CONTINUATION, type Line } from './cells.ts';
+import { csi, type OutputBuffer } from './output-buffer.ts';
 
 const ERASE_TO_END = '\x1b[K';
 const MOVE_BYTES = 4;
@@ -8,38 +9,38 @@ const MOVE_BYTES = 4;
 const ERASE_BYTES = 2 * MOVE_BYTES + 1;
 
 /** Turns the line that the terminal shows into the wanted one. */
-export function paintLine(brush: Brush, y: number, shown: Line, wanted: Line): void {
+export function paintLine(buffer: OutputBuffer, y: number, shown: Line, wanted: Line): void {
   // Cells before this one may have been overwritten by a character that the terminal drew wider.
   let trustedFrom = 0;
   const isStale = (x: number): boolean => x < trustedFrom || shown[x] !== wanted[x];
   for (let x = 0; x < wanted.length; x++) {
     const cell = wanted[x] ?? BLANK;
-    if (cell === COVERED || !isStale(x)) continue;
-    approach(brush, { x, y }, wanted);
-    if (cell === BLANK) x = paintBlanks(brush, x, wanted, isStale) - 1;
-    else brush.print(cell);
-    if (cell.widest) trustedFrom = Math.max(trustedFrom, x + cell.widest);
+    if (cell === CONTINUATION || !isStale(x)) continue;
+    moveCursor(buffer, { x, y }, wanted);
+    if (cell === BLANK) x = paintBlanks(buffer, x, wanted, isStale) - 1;
+    else buffer.print(cell);
+    if (cell.maxWidth) trustedFrom = Math.max(trustedFrom, x + cell.maxWidth);
   }
 }
 
-/** Crosses a short gap by printing it again, which is shorter than a move. */
-export function approach(brush: Brush, point: Point, line: Line): void {
-  const distance = brush.distanceTo(point);
+/** Moves the cursor. A short gap is printed again, which takes fewer bytes than a move. */
+export function moveCursor(buffer: OutputBuffer, point: Point, line: Line): void {
+  const distance = buffer.distanceTo(point);
   if (distance === 0) return;
   const gap = distance !== undefined && distance < MOVE_BYTES ? line.slice(point.x - distance, point.x) : [];
-  if (gap.every((cell) => cell.width === 1 && cell.text < '\x80' && !cell.widest && brush.holdsPenFor(cell))) {
-    for (const cell of gap) brush.print(cell);
+  if (gap.every((cell) => cell.width === 1 && cell.text < '\x80' && !cell.maxWidth && buffer.hasStyleFor(cell))) {
+    for (const cell of gap) buffer.print(cell);
   }
-  brush.moveTo(point);
+  buffer.moveTo(point);
 }
 
 /** Returns the column after the run of blanks that starts here. */
-function paintBlanks(brush: Brush, start: number, wanted: Line, isStale: (x: number) => boolean): number {
+function paintBlanks(buffer: OutputBuffer, start: number, wanted: Line, isStale: (x: number) => boolean): number {
   let [end, count] = [start, 0];
   for (; wanted[end] === BLANK; end++) if (isStale(end)) count = end + 1 - start;
-  if (end === wanted.length && count >= ERASE_TO_END.length) brush.erase(ERASE_TO_END);
-  else if (count > (start + count === end ? ERASE_BYTES : MOVE_BYTES)) brush.erase(counted(count, 'X'));
-  else for (let printed = 0; printed < count; printed++) brush.print(BLANK);
+  if (end === wanted.length && count >= ERASE_TO_END.length) buffer.erase(ERASE_TO_END);
+  else if (count > (start + count === end ? ERASE_BYTES : MOVE_BYTES)) buffer.erase(csi(count, 'X'));
+  else for (let printed = 0; printed < count; printed++) buffer.print(BLANK);
   return end;
 }
 

@@ -1,12 +1,71 @@
-import { type Brush, counted } from './brush.ts';
-import { BLANK, blankLine, COVERED, type Line } from './cells.ts';
+// Scroll detection: finds rows that only moved, and has the terminal scroll them where that saves bytes.
+import { type Block, type Frame, type Row, rowText } from '../rows.ts';
+import { BLANK, blankLine, CONTINUATION, type Line } from './cells.ts';
+import { csi, type OutputBuffer } from './output-buffer.ts';
 import { estimateBytes } from './paint.ts';
-import type { Shift } from './shifts.ts';
+
+/** A rectangle whose content moves up by `distance` lines, or down if that is negative. The ends are exclusive. */
+export interface Shift {
+  readonly top: number;
+  readonly bottom: number;
+  readonly left: number;
+  readonly right: number;
+  readonly distance: number;
+}
+
+/** For each block whose rows have moved, the shift that explains the most text. These are guesses, yet to be costed. */
+export function findShifts(before: Frame, after: Frame): Shift[] {
+  return after.blocks.flatMap((block) => {
+    const old = before.blocks.findLast((other) => isSameColumnAndOverlaps(other, block));
+    const shift = old && old.rows !== block.rows ? likeliestShift(old, block, after) : undefined;
+    return shift ? [shift] : [];
+  });
+}
+
+const isSameColumnAndOverlaps = (a: Block, b: Block): boolean =>
+  a.x === b.x && a.width === b.width && a.y < b.y + b.height && b.y < a.y + a.height;
+
+function likeliestShift(old: Block, block: Block, frame: Frame): Shift | undefined {
+  const [left, right] = [Math.max(0, block.x), Math.min(frame.width, block.x + block.width)];
+  const origins = new Map<string, number[]>();
+  for (const [y, text] of displacedText(old, block, frame)) origins.set(text, [...(origins.get(text) ?? []), y]);
+
+  const votes = new Map<number, Shift & { weight: number }>();
+  for (const [y, text] of displacedText(block, old, frame)) {
+    for (const origin of origins.get(text) ?? []) {
+      const distance = origin - y;
+      const { top = Math.min(y, origin), weight = 0 } = votes.get(distance) ?? {};
+      votes.set(distance, {
+        top,
+        bottom: Math.max(y, origin) + 1,
+        left,
+        right,
+        distance,
+        weight: weight + text.length,
+      });
+    }
+  }
+  votes.delete(0);
+  return left < right ? [...votes.values()].sort((a, b) => b.weight - a.weight)[0] : undefined;
+}
+
+/** The visible lines of a block, by their position on the screen, that have text and another row in the other block. */
+function displacedText(block: Block, other: Block, frame: Frame): [number, string][] {
+  const lines: [number, string][] = [];
+  for (let y = Math.max(0, block.y); y < Math.min(frame.height, block.y + block.height); y++) {
+    const row = rowAt(block, y);
+    const text = row && row !== rowAt(other, y) ? rowText(row) : '';
+    if (text !== '') lines.push([y, text]);
+  }
+  return lines;
+}
+
+const rowAt = (block: Block, y: number): Row | undefined => block.rows[y - block.y];
 
 const SCROLL_BYTES = 20;
 const MARGIN_BYTES = 24;
 
-export interface ScrollChoice {
+export interface ScrollContext {
   readonly shown: readonly Line[];
   readonly wanted: readonly Line[];
   readonly width: number;
@@ -17,45 +76,46 @@ export interface ScrollChoice {
  * The shift that saves the most bytes, if any saves some. A terminal without left and right margins scrolls whole
  * lines only, so there the panes beside a shift count against it, unless they move the same way.
  */
-export function bestShift(shifts: readonly Shift[], choice: ScrollChoice): Shift | undefined {
-  const wholeLines = shifts.map((shift) => ({ ...shift, left: 0, right: choice.width }));
-  const withinMargins = choice.hasMargins ? shifts.filter((shift) => fitsMargins(shift, choice.shown)) : [];
-  const options = [...wholeLines, ...withinMargins].map((shift) => ({ shift, saved: bytesSaved(shift, choice) }));
+export function bestShift(shifts: readonly Shift[], context: ScrollContext): Shift | undefined {
+  const wholeLines = shifts.map((shift) => ({ ...shift, left: 0, right: context.width }));
+  const withinMargins = context.hasMargins ? shifts.filter((shift) => fitsMargins(shift, context.shown)) : [];
+  const options = [...wholeLines, ...withinMargins].map((shift) => ({ shift, saved: bytesSaved(shift, context) }));
   return options.filter(({ saved }) => saved > 0).sort((a, b) => b.saved - a.saved)[0]?.shift;
 }
 
-/** Margins must be two columns apart, and terminals differ on a wide character that lies across one. */
+/** Whether margins can hold a shift: two columns apart, and across no wide character, on which terminals differ. */
 const fitsMargins = ({ top, bottom, left, right }: Shift, shown: readonly Line[]): boolean =>
-  right - left > 1 && shown.slice(top, bottom).every((line) => line[left] !== COVERED && line[right] !== COVERED);
+  right - left > 1 &&
+  shown.slice(top, bottom).every((line) => line[left] !== CONTINUATION && line[right] !== CONTINUATION);
 
-function bytesSaved(shift: Shift, { shown, wanted, width }: ScrollChoice): number {
+function bytesSaved(shift: Shift, { shown, wanted, width }: ScrollContext): number {
   const { top, bottom, left, right } = shift;
   const blank = blankLine(width);
   let saved = -SCROLL_BYTES - (right - left < width ? MARGIN_BYTES : 0);
   for (let y = top; y < bottom; y++) {
     const line = wanted[y] ?? blank;
     saved += estimateBytes(shown[y] ?? blank, line, left, right);
-    saved -= estimateBytes(arrivingAt(y, shift, shown) ?? blank, line, left, right);
+    saved -= estimateBytes(lineShiftedTo(y, shift, shown) ?? blank, line, left, right);
   }
   return saved;
 }
 
-const arrivingAt = (y: number, { top, bottom, distance }: Shift, lines: readonly Line[]): Line | undefined =>
+const lineShiftedTo = (y: number, { top, bottom, distance }: Shift, lines: readonly Line[]): Line | undefined =>
   y + distance >= top && y + distance < bottom ? lines[y + distance] : undefined;
 
 /** Has the terminal make the shift, and returns the lines that it then shows. */
-export function scroll(brush: Brush, shift: Shift, { shown, width }: ScrollChoice): Line[] {
+export function scroll(buffer: OutputBuffer, shift: Shift, { shown, width }: ScrollContext): Line[] {
   const { top, bottom, left, right, distance } = shift;
   const needsMargins = right - left < width;
-  brush.jump(`\x1b[${top + 1};${bottom}r${needsMargins ? `\x1b[?69h\x1b[${left + 1};${right}s` : ''}`);
-  brush.moveTo({ x: left, y: top });
+  buffer.writeRaw(`\x1b[${top + 1};${bottom}r${needsMargins ? `\x1b[?69h\x1b[${left + 1};${right}s` : ''}`);
+  buffer.moveTo({ x: left, y: top });
   // Deleting and inserting lines works on more terminals than the scroll commands do.
-  brush.erase(counted(Math.abs(distance), distance > 0 ? 'M' : 'L'));
-  brush.jump(`${needsMargins ? '\x1b[s\x1b[?69l' : ''}\x1b[r`);
+  buffer.erase(csi(Math.abs(distance), distance > 0 ? 'M' : 'L'));
+  buffer.writeRaw(`${needsMargins ? '\x1b[s\x1b[?69l' : ''}\x1b[r`);
 
   return shown.map((line, y) => {
     if (y < top || y >= bottom) return line;
-    const arriving = arrivingAt(y, shift, shown);
+    const arriving = lineShiftedTo(y, shift, shown);
     return line.map((cell, x) => (x < left || x >= right ? cell : (arriving?.[x] ?? BLANK)));
   });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { Card } from '../../../src/components/workflow/card.tsx';
-import { railSpans } from '../../../src/components/workflow/header.tsx';
+import { progressBarSpans } from '../../../src/components/workflow/header.tsx';
 import { PillBar } from '../../../src/components/workflow/pill-bar.tsx';
 import { TaskStatus } from '../../../src/components/workflow/task.tsx';
 import { Timeline } from '../../../src/components/workflow/timeline.tsx';
@@ -56,7 +56,7 @@ test('a card keeps its lines and fits at any width, whatever its labels hold', (
 });
 
 test('the rail ends green, or red with a failure, and a stopped one is neither', () => {
-  const rail = (status, state) => railSpans(runWith([{ state }], { status }), 2)[0];
+  const rail = (status, state) => progressBarSpans(runWith([{ state }], { status }), 2)[0];
   expect(rail('completed', 'done')).toEqual({ text: '━━', style: { color: 'green' } });
   expect(rail('completed', 'failed')).toEqual({ text: '━━', style: { color: 'red' } });
   expect(rail('stopped', 'done')).toEqual({ text: '╍╍', style: { color: 'yellow' } });

@@ -1,3 +1,4 @@
+// Markdown's blocks: headings, paragraphs, quotes and lists.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { BLANK_ROW, type Row, type Style } from '../../rows.ts';
 import { indent } from '../chunk.ts';
@@ -5,16 +6,16 @@ import { DIM, decoration } from '../spans.ts';
 import { wrapSpans, wrapText } from '../wrap.ts';
 import { codeLabel, codeRows } from './code.ts';
 import { inlineSpans } from './inline.ts';
-import { known } from './lex.ts';
+import { asMarkedTokens } from './lex.ts';
 import { tableRows } from './table.ts';
 
 const QUOTE_BAR = [decoration('│ ', DIM)];
 
-/** Blocks stand apart where their source has a blank line, so nothing above moves when more arrives. */
+/** Lays out blocks. They stand apart where their source has a blank line, so nothing above moves as more arrives. */
 export function blockRows(tokens: readonly Token[], width: number, style?: Style): Row[] {
   const rows: Row[] = [];
   let gap = false;
-  for (const token of known(tokens)) {
+  for (const token of asMarkedTokens(tokens)) {
     if (token.type === 'checkbox') continue;
     if (token.type !== 'space')
       rows.push(...(gap && rows.length > 0 ? [BLANK_ROW] : []), ...tokenRows(token, width, style));

@@ -1,6 +1,6 @@
 import type { Token } from 'marked';
 import { languageOf } from './code.ts';
-import { known, lex } from './lex.ts';
+import { asMarkedTokens, lex } from './lex.ts';
 
 export interface CodeBlock {
   readonly kind: 'code';
@@ -12,7 +12,7 @@ export interface CodeBlock {
 export const codeBlocks = (markdown: string): CodeBlock[] => blocksIn(lex(markdown));
 
 const blocksIn = (tokens: readonly Token[]): CodeBlock[] =>
-  known(tokens).flatMap((token): CodeBlock[] => {
+  asMarkedTokens(tokens).flatMap((token): CodeBlock[] => {
     if (token.type === 'code') return [{ kind: 'code', text: token.text, language: languageOf(token.lang ?? '') }];
     if (token.type === 'list') return token.items.flatMap((item) => blocksIn(item.tokens));
     return token.type === 'blockquote' ? blocksIn(token.tokens) : [];

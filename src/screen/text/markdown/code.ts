@@ -1,3 +1,4 @@
+// Markdown's code blocks.
 import type { Row } from '../../rows.ts';
 import { highlight, loadedLanguages } from '../highlight.ts';
 import { Recent } from '../recent.ts';
@@ -7,8 +8,8 @@ import { wrapSpans } from '../wrap.ts';
 const GUTTER = [decoration('▏ ', DIM)];
 const PREFIXES = { first: GUTTER, rest: GUTTER, wrapped: [decoration('▏ ↪ ', DIM)] };
 
-/** One for each block that may be streaming on a screen. */
-const settledLines = new Recent<string, readonly Row[]>(8);
+/** The rows of the whole lines of each code block that may be streaming on a screen. */
+const finishedLines = new Recent<string, readonly Row[]>(8);
 
 export const languageOf = (info: string): string => info.split(/[\s,:{]/, 1)[0] ?? '';
 
@@ -24,5 +25,5 @@ export function openCodeRows(code: string, info: string, width: number): Row[] {
   if (end === -1) return codeRows(code, info, width);
   const lines = code.slice(0, end);
   const key = `${width} ${loadedLanguages()} ${info}\n${lines}`;
-  return [...settledLines.get(key, () => codeRows(lines, info, width)), ...codeRows(code.slice(end + 1), info, width)];
+  return [...finishedLines.get(key, () => codeRows(lines, info, width)), ...codeRows(code.slice(end + 1), info, width)];
 }

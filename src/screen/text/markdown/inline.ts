@@ -1,13 +1,14 @@
+// Markdown's inline styles and links.
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { printable } from '../../../text/printable.ts';
 import type { Span, Style } from '../../rows.ts';
 import { CODE, label, spansText } from '../spans.ts';
-import { known } from './lex.ts';
+import { asMarkedTokens } from './lex.ts';
 
 const WEB_ADDRESS = /^(?:https?:\/\/|mailto:)[!-~]+$/i;
 
 export const inlineSpans = (tokens: readonly Token[], style?: Style): Span[] =>
-  known(tokens).flatMap((token) => tokenSpans(token, style));
+  asMarkedTokens(tokens).flatMap((token) => tokenSpans(token, style));
 
 function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
   switch (token.type) {
@@ -37,14 +38,14 @@ function tokenSpans(token: MarkedToken, style: Style | undefined): Span[] {
   }
 }
 
-/** A link always shows where it leads. */
+/** A link's text, then its address, so that it always shows where it leads. */
 function linkSpans({ href, title, tokens, raw }: Tokens.Link | Tokens.Image, style: Style | undefined): Span[] {
   const link = WEB_ADDRESS.test(href) ? href : undefined;
   const words = inlineSpans(tokens, { ...style, underline: true, link });
   const isBare = !/^!?\[/.test(raw) || (spansText(words) === href && !title);
   if (isBare) return words;
-  const aside = (text: string): Span => ({ text: printable(text), style: { ...style, dim: true } });
+  const dimmed = (text: string): Span => ({ text: printable(text), style: { ...style, dim: true } });
   // A title may have been written in other quotes than these.
-  const quoted = title ? [label(aside(' "')), aside(title), label(aside('"'))] : [];
-  return [...words, aside(` (${href}`), ...quoted, aside(')')];
+  const quoted = title ? [label(dimmed(' "')), dimmed(title), label(dimmed('"'))] : [];
+  return [...words, dimmed(` (${href}`), ...quoted, dimmed(')')];
 }

@@ -1,3 +1,4 @@
+// The Markdown lexer, which is marked.
 import { Marked, type MarkedToken, type Token, type TokenizerObject } from 'marked';
 
 /** Has marked try one of its rules only where a sign of it stands. Its patterns take milliseconds to compile. */
@@ -23,8 +24,9 @@ let marked: Marked | undefined;
 
 export function lex(markdown: string): readonly MarkedToken[] {
   marked ??= new Marked({ gfm: true, tokenizer });
-  return known(marked.lexer(markdown));
+  return asMarkedTokens(marked.lexer(markdown));
 }
 
-/** With no extensions there are no tokens but marked's own. */
-export const known = (tokens: readonly Token[] = []): readonly MarkedToken[] => tokens as readonly MarkedToken[];
+/** Narrows the type: with no extensions there are no tokens but marked's own. */
+export const asMarkedTokens = (tokens: readonly Token[] = []): readonly MarkedToken[] =>
+  tokens as readonly MarkedToken[];

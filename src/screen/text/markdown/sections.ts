@@ -1,4 +1,4 @@
-// Cuts Markdown into sections that can be lexed alone, by looking only at how lines start. That is far quicker than
+// Markdown sections: pieces that can be lexed alone, found only by how lines start. That is far quicker than
 // lexing, so a huge reply costs what is on the screen, and a streaming one costs its last section.
 import { CHUNK_LENGTH, cutPoint } from '../chunk.ts';
 
@@ -8,7 +8,7 @@ interface Fence {
 }
 
 /** Where a section starts, and what it inherits from the one before. */
-export interface Start {
+export interface SectionStart {
   readonly at: number;
   /** A blank row goes above it. */
   readonly gap?: boolean;
@@ -21,7 +21,7 @@ export interface Start {
 }
 
 export interface Section {
-  readonly start: Start;
+  readonly start: SectionStart;
   readonly text: string;
   /** Set for code, which is then the whole of `text`. */
   readonly fence?: Fence;
@@ -29,9 +29,9 @@ export interface Section {
   readonly open?: boolean;
 }
 
-interface Step {
+interface ReadResult {
   readonly section: Section;
-  readonly next?: Start;
+  readonly next?: SectionStart;
 }
 
 interface Line {
@@ -40,39 +40,39 @@ interface Line {
 }
 
 /** A list or a code block that has grown this long ends at its next natural break. */
-const AMPLE_LENGTH = 1024;
+const SOFT_MAX_LENGTH = 1024;
 
 const FENCE = /^(`{3,}(?=[^`]*$)|~{3,})(.*)/;
 const CONTAINER = /^(?:[\s>]|[-*+] |\d+[.)] )*/;
 const LIST_ITEM = /^(?:[-*+]|\d+[.)]) /;
 const TABLE_HEAD = /^.*\|.*\n[ |:]*-[-| :]*\n/m;
 
-export function sectionsFrom(text: string, first: Start): Section[] {
+export function sectionsFrom(text: string, first: SectionStart): Section[] {
   const sections: Section[] = [];
-  for (let start: Start | undefined = first; start && start.at < text.length; ) {
-    const { section, next }: Step = readSection(text, start);
+  for (let start: SectionStart | undefined = first; start && start.at < text.length; ) {
+    const { section, next }: ReadResult = readSection(text, start);
     // A long run of blank lines is kept, or it would be scanned again at every delta.
-    if (section.fence || section.text.trim() || section.text.length > AMPLE_LENGTH) sections.push(section);
+    if (section.fence || section.text.trim() || section.text.length > SOFT_MAX_LENGTH) sections.push(section);
     start = next;
   }
   return sections;
 }
 
-function readSection(text: string, start: Start): Step {
+function readSection(text: string, start: SectionStart): ReadResult {
   if (start.fence) return readCode(text, start, start.at, start.fence);
   const [line] = linesFrom(text, start.at);
   const fence = line && start.joiner === undefined && !start.opening && fenceOf(line.text);
   return fence ? readCode(text, start, start.at + line.text.length + 1, fence) : readProse(text, start);
 }
 
-function readCode(text: string, start: Start, from: number, fence: Fence): Step {
+function readCode(text: string, start: SectionStart, from: number, fence: Fence): ReadResult {
   const upTo = (end: number): Section => ({ start, fence, text: text.slice(from, Math.max(from, end)) });
   let afterBlank = false;
   for (const line of linesFrom(text, from)) {
     if (closes(fence, line.text.replace(/^ {1,3}/, '')))
       return { section: upTo(line.at - 1), next: { at: line.at + line.text.length + 1, gap: true } };
     // Colouring starts afresh in each section, and a new top-level statement is where that shows least.
-    if (afterBlank && line.at - from > AMPLE_LENGTH && /^\w/.test(line.text))
+    if (afterBlank && line.at - from > SOFT_MAX_LENGTH && /^\w/.test(line.text))
       return { section: upTo(line.at - 1), next: { at: line.at, fence } };
     afterBlank = line.text === '';
   }
@@ -84,14 +84,14 @@ function readCode(text: string, start: Start, from: number, fence: Fence): Step 
   return { section: { start, fence, text: text.slice(from).replace(/\n[`~]*$/, ''), open: true } };
 }
 
-function readProse(text: string, start: Start): Step {
+function readProse(text: string, start: SectionStart): ReadResult {
   const upTo = (end: number): Section => ({ start, text: (start.opening ?? '') + text.slice(start.at, end) });
   let inner = start.opening ? fenceOf(start.opening.trim()) : undefined;
   let afterBlank = false;
   for (const line of linesFrom(text, start.at)) {
     if (!inner && line.at > start.at && /^\S/.test(line.text)) {
       const gap = afterBlank || FENCE.test(line.text);
-      const isLateItem = line.at - start.at > AMPLE_LENGTH && LIST_ITEM.test(line.text);
+      const isLateItem = line.at - start.at > SOFT_MAX_LENGTH && LIST_ITEM.test(line.text);
       if (gap || isLateItem) return { section: upTo(line.at), next: { at: line.at, gap } };
     }
     const content = line.text.replace(CONTAINER, '');
@@ -104,10 +104,10 @@ function readProse(text: string, start: Start): Step {
   const section = upTo(end);
   const tableHead = next.joiner === undefined ? TABLE_HEAD.exec(section.text)?.[0] : undefined;
   const opening = inner ? `${inner.marker}${inner.info}\n` : tableHead;
-  return { section, next: { ...next, opening: opening && opening.length < AMPLE_LENGTH ? opening : undefined } };
+  return { section, next: { ...next, opening: opening && opening.length < SOFT_MAX_LENGTH ? opening : undefined } };
 }
 
-function forceCut(text: string, from: number): { end: number; next: Start } {
+function forceCut(text: string, from: number): { end: number; next: SectionStart } {
   const { at, separator } = cutPoint(text, from);
   return { end: at, next: { at: at + separator.length, joiner: separator === '\n' ? undefined : separator } };
 }

@@ -1,3 +1,4 @@
+// Markdown's tables.
 import type { Tokens } from 'marked';
 import { spansWidth } from '../../measure.ts';
 import { BLANK_ROW, type Row, type Span, type Style } from '../../rows.ts';
@@ -9,9 +10,9 @@ type Cell = readonly Span[];
 
 const GAP = '  ';
 /** A column that would have to wrap in less room than this is harder to read than a list. */
-const NARROWEST_COLUMN = 10;
+const MIN_COLUMN_WIDTH = 10;
 
-/** In columns where they fit, and otherwise as one record after another. */
+/** Lays out a table: in columns where they fit, and otherwise as one record after another. */
 export function tableRows(table: Tokens.Table, width: number): Row[] {
   if (dropsCells(table)) return wrapText(table.raw.trimEnd(), width);
   const header = table.header.map((cell) => cellSpans(cell, { bold: true }));
@@ -22,14 +23,14 @@ export function tableRows(table: Tokens.Table, width: number): Row[] {
   const widths = fitColumns(natural, width - GAP.length * (header.length - 1));
   if (!widths) return withHead(table, recordRows(header, body, width));
   const rule: Row = { spans: [decoration(widths.map((room) => '─'.repeat(room)).join(GAP), DIM)] };
-  const lay = (cells: readonly Cell[], line: number): Row[] => gridRows(table, line, cells, widths);
-  return [...lay(header, 0), rule, ...body.flatMap((cells, index) => lay(cells, index + 1))];
+  const layOut = (cells: readonly Cell[], line: number): Row[] => gridRows(table, line, cells, widths);
+  return [...layOut(header, 0), rule, ...body.flatMap((cells, index) => layOut(cells, index + 1))];
 }
 
 const cellSpans = ({ tokens }: Tokens.TableCell, style?: Style): Cell =>
   inlineSpans(tokens, style).map((span) => ({ ...span, text: span.text.replaceAll('\t', ' ') }));
 
-/** marked leaves out the cells that a row has beyond its header's. */
+/** Whether a row has more cells than the header, which marked would leave out. */
 const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
   raw.split('\n').some((line) => {
     const inside = line
@@ -39,14 +40,14 @@ const dropsCells = ({ raw, header }: Tokens.Table): boolean =>
     return inside.split('|').length > header.length;
   });
 
-/** Narrow columns get what they need, and the wide ones share what is left. */
+/** The columns' widths. Narrow ones get what they need, and the wide ones share what is left. */
 function fitColumns(natural: readonly number[], room: number): number[] | undefined {
   const widths = [...natural];
   const narrowestFirst = [...natural.entries()].sort(([, a], [, b]) => a - b);
   let left = room;
   for (const [rank, [column, wanted]] of narrowestFirst.entries()) {
     const given = Math.min(wanted, Math.floor(left / (natural.length - rank)));
-    if (given < Math.min(wanted, NARROWEST_COLUMN)) return undefined;
+    if (given < Math.min(wanted, MIN_COLUMN_WIDTH)) return undefined;
     widths[column] = given;
     left -= given;
   }
@@ -62,16 +63,16 @@ function gridRows(table: Tokens.Table, line: number, cells: readonly Cell[], wid
   return Array.from({ length: Math.max(...columns.map(({ rows }) => rows.length)) }, (_, y) => ({
     spans: columns.flatMap(({ room, rows, cell }, column): SourcedSpan[] => {
       const spans = rows[y]?.spans ?? [];
-      const slack = Math.max(0, room - spansWidth(spans));
-      const before = { left: 0, center: slack >> 1, right: slack }[table.align[column] ?? 'left'];
+      const padding = Math.max(0, room - spansWidth(spans));
+      const before = { left: 0, center: padding >> 1, right: padding }[table.align[column] ?? 'left'];
       const isLast = column === widths.length - 1;
-      const padded = [{ text: ' '.repeat(before) }, ...spans, { text: ' '.repeat(isLast ? 0 : slack - before) }];
+      const padded = [{ text: ' '.repeat(before) }, ...spans, { text: ' '.repeat(isLast ? 0 : padding - before) }];
       return [...padded.map((span) => ({ ...span, cell })), { text: isLast ? '' : GAP }];
     }),
   }));
 }
 
-/** Records only echo the header, so a copy gets it from their first character. */
+/** Attaches the header's source to the first character, for a copy, since records only echo it. */
 function withHead({ raw }: Tokens.Table, rows: readonly Row[]): Row[] {
   const head: SourcedSpan = { text: '', source: raw.split('\n', 2).join('\n') };
   return rows.map((row, y) => (y === 0 ? { ...row, spans: [head, ...row.spans] } : row));

@@ -1,13 +1,14 @@
+// The terminal's input: raw stdin, and the timers that the decoder asks for.
 import { Decoder } from '../input/decode.ts';
-import type { Decoded } from '../input/decode-sequence.ts';
+import type { TerminalEvent } from '../input/tokens.ts';
 
 /** Reads stdin in raw mode, between `open` and `close`. */
-export class Keyboard {
+export class InputReader {
   readonly #decoder = new Decoder();
-  readonly #onEvents: (events: readonly Decoded[]) => void;
+  readonly #onEvents: (events: readonly TerminalEvent[]) => void;
   #timer: NodeJS.Timeout | undefined;
 
-  constructor(onEvents: (events: readonly Decoded[]) => void) {
+  constructor(onEvents: (events: readonly TerminalEvent[]) => void) {
     this.#onEvents = onEvents;
   }
 
@@ -22,7 +23,7 @@ export class Keyboard {
 
   readonly #read = (bytes: Buffer): void => this.#deliver(this.#decoder.feed(bytes));
 
-  #deliver(events: readonly Decoded[]): void {
+  #deliver(events: readonly TerminalEvent[]): void {
     this.#cancelWait();
     const { wait } = this.#decoder;
     if (wait !== undefined) this.#expireAfter(wait);

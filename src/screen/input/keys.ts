@@ -1,7 +1,8 @@
+// Key names, from character codes and from the classic, kitty and modifyOtherKeys sequences.
 import type { KeyInput } from './events.ts';
 import { latinKey } from './layout.ts';
 
-// As terminals number them, less one.
+// The modifiers' bits, as terminals number them, less one.
 export const SHIFT = 1;
 export const ALT = 2;
 const CTRL = 4;
@@ -32,7 +33,7 @@ const [FIRST_KITTY_KEY, FIRST_KEYPAD_KEY, LAST_KITTY_KEY] = [57_344, 57_399, 57_
 const KEYPAD =
   '0 1 2 3 4 5 6 7 8 9 . / * - + enter = , left right up down pageup pagedown home end insert delete'.split(' ');
 
-/** Chords that a plain terminal cannot tell apart keep their meaning on one that can. */
+/** Chords that a plain terminal cannot tell apart. They keep their meaning on one that can. */
 const ALIASES: Readonly<Record<string, string>> = {
   'ctrl+[': 'escape',
   'ctrl+h': 'backspace',

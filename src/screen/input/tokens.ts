@@ -1,5 +1,7 @@
-import { ALT, characterKey, sequenceKey } from './decode-keys.ts';
+// The input tokenizer: reads one character or escape sequence.
+
 import type { Input, MouseInput } from './events.ts';
+import { ALT, characterKey, sequenceKey } from './keys.ts';
 
 /** The terminal's answer to whether it has a private mode. */
 export interface ModeReport {
@@ -8,12 +10,12 @@ export interface ModeReport {
   readonly isSupported: boolean;
 }
 
-export type Decoded = Input | ModeReport;
+export type TerminalEvent = Input | ModeReport;
 
 /** What some text starts with. A sequence that means nothing to Mullion has a length and no event. */
 export interface Token {
   readonly length: number;
-  readonly event?: Decoded | { readonly type: 'paste-start' };
+  readonly event?: TerminalEvent | { readonly type: 'paste-start' };
 }
 
 const ESC = '\x1b';
@@ -26,7 +28,7 @@ const UNFINISHED =
   /^\x1b(?:\x1b[[O]?|\[[0-?]*[ -/]*|\[M[^\x1b]{0,2}|O[\d;]*|[\]P_]|(?:\]\d|P[\d>!]|_G)[^\x00-\x1f]*\x1b?)?$/;
 const BROKEN_OFF = /^\x1b\[[0-?]+[ -/]*/;
 
-/** Returns nothing for text that may be the start of a longer sequence, unless no more is coming. */
+/** Reads the first token. Returns nothing for what may start a longer sequence, unless no more is coming. */
 export function readToken(text: string, isFinal: boolean): Token | undefined {
   if (text[0] !== ESC) return readCharacter(text, 0);
   if (UNFINISHED.test(text)) {

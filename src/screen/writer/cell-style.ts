@@ -1,18 +1,19 @@
+// A cell's style, and the shortest SGR sequence from one style to another.
 import type { Style } from '../rows.ts';
 import { ATTRIBUTES, COLOR_CODES, DEFAULT_COLOR_CODE, linkSequence, safeLink } from '../sgr.ts';
 
 /** A style in the terminal's terms. */
-export interface Pen {
+export interface CellStyle {
   readonly color: number;
   readonly attributes: readonly (typeof ATTRIBUTES)[number][];
   readonly link: string | undefined;
-  /** Whether a space in this pen differs from an erased cell. */
-  readonly marksSpaces: boolean;
+  /** Whether a space in this style differs from an erased cell. */
+  readonly showsOnSpaces: boolean;
 }
 
-export const PLAIN: Pen = { color: DEFAULT_COLOR_CODE, attributes: [], link: undefined, marksSpaces: false };
+export const PLAIN: CellStyle = { color: DEFAULT_COLOR_CODE, attributes: [], link: undefined, showsOnSpaces: false };
 
-export function toPen(style: Style, hasColor: boolean): Pen {
+export function toCellStyle(style: Style, hasColor: boolean): CellStyle {
   // Without colour, grey text must still recede.
   const shown = hasColor ? style : { ...style, color: undefined, dim: style.dim || style.color === 'gray' };
   const link = safeLink(shown.link);
@@ -20,23 +21,23 @@ export function toPen(style: Style, hasColor: boolean): Pen {
     color: shown.color ? COLOR_CODES[shown.color] : DEFAULT_COLOR_CODE,
     attributes: ATTRIBUTES.filter(({ name }) => shown[name]),
     link,
-    marksSpaces: Boolean(shown.underline || shown.inverse || shown.strike || link),
+    showsOnSpaces: Boolean(shown.underline || shown.inverse || shown.strike || link),
   };
 }
 
-/** The same for pens that look the same. */
-export const penKey = (pen: Pen): string => changePen(PLAIN, pen);
+/** A key that is equal for styles that look the same. */
+export const styleKey = (style: CellStyle): string => styleChange(PLAIN, style);
 
-/** The shorter of two ways from one pen to another: by their difference, or from a reset. */
-export function changePen(from: Pen, to: Pen): string {
+/** The shorter of two ways from one style to another: by their difference, or from a reset. */
+export function styleChange(from: CellStyle, to: CellStyle): string {
   const link = from.link === to.link ? '' : linkSequence(to.link);
   const difference = codesBetween(from, to).join(';');
   if (difference === '') return link;
-  const afresh = ['', ...codesBetween(PLAIN, to)].join(';');
-  return `${link}\x1b[${afresh.length < difference.length ? afresh : difference}m`;
+  const fromReset = ['', ...codesBetween(PLAIN, to)].join(';');
+  return `${link}\x1b[${fromReset.length < difference.length ? fromReset : difference}m`;
 }
 
-function codesBetween(from: Pen, to: Pen): number[] {
+function codesBetween(from: CellStyle, to: CellStyle): number[] {
   const ended = new Set(from.attributes.filter((held) => !to.attributes.includes(held)).map(({ off }) => off));
   // Bold and dim end with one code, so the one that stays has to start again.
   const started = to.attributes.filter((wanted) => !from.attributes.includes(wanted) || ended.has(wanted.off));
