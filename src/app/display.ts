@@ -89,7 +89,7 @@ export class Display {
     const drawing = withEcho(this.drawn);
     if (!drawing) return false;
     const { terminal } = this.ui;
-    terminal.drawOnce({ ...terminal.size, blocks: drawing.regions, cursor: drawing.cursor });
+    terminal.drawOnce({ ...terminal.size, regions: drawing.regions, cursor: drawing.cursor });
     this.afterEcho ??= setTimeout(() => this.redraw(), AFTER_ECHO_MS);
     return true;
   }
@@ -119,6 +119,6 @@ export class Display {
     });
     const { regions, cursor } = this.drawn;
     this.mouse.regions = regions;
-    return { ...size, blocks: regions, cursor };
+    return { ...size, regions, cursor };
   };
 }

@@ -14,7 +14,7 @@ export interface BandLine {
   readonly hits?: readonly { readonly from: number; readonly to: number; readonly action: BandAction }[];
 }
 
-export interface BandPicture {
+export interface BandContent {
   /** The words at the two ends of the rule. The rule and the footer are the first things to go when room is short. */
   readonly rule?: { readonly left: string; readonly right: string };
   readonly body: readonly BandLine[];
@@ -51,7 +51,7 @@ export function BandRule({ left, right, hasKeyboard }: BandRuleProps): ReactElem
 }
 
 /** What stands under the rule. It is laid out already, and a trip through Ink would cost each key many times as much. */
-export function bandRows({ body, footer }: BandPicture, onAction: (action: BandAction) => void): Row[] {
+export function bandRows({ body, footer }: BandContent, onAction: (action: BandAction) => void): Row[] {
   const toRow = ({ spans, hits }: BandLine): Row => ({
     spans,
     targets: hits?.map(({ from, to, action }) => ({ from, to, onClick: () => onAction(action) })),

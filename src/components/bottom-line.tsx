@@ -8,7 +8,7 @@ export interface CornerProps {
   readonly offline: string;
   readonly waiting: number;
   /** Such as `window 2/3 · zoom`, or nothing for one plain window. */
-  readonly place: string;
+  readonly windowLabel: string;
   readonly helpKeys: string;
   readonly onRun: (commandId: string) => void;
 }
@@ -21,11 +21,11 @@ interface Entry {
 
 const GAP = 3;
 
-function entriesOf({ offline, waiting, place, helpKeys }: CornerProps): Entry[] {
+function entriesOf({ offline, waiting, windowLabel, helpKeys }: CornerProps): Entry[] {
   const entries: Entry[] = [
     { id: 'hosts', text: offline && `${offline} offline`, color: 'red' },
     { id: 'inbox', text: waiting > 0 ? `${waiting} waiting` : '', color: 'magenta' },
-    { id: place.endsWith('zoom') ? 'zoom' : 'next-window', text: place },
+    { id: windowLabel.endsWith('zoom') ? 'zoom' : 'next-window', text: windowLabel },
     { id: 'help', text: helpKeys && `${helpKeys} help` },
   ];
   return entries.filter(({ text }) => text);

@@ -2,12 +2,12 @@
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
-import { DIM, forWords } from '../screen/text/spans.ts';
+import { DIM, readableStyle } from '../screen/text/spans.ts';
 import type { Status } from '../session/summary.ts';
 import { Spans } from './rows.tsx';
 import { STATUS_MARKS } from './status.ts';
 
-export interface TitleFacts {
+export interface TitleInfo {
   readonly name: string;
   readonly model?: string;
   readonly mode?: string;
@@ -20,10 +20,10 @@ export interface TitleFacts {
   /** How long the turn has run. */
   readonly clock?: string;
   /** Why the status can't be relied on. It is shown instead of the status. */
-  readonly alarm?: string;
+  readonly warning?: string;
 }
 
-export interface PaneTitleProps extends TitleFacts {
+export interface PaneTitleProps extends TitleInfo {
   readonly width: number;
   readonly isFocused: boolean;
 }
@@ -41,30 +41,30 @@ export function PaneTitle(props: PaneTitleProps): ReactElement {
     text: truncate(props.name, Math.max(4, width - spansWidth(right) - 2)),
     style: { bold: isFocused },
   };
-  const withFacts = (dropped: number): Span[] => {
-    const facts = factSpans(props, DROP_ORDER.slice(dropped));
-    return facts.length > 0 ? [name, { text: ` ${line} `, style: lineStyle }, ...facts] : [name];
+  const withFields = (dropped: number): Span[] => {
+    const fields = fieldSpans(props, DROP_ORDER.slice(dropped));
+    return fields.length > 0 ? [name, { text: ` ${line} `, style: lineStyle }, ...fields] : [name];
   };
-  const left = DROP_ORDER.map((_, dropped) => withFacts(dropped)).find(
+  const left = DROP_ORDER.map((_, dropped) => withFields(dropped)).find(
     (spans) => spansWidth([...spans, ...right]) + 2 <= width,
   ) ?? [name];
   const rule = ` ${line.repeat(Math.max(0, width - spansWidth([...left, ...right]) - 1))}`;
   return <Spans spans={[...left, { text: rule, style: lineStyle }, ...right]} />;
 }
 
-function factSpans(props: PaneTitleProps, kept: readonly (typeof SHOW_ORDER)[number][]): Span[] {
-  return SHOW_ORDER.filter((fact) => kept.includes(fact) && props[fact]).flatMap((fact, index): Span[] => [
+function fieldSpans(props: PaneTitleProps, kept: readonly (typeof SHOW_ORDER)[number][]): Span[] {
+  return SHOW_ORDER.filter((field) => kept.includes(field) && props[field]).flatMap((field, index): Span[] => [
     { text: index > 0 ? ' · ' : '', style: DIM },
-    { text: props[fact] ?? '', style: fact === 'mode' && props.isModeRisky ? { color: 'red' } : DIM },
+    { text: props[field] ?? '', style: field === 'mode' && props.isModeRisky ? { color: 'red' } : DIM },
   ]);
 }
 
-function statusSpans({ status, clock, alarm }: TitleFacts): Span[] {
-  if (alarm) return [{ text: ` ? ${alarm}`, style: { color: 'red' } }];
+function statusSpans({ status, clock, warning }: TitleInfo): Span[] {
+  if (warning) return [{ text: ` ? ${warning}`, style: { color: 'red' } }];
   if (status === 'idle') return [];
   const { text, style } = STATUS_MARKS[status];
   return [
     { text: ` ${text}`, style },
-    { text: ` ${clock ?? status}`, style: forWords(style) },
+    { text: ` ${clock ?? status}`, style: readableStyle(style) },
   ];
 }

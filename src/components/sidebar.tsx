@@ -2,23 +2,23 @@
 import type { ReactElement } from 'react';
 import { textWidth } from '../screen/measure.ts';
 import type { Span } from '../screen/rows.ts';
-import { DIM, forWords } from '../screen/text/spans.ts';
+import { DIM, readableStyle } from '../screen/text/spans.ts';
 import { ListLine } from './list-line.tsx';
 import { STATUS_MARKS } from './status.ts';
 
 export interface FolderLineProps {
   readonly label: string;
   /** What is wrong with its host's link. */
-  readonly trouble?: string;
+  readonly linkProblem?: string;
   readonly width: number;
   readonly onClick?: () => void;
 }
 
-export function FolderLine({ label, trouble, width, onClick }: FolderLineProps): ReactElement {
-  const right: Span[] = trouble ? [{ text: trouble, style: { color: 'red' } }] : [];
+export function FolderLine({ label, linkProblem, width, onClick }: FolderLineProps): ReactElement {
+  const right: Span[] = linkProblem ? [{ text: linkProblem, style: { color: 'red' } }] : [];
   return (
     <ListLine
-      left={[{ text: ` ${shorten(label, width - 1 - (trouble ? trouble.length + 1 : 0))}`, style: DIM }]}
+      left={[{ text: ` ${shorten(label, width - 1 - (linkProblem ? linkProblem.length + 1 : 0))}`, style: DIM }]}
       right={right}
       onClick={onClick}
     />
@@ -65,7 +65,7 @@ export function SessionLine({
   ];
   const busy = waiting ? 'waiting' : 'working';
   const count = waiting || working;
-  const right = count ? [{ text: `${count} ${busy}`, style: forWords(STATUS_MARKS[busy].style) }] : [];
+  const right = count ? [{ text: `${count} ${busy}`, style: readableStyle(STATUS_MARKS[busy].style) }] : [];
   return <ListLine left={left} right={right} onClick={onClick} />;
 }
 

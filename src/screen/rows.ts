@@ -56,13 +56,13 @@ export interface View {
 }
 
 /** Rows in a rectangle: cut where they overflow it, and padded with blanks where they fall short. */
-export interface Block extends Rect {
+export interface Region extends Rect {
   readonly rows: readonly Row[];
 }
 
-/** A whole screen. Later blocks cover earlier ones, and without a cursor it is hidden. */
+/** A whole screen. Later regions cover earlier ones, and without a cursor it is hidden. */
 export interface Frame extends Size {
-  readonly blocks: readonly Block[];
+  readonly regions: readonly Region[];
   readonly cursor?: Point;
 }
 

@@ -53,7 +53,7 @@ export class Writer {
   #screenFor({ width, height }: Frame): Screen {
     if (this.#screen?.frame.width === width && this.#screen.frame.height === height) return this.#screen;
     const lines = new Array<Line>(height).fill(blankLine(width));
-    this.#screen = { buffer: new OutputBuffer(width), frame: { width, height, blocks: [] }, lines };
+    this.#screen = { buffer: new OutputBuffer(width), frame: { width, height, regions: [] }, lines };
     this.#screen.buffer.writeRaw(CLEAR);
     return this.#screen;
   }

@@ -38,7 +38,7 @@ test('the sidebar gives each state its own shape', async () => {
       <BranchLine branch="mullion/api" added={12} removed={3} isIndented onClick={nothing} />
       {line(3, 'docs', 'waiting', { role: 'sub' })}
       {line(4, 'a-name-that-is-too-long-to-fit', 'unseen')}
-      <FolderLine label="box:~/infra" trouble="offline" width={24} />
+      <FolderLine label="box:~/infra" linkProblem="offline" width={24} />
       {line(5, 'deploy', 'idle')}
       {line(6, 'migrate', 'failed')}
     </Box>
@@ -50,7 +50,7 @@ test('an empty pane says what to press', async () => {
   const screen = (
     <Box flexDirection="column">
       <EmptyPane isFocused folderKeys="^B C" showKeys="^B s" helpKeys="^B ?" onRun={nothing} />
-      <Corner offline="box" waiting={2} place="window 1/2" helpKeys="^B ?" onRun={nothing} />
+      <Corner offline="box" waiting={2} windowLabel="window 1/2" helpKeys="^B ?" onRun={nothing} />
     </Box>
   );
   await expectSnapshot('shell/empty-pane', drawComponent(screen, 60));

@@ -2,11 +2,11 @@ import { describe, expect, test } from 'vitest';
 import { rowText, textRow } from '../../src/screen/rows.ts';
 import { Display } from './writer/display.ts';
 
-const block = (...rows) => [{ x: 0, y: 0, width: 40, height: 5, rows }];
+const region = (...rows) => [{ x: 0, y: 0, width: 40, height: 5, rows }];
 
 async function change(before, after, options) {
   const display = new Display(40, 5, options);
-  const show = (row) => display.show(block(row), { x: rowText(row).length, y: 0 });
+  const show = (row) => display.show(region(row), { x: rowText(row).length, y: 0 });
   await show(before);
   return show(after);
 }
@@ -54,9 +54,9 @@ test.each([
 
 test('a reset draws the frame whole again', async () => {
   const display = new Display(40, 5);
-  const first = await display.show(block(textRow('hello')));
+  const first = await display.show(region(textRow('hello')));
   display.writer.reset();
-  expect(await display.show(block(textRow('hello')))).toBe(first);
+  expect(await display.show(region(textRow('hello')))).toBe(first);
 });
 
 describe('scrolling panes', () => {
@@ -71,10 +71,10 @@ describe('scrolling panes', () => {
   async function scrollBy(distances, options) {
     const display = new Display(200, 50, options);
     await display.show(panes(distances.map(() => 10)));
-    const blocks = panes(distances.map((distance) => 10 + distance));
-    const output = await display.show(blocks);
+    const regions = panes(distances.map((distance) => 10 + distance));
+    const output = await display.show(regions);
     const fresh = new Display(200, 50);
-    await fresh.show(blocks);
+    await fresh.show(regions);
     expect(display.screen()).toBe(fresh.screen());
     return output;
   }

@@ -1,7 +1,7 @@
-import { PickerLine } from '../../components/picker-line.tsx';
+import { PickerLine } from '../../components/list-line.tsx';
 import type { Question } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
-import { latinKey } from '../../screen/input/layout.ts';
+import { latinKey } from '../../screen/input/keys.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';

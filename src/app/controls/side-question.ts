@@ -1,6 +1,6 @@
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, textRow } from '../../screen/rows.ts';
-import { type Chunk, remember } from '../../screen/text/chunk.ts';
+import { type Chunk, cacheRows } from '../../screen/text/chunk.ts';
 import { markdownRows } from '../../screen/text/markdown.ts';
 import { DIM, decoration } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
@@ -83,7 +83,7 @@ const layouts = new WeakMap<readonly Exchange[], Chunk['rows']>();
 /** The newest comes first, so that it is in view. */
 function layoutOf(list: readonly Exchange[]): Chunk['rows'] {
   const layout =
-    layouts.get(list) ?? remember((width) => list.toReversed().flatMap((exchange) => exchangeRows(exchange, width)));
+    layouts.get(list) ?? cacheRows((width) => list.toReversed().flatMap((exchange) => exchangeRows(exchange, width)));
   layouts.set(list, layout);
   return layout;
 }

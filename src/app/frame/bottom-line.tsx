@@ -1,7 +1,7 @@
 import { Corner, type CornerProps, cornerWidth } from '../../components/bottom-line.tsx';
 import { textWidth } from '../../screen/measure.ts';
 import { type Row, type Size, type Span, textRow } from '../../screen/rows.ts';
-import { DIM, forWords } from '../../screen/text/spans.ts';
+import { DIM, readableStyle } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { Tone } from '../../session/items.ts';
 import { runById } from '../commands/command.ts';
@@ -67,7 +67,7 @@ function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Transients
 }
 
 const toastRows = (mark: Span, text: string, width: number): Row[] =>
-  wrapSpans([mark, { text, style: forWords(mark.style) }], width);
+  wrapSpans([mark, { text, style: readableStyle(mark.style) }], width);
 
 /** Hints go whole, from the end, but for the last one, which says how to leave. */
 function fitHints(footer: string, width: number): string {
@@ -103,7 +103,7 @@ function cornerOf(ui: Ui, width: number): CornerProps {
       )
       .join(', '),
     waiting: hosts.sessions.filter(({ summary }) => summary.status === 'waiting').length,
-    place: isCrowded ? '' : [position, windows.isZoomed && 'zoom'].filter(Boolean).join(' · '),
+    windowLabel: isCrowded ? '' : [position, windows.isZoomed && 'zoom'].filter(Boolean).join(' · '),
     helpKeys: isCrowded ? '' : ui.hint('help'),
     onRun: (id) => runById(ui, id),
   };

@@ -1,10 +1,10 @@
 import type { MouseInput } from '../../screen/input/events.ts';
-import type { Block, Point, Rect, Row, View } from '../../screen/rows.ts';
-import { Recent } from '../../screen/text/recent.ts';
+import type { Point, Rect, Row, Region as ScreenRegion, View } from '../../screen/rows.ts';
+import { LruCache } from '../../screen/text/lru-cache.ts';
 import { DIM } from '../../screen/text/spans.ts';
 
 /** A block of the frame, with what the mouse does there. */
-export interface Region extends Block {
+export interface Region extends ScreenRegion {
   /** The same from frame to frame. */
   readonly name: string;
   onPress?(): void;
@@ -39,7 +39,7 @@ export function withEcho({ regions }: Drawing): Drawing | undefined {
   return { regions: regions.with(index, { ...region, rows: view.rows }), cursor: cursorIn(region, view) };
 }
 
-const lines = new Recent<string, readonly Row[]>(32);
+const lines = new LruCache<string, readonly Row[]>(32);
 
 export function ruleRows(width: number, label?: string): readonly Row[] {
   const rule = '─'.repeat(width);

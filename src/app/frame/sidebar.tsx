@@ -94,9 +94,12 @@ export class Sidebar {
   }
 
   private folderLine(link: Link, label: string): Line {
-    const trouble = link.status.state === 'up' ? undefined : link.status.state === 'connecting' ? '…' : 'offline';
-    const onClick = trouble ? () => runById(this.ui, 'hosts') : undefined;
-    return { key: label, element: <FolderLine label={label} trouble={trouble} width={WIDTH} onClick={onClick} /> };
+    const linkProblem = link.status.state === 'up' ? undefined : link.status.state === 'connecting' ? '…' : 'offline';
+    const onClick = linkProblem ? () => runById(this.ui, 'hosts') : undefined;
+    return {
+      key: label,
+      element: <FolderLine label={label} linkProblem={linkProblem} width={WIDTH} onClick={onClick} />,
+    };
   }
 
   private sessionLines(session: Session, number: number): Line[] {

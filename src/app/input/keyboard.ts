@@ -1,6 +1,6 @@
 import { ALT_PREFIX, withAlt } from '../../editor/keys.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
-import { latinKey } from '../../screen/input/layout.ts';
+import { latinKey } from '../../screen/input/keys.ts';
 import { keyLabel } from '../keymap.ts';
 import { offerInput } from '../panes/session/session-pane.ts';
 import type { Ui } from '../ui.ts';

@@ -1,5 +1,5 @@
 import fuzzysort from 'fuzzysort';
-import { PickerLine } from '../../components/picker-line.tsx';
+import { PickerLine } from '../../components/list-line.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../screen/rows.ts';

@@ -1,4 +1,4 @@
-import type { BandLine, BandPicture } from '../../components/band.tsx';
+import type { BandContent, BandLine } from '../../components/band.tsx';
 import { textWidth, truncate } from '../../screen/measure.ts';
 import type { Point, Size, Style, View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
@@ -35,7 +35,7 @@ export interface BandState extends MenuState {
 }
 
 export interface BandLayout {
-  readonly picture: BandPicture;
+  readonly picture: BandContent;
   readonly caret?: Point;
   /** Missing when the room is too small to show the question, which then can't be answered here. */
   readonly pages?: { readonly prose: TextPage; readonly menu: MenuPage };
@@ -101,12 +101,12 @@ function fieldLines({ field, progress }: BandState, { width, height }: Size): { 
   return { lines: [label, ...rows], caret: cursor && { x: cursor.x, y: cursor.y + 1 } };
 }
 
-function footerSpan({ wordings, style = DIM }: Footer, width: number): BandPicture['footer'] {
+function footerSpan({ wordings, style = DIM }: Footer, width: number): BandContent['footer'] {
   const text = wordings.find((wording) => textWidth(wording) <= width) ?? truncate(wordings.at(-1) ?? '', width);
   return { text, style };
 }
 
-function ruleWords({ heading, position }: BandState, width: number): BandPicture['rule'] {
+function ruleWords({ heading, position }: BandState, width: number): BandContent['rule'] {
   const right = truncate(position, width - RULE_MARGINS);
   return { left: truncate(heading, width - RULE_MARGINS - textWidth(right)), right };
 }

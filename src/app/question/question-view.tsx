@@ -3,7 +3,7 @@ import { ALT_PREFIX } from '../../editor/keys.ts';
 import { type KeyMatch, matchKey, type Spelling } from '../../question/keys.ts';
 import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
-import { latinKey } from '../../screen/input/layout.ts';
+import { latinKey } from '../../screen/input/keys.ts';
 import { spansWidth } from '../../screen/measure.ts';
 import type { Point, Row, Size, View } from '../../screen/rows.ts';
 import type { Ui } from '../ui.ts';

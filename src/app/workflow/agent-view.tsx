@@ -1,5 +1,5 @@
-import { AgentHead } from '../../components/workflow/agent-head.tsx';
-import { RED } from '../../components/workflow/look.ts';
+import { RED } from '../../components/workflow/styles.ts';
+import { AgentHead } from '../../components/workflow/view-head.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row } from '../../screen/rows.ts';
 import { BLANK_ROW, type Size, type View } from '../../screen/rows.ts';

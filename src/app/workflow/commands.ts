@@ -1,4 +1,4 @@
-import { runMark } from '../../components/workflow/look.ts';
+import { runMark } from '../../components/workflow/styles.ts';
 import type { Item } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine } from '../../text/format.ts';

@@ -1,6 +1,6 @@
-import { RunHead, TABS, type Tab } from '../../components/workflow/run-head.tsx';
 import { Timeline } from '../../components/workflow/timeline.tsx';
 import { Tree } from '../../components/workflow/tree.tsx';
+import { RunHead, TABS, type Tab } from '../../components/workflow/view-head.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import { loadedLanguages } from '../../screen/text/highlight.ts';

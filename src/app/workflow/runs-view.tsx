@@ -1,6 +1,6 @@
 import { type RunLine, RunList } from '../../components/workflow/run-list.tsx';
-import { Tabs } from '../../components/workflow/tabs.tsx';
 import { Timeline } from '../../components/workflow/timeline.tsx';
+import { Tabs } from '../../components/workflow/view-head.tsx';
 import type { Link } from '../../link/link.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import type { TypedInput } from '../../screen/input/events.ts';

@@ -1,5 +1,5 @@
 // The long texts of a run or an agent, as rows.
-import { BOLD, RED } from '../../components/workflow/look.ts';
+import { BOLD, RED } from '../../components/workflow/styles.ts';
 import { BLANK_ROW, type Row, type Style, textRow } from '../../screen/rows.ts';
 import { allRows, indent } from '../../screen/text/chunk.ts';
 import { markdownRows } from '../../screen/text/markdown.ts';

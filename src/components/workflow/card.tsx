@@ -9,7 +9,7 @@ import type { Run } from '../../workflow/types.ts';
 import { Button, Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
 import { Header, ProgressBar } from './header.tsx';
-import { dim, RED } from './look.ts';
+import { dim, RED } from './styles.ts';
 import { Tree, type TreeProps } from './tree.tsx';
 
 export interface CardProps extends Pick<TreeProps, 'run' | 'now' | 'width' | 'onOpen'>, RunButtonsProps {

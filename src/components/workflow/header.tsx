@@ -2,14 +2,14 @@
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
-import { forWords } from '../../screen/text/spans.ts';
+import { readableStyle } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
 import { finishedOf } from '../../workflow/agents.ts';
 import { progressText, tokensText } from '../../workflow/labels.ts';
 import { elapsed } from '../../workflow/timeline.ts';
 import type { Run, RunStatus } from '../../workflow/types.ts';
 import { Spans } from '../rows.tsx';
-import { BOLD, dim, dotted, failureBadge, RED, RUN_STYLES } from './look.ts';
+import { BOLD, dim, dotted, failureBadge, RED, RUN_STYLES } from './styles.ts';
 
 const MIN_NAME_WIDTH = 12;
 const MAX_BAR_WIDTH = 60;
@@ -36,7 +36,7 @@ export function Header({ run, now, width, mark }: HeaderProps): ReactElement {
   const [tokens, clock] = [dim(tokensText(run.tokens)), dim(formatClock(elapsed(run, now)))];
   const ending = [
     failureBadge(run.counts.failed),
-    { text: STATUS_WORDS[run.status], style: forWords(RUN_STYLES[run.status]) },
+    { text: STATUS_WORDS[run.status], style: readableStyle(RUN_STYLES[run.status]) },
   ];
   const roomLeftBy = (facts: readonly Span[]): number => width - spansWidth([mark, ...facts]) - 2;
   const facts =

@@ -3,12 +3,12 @@ import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
-import { forWords } from '../../screen/text/spans.ts';
+import { readableStyle } from '../../screen/text/spans.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import type { Pill } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { ACTION, dim, dotted, failureBadge, RUN_STYLES, runMark } from './look.ts';
+import { ACTION, dim, dotted, failureBadge, RUN_STYLES, runMark } from './styles.ts';
 
 const PILL_GAP = 3;
 const MAX_WORD_WIDTH = 20;
@@ -52,7 +52,7 @@ function fitPills(pills: readonly Pill[], width: number): readonly (readonly Spa
 
 export function pillSpans({ name, phase, finished, total, failed, paused }: Pill): readonly Span[] {
   const word = (text: string): string => truncate(oneLine(text), MAX_WORD_WIDTH);
-  const stage = paused ? { text: 'paused', style: forWords(RUN_STYLES.paused) } : dim(word(phase ?? ''));
+  const stage = paused ? { text: 'paused', style: readableStyle(RUN_STYLES.paused) } : dim(word(phase ?? ''));
   const facts = dotted([{ text: word(name) }, stage, dim(`${finished}/${total}`), failureBadge(failed)]);
   return [runMark(paused ? 'paused' : 'running'), ...facts];
 }

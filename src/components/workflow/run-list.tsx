@@ -2,12 +2,12 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import type { Span } from '../../screen/rows.ts';
-import { forWords } from '../../screen/text/spans.ts';
+import { readableStyle } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
 import type { Pill, RunStatus } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { cell, dim, failureBadge, RUN_STYLES, runMark } from './look.ts';
+import { cell, dim, failureBadge, RUN_STYLES, runMark } from './styles.ts';
 import { cursor, GAP, widest } from './tree.tsx';
 
 const MAX_NAME_SHARE = 0.25;
@@ -44,7 +44,7 @@ export function RunList({ lines, selected, width, onOpen }: RunListProps): React
     runMark(line.status),
     { text: name(line), style: { inverse: line.key === selected } },
     dim(GAP + where(line) + GAP),
-    { text: isWide ? line.status.padEnd(STATUS_WIDTH) + GAP : '', style: forWords(RUN_STYLES[line.status]) },
+    { text: isWide ? line.status.padEnd(STATUS_WIDTH) + GAP : '', style: readableStyle(RUN_STYLES[line.status]) },
     dim(progress(line) + GAP + (isWide ? time(line) + GAP : '')),
     failureBadge(line.failed),
   ];

@@ -7,7 +7,7 @@ import { elapsed } from '../../workflow/timeline.ts';
 import type { Task } from '../../workflow/types.ts';
 import { Button } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { dim, dotted, RED, runMark } from './look.ts';
+import { dim, dotted, RED, runMark } from './styles.ts';
 
 export interface TaskStatusProps {
   readonly task: Task;

@@ -6,7 +6,7 @@ import { formatClock, oneLine } from '../../text/format.ts';
 import type { Line } from '../../workflow/outline.ts';
 import { agentInterval, barOf, elapsed, groupInterval, type Interval } from '../../workflow/timeline.ts';
 import { Spans } from '../rows.tsx';
-import { AGENT_STYLES, BOLD, cell, dim } from './look.ts';
+import { AGENT_STYLES, BOLD, cell, dim } from './styles.ts';
 import { agentLabelSpans, Lines, labelWidth, otherSpans, TREE_INDENT, type TreeProps, widest } from './tree.tsx';
 
 const MAX_LABEL_SHARE = 0.3;

@@ -9,7 +9,7 @@ import type { Line } from '../../workflow/outline.ts';
 import type { AgentState, Counts, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
-import { agentMark, BOLD, cell, dim, dotted, failureBadge, RED } from './look.ts';
+import { agentMark, BOLD, cell, dim, dotted, failureBadge, RED } from './styles.ts';
 
 /** The width of the cursor and the agent's mark. */
 export const TREE_INDENT = 4;

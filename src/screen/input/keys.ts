@@ -1,6 +1,5 @@
 // Key names, from character codes and from the classic, kitty and modifyOtherKeys sequences.
 import type { KeyInput } from './events.ts';
-import { latinKey } from './layout.ts';
 
 // The modifiers' bits, as terminals number them, less one.
 export const SHIFT = 1;
@@ -84,3 +83,12 @@ function key(base: string, modifiers: number): KeyInput | undefined {
   if (name === 'space' || name === 'shift+space') return { type: 'key', name: 'space', text: ' ' };
   return modifiers === 0 && [...base].length === 1 ? { type: 'key', name, text: base } : { type: 'key', name };
 }
+
+// The keys of the Russian layout, then those that the Ukrainian and Belarusian ones add, over the same keys of the US one.
+const CYRILLIC = 'ёйцукенгшщзхъфывапролджэячсмитьбюЁЙЦУКЕНГШЩЗХЪФЫВАПРОЛДЖЭЯЧСМИТЬБЮ№іїєґўІЇЄҐЎ';
+const LATIN = '`qwertyuiop[]asdfghjkl;\'zxcvbnm,.~QWERTYUIOP{}ASDFGHJKL:"ZXCVBNM<>#s]\'\\oS}"|O';
+
+const LATIN_KEYS = new Map([...CYRILLIC].map((letter, index) => [letter, LATIN.charAt(index)]));
+
+/** The character that a Cyrillic letter's key has on the US layout. Any other key keeps its name. */
+export const latinKey = (name: string): string => LATIN_KEYS.get(name) ?? name;

@@ -2,7 +2,7 @@
 import { spansWidth } from '../measure.ts';
 import type { Row } from '../rows.ts';
 import { loadedLanguages } from './highlight.ts';
-import { Recent } from './recent.ts';
+import { LruCache } from './lru-cache.ts';
 import type { SourcedSpan } from './spans.ts';
 import { fitPrefix } from './wrap.ts';
 
@@ -19,16 +19,16 @@ export const CHUNK_LENGTH = 4096;
 const MAX_CACHED_CHUNKS = 1024;
 
 type LayOut = Chunk['rows'];
-const laidOut = new Recent<LayOut, { rows: LayOut }>(MAX_CACHED_CHUNKS);
+const laidOut = new LruCache<LayOut, { rows: LayOut }>(MAX_CACHED_CHUNKS);
 
 /** A chunk that keeps its rows while it is in use, so that scrolling through a huge text doesn't pile them up. */
 export const chunk = (text: string, layOut: LayOut): Chunk => ({
   text,
-  rows: (width) => laidOut.get(layOut, () => ({ rows: remember(layOut) })).rows(width),
+  rows: (width) => laidOut.get(layOut, () => ({ rows: cacheRows(layOut) })).rows(width),
 });
 
 /** Gives the same rows again until the width changes, or a language arrives that may colour them. */
-export function remember(layOut: LayOut): LayOut {
+export function cacheRows(layOut: LayOut): LayOut {
   let last: { width: number; languages: number; rows: readonly Row[] } | undefined;
   return (width) => {
     const languages = loadedLanguages();

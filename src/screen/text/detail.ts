@@ -1,7 +1,7 @@
 // A question's or a tool call's detail as rows: text, Markdown, code or a diff.
 import type { Detail } from '../../question/question.ts';
 import type { Row } from '../rows.ts';
-import { allRows, type Chunk, remember } from './chunk.ts';
+import { allRows, type Chunk, cacheRows } from './chunk.ts';
 import { changeChunks, changesOf, hunkChunks } from './diff.ts';
 import { tracedChunks } from './markdown.ts';
 import { plainChunks } from './plain.ts';
@@ -20,7 +20,7 @@ export function detailRows(detail: Detail, width: number): readonly Row[] {
   const layout = layouts.getOrInsertComputed(detail, () => {
     const isHuge = detail.kind !== 'diff' && detail.text.length > MAX_STYLED_LENGTH;
     const chunks = detailChunks(isHuge ? { kind: 'code', text: detail.text } : detail);
-    return remember((room) => allRows(chunks, room));
+    return cacheRows((room) => allRows(chunks, room));
   });
   return layout(width);
 }

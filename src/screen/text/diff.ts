@@ -2,7 +2,7 @@
 import { diffArrays } from 'diff';
 import type { Hunk } from '../../question/question.ts';
 import type { Chunk } from './chunk.ts';
-import { type Look, plainChunks } from './plain.ts';
+import { type PlainOptions, plainChunks } from './plain.ts';
 import { DIM, decoration } from './spans.ts';
 
 /** Consecutive lines that are all kept, removed or added. */
@@ -21,12 +21,16 @@ const changesCache = new WeakMap<Edit, readonly Change[]>();
 /** How long a comparison may take. Past it the changed stretch is shown as removed and added whole, which is as true though longer. */
 const DIFF_TIMEOUT_MS = 40;
 
-const lineOptions = (mark: string, style: Look['style'], number = ''): Look => {
+const lineOptions = (mark: string, style: PlainOptions['style'], number = ''): PlainOptions => {
   const prefix = [decoration(number, DIM), decoration(`${mark} `, style)];
   return { style, first: prefix, rest: prefix, wrapped: [decoration(' '.repeat(number.length + 2))] };
 };
 
-const STYLES: Readonly<Record<string, Look['style']>> = { ' ': DIM, '-': { color: 'red' }, '+': { color: 'green' } };
+const STYLES: Readonly<Record<string, PlainOptions['style']>> = {
+  ' ': DIM,
+  '-': { color: 'red' },
+  '+': { color: 'green' },
+};
 const MARKS: Readonly<Record<Change['kind'], string>> = { kept: ' ', removed: '-', added: '+' };
 
 export const changeChunks = (changes: readonly Change[]): Chunk[] =>

@@ -1,11 +1,11 @@
 // Markdown as chunks and rows, whole or streaming.
 import { BLANK_ROW, type Row, rowText } from '../rows.ts';
-import { allRows, type Chunk, chunk, joined, remember } from './chunk.ts';
+import { allRows, type Chunk, cacheRows, chunk, joined } from './chunk.ts';
+import { LruCache } from './lru-cache.ts';
 import { blockRows } from './markdown/blocks.ts';
 import { codeLabel, codeRows, openCodeRows } from './markdown/code.ts';
 import { lex } from './markdown/lex.ts';
 import { type Section, type SectionStart, sectionsFrom } from './markdown/sections.ts';
-import { Recent } from './recent.ts';
 import { wrapText } from './wrap.ts';
 
 /** How many of the last sections may still change. One ends by the next one's first line, which may be incomplete. */
@@ -16,22 +16,22 @@ const TOO_DEEP = /^(?:[ \t]*(?:>|[-*+] |\d+[.)] )){16}/m;
 
 const NOTHING_OPEN = { sections: [], start: { at: 0 }, text: '' };
 
-const documents = new Recent<string, Chunk['rows']>(32);
+const documents = new LruCache<string, Chunk['rows']>(32);
 
 export function markdownRows(text: string, width: number): readonly Row[] {
   const layOut = (): Chunk['rows'] => {
     const chunks = markdownChunks(text);
-    return remember((room) => allRows(chunks, room));
+    return cacheRows((room) => allRows(chunks, room));
   };
   return documents.get(text, layOut)(width);
 }
 
-export const markdownChunks = (text: string): readonly Chunk[] => new GrowingMarkdown().read(text);
+export const markdownChunks = (text: string): readonly Chunk[] => new StreamingMarkdown().read(text);
 
 /** A row of Markdown that stands among other rows, and knows its place in its own text for the sake of a copy. */
 export interface TracedRow extends Row {
   readonly trace?: {
-    readonly drawn: Drawn;
+    readonly drawn: MarkdownLayout;
     readonly chunk: number;
     readonly row: number;
     /** In characters, before any indent was put in front of it. */
@@ -39,7 +39,7 @@ export interface TracedRow extends Row {
   };
 }
 
-export interface Drawn {
+export interface MarkdownLayout {
   readonly source: string;
   readonly chunks: readonly Chunk[];
   readonly width: number;
@@ -58,7 +58,7 @@ export function tracedChunks(source: string): Chunk[] {
 }
 
 /** Markdown that arrives bit by bit. What is finished keeps its chunks, and so is not lexed or laid out again. */
-export class GrowingMarkdown {
+export class StreamingMarkdown {
   /** All the text so far. Only `read` looks into it, since any look at a string that has grown copies all of it. */
   private text = '';
   private chunks: Chunk[] = [];

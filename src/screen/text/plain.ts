@@ -4,22 +4,22 @@ import { CHUNK_LENGTH, type Chunk, chunk, cutPoint, joined } from './chunk.ts';
 import { highlight } from './highlight.ts';
 import { type Prefixes, wrapSpans } from './wrap.ts';
 
-export interface Look extends Prefixes {
+export interface PlainOptions extends Prefixes {
   readonly style?: Style;
   /** A language's name or a file's extension, to colour the text as code. */
   readonly language?: string;
 }
 
 /** Text or code of any size, exactly as it is written. */
-export const plainChunks = (text: string, look: Look = {}): Chunk[] => new PlainCutter(look).end(text);
+export const plainChunks = (text: string, options: PlainOptions = {}): Chunk[] => new PlainChunker(options).end(text);
 
 /** Cuts a text that comes in pieces as it would be cut whole. */
-export class PlainCutter {
+export class PlainChunker {
   private readonly chunks: Chunk[] = [];
   private rest = '';
   private separator = '\n';
 
-  constructor(private readonly look: Look) {}
+  constructor(private readonly options: PlainOptions) {}
 
   add(piece: string): void {
     const text = this.rest + piece;
@@ -40,15 +40,15 @@ export class PlainCutter {
   }
 
   private push(text: string): void {
-    this.chunks.push(plainChunk(text, this.look, this.chunks.length === 0, this.separator));
+    this.chunks.push(plainChunk(text, this.options, this.chunks.length === 0, this.separator));
   }
 }
 
-function plainChunk(text: string, look: Look, isFirst: boolean, separator: string): Chunk {
+function plainChunk(text: string, options: PlainOptions, isFirst: boolean, separator: string): Chunk {
   return chunk(text, (width) => {
     const joiner = separator === '\n' ? undefined : separator;
-    const carriedOn = joiner === undefined ? look.rest : (look.wrapped ?? look.rest);
-    const spans = look.language ? highlight(text, look.language) : [{ text, style: look.style }];
-    return joined(wrapSpans(spans, width, isFirst ? look : { ...look, first: carriedOn }), joiner);
+    const carriedOn = joiner === undefined ? options.rest : (options.wrapped ?? options.rest);
+    const spans = options.language ? highlight(text, options.language) : [{ text, style: options.style }];
+    return joined(wrapSpans(spans, width, isFirst ? options : { ...options, first: carriedOn }), joiner);
   });
 }

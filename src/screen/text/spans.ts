@@ -16,7 +16,7 @@ export const DIM: Style = { dim: true };
 export const CODE: Style = { color: 'magenta' };
 
 /** The style for words that go with a coloured mark. Cyan, green and yellow are too pale to read on white. */
-export const forWords = (style: Style | undefined): Style | undefined =>
+export const readableStyle = (style: Style | undefined): Style | undefined =>
   style?.color === 'red' || style?.color === 'magenta' ? style : { ...style, color: undefined };
 
 export const decoration = (text: string, style?: Style): Span => ({ text, style, decoration: true });

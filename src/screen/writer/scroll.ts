@@ -1,5 +1,5 @@
 // Scroll detection: finds rows that only moved, and has the terminal scroll them where that saves bytes.
-import { type Block, type Frame, type Row, rowText } from '../rows.ts';
+import { type Frame, type Region, type Row, rowText } from '../rows.ts';
 import { BLANK, blankLine, CONTINUATION, type Line } from './cells.ts';
 import { csi, type OutputBuffer } from './output-buffer.ts';
 import { estimateBytes } from './paint.ts';
@@ -13,25 +13,25 @@ export interface Shift {
   readonly distance: number;
 }
 
-/** For each block whose rows have moved, the shift that explains the most text. These are guesses, yet to be costed. */
+/** For each region whose rows have moved, the shift that explains the most text. These are guesses, yet to be costed. */
 export function findShifts(before: Frame, after: Frame): Shift[] {
-  return after.blocks.flatMap((block) => {
-    const old = before.blocks.findLast((other) => isSameColumnAndOverlaps(other, block));
-    const shift = old && old.rows !== block.rows ? likeliestShift(old, block, after) : undefined;
+  return after.regions.flatMap((region) => {
+    const old = before.regions.findLast((other) => isSameColumnAndOverlaps(other, region));
+    const shift = old && old.rows !== region.rows ? likeliestShift(old, region, after) : undefined;
     return shift ? [shift] : [];
   });
 }
 
-const isSameColumnAndOverlaps = (a: Block, b: Block): boolean =>
+const isSameColumnAndOverlaps = (a: Region, b: Region): boolean =>
   a.x === b.x && a.width === b.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-function likeliestShift(old: Block, block: Block, frame: Frame): Shift | undefined {
-  const [left, right] = [Math.max(0, block.x), Math.min(frame.width, block.x + block.width)];
+function likeliestShift(old: Region, region: Region, frame: Frame): Shift | undefined {
+  const [left, right] = [Math.max(0, region.x), Math.min(frame.width, region.x + region.width)];
   const origins = new Map<string, number[]>();
-  for (const [y, text] of displacedText(old, block, frame)) origins.set(text, [...(origins.get(text) ?? []), y]);
+  for (const [y, text] of displacedText(old, region, frame)) origins.set(text, [...(origins.get(text) ?? []), y]);
 
   const votes = new Map<number, Shift & { weight: number }>();
-  for (const [y, text] of displacedText(block, old, frame)) {
+  for (const [y, text] of displacedText(region, old, frame)) {
     for (const origin of origins.get(text) ?? []) {
       const distance = origin - y;
       const { top = Math.min(y, origin), weight = 0 } = votes.get(distance) ?? {};
@@ -49,18 +49,18 @@ function likeliestShift(old: Block, block: Block, frame: Frame): Shift | undefin
   return left < right ? [...votes.values()].sort((a, b) => b.weight - a.weight)[0] : undefined;
 }
 
-/** The visible lines of a block, by their position on the screen, that have text and another row in the other block. */
-function displacedText(block: Block, other: Block, frame: Frame): [number, string][] {
+/** The visible lines of a region, by their position on the screen, that have text and another row in the other region. */
+function displacedText(region: Region, other: Region, frame: Frame): [number, string][] {
   const lines: [number, string][] = [];
-  for (let y = Math.max(0, block.y); y < Math.min(frame.height, block.y + block.height); y++) {
-    const row = rowAt(block, y);
+  for (let y = Math.max(0, region.y); y < Math.min(frame.height, region.y + region.height); y++) {
+    const row = rowAt(region, y);
     const text = row && row !== rowAt(other, y) ? rowText(row) : '';
     if (text !== '') lines.push([y, text]);
   }
   return lines;
 }
 
-const rowAt = (block: Block, y: number): Row | undefined => block.rows[y - block.y];
+const rowAt = (region: Region, y: number): Row | undefined => region.rows[y - region.y];
 
 const SCROLL_BYTES = 20;
 const MARGIN_BYTES = 24;

@@ -18,7 +18,7 @@ export class Client {
   /** The server takes answers without a reply. */
   isSilent = false;
   #decoder = new Decoder();
-  #blocks = [];
+  #regions = [];
 
   constructor(config = {}) {
     vi.useFakeTimers();
@@ -31,7 +31,7 @@ export class Client {
     };
     this.app = new App({ ...DEFAULT_CONFIG, ...config }, { HOME: '/nowhere' }, link);
     this.app.terminal.draw = (makeFrame) => {
-      this.#blocks = makeFrame().blocks;
+      this.#regions = makeFrame().regions;
     };
     this.sessions = {};
     for (const [id, thread] of Object.entries(THREADS)) {
@@ -43,7 +43,7 @@ export class Client {
   }
 
   get text() {
-    return this.#blocks.flatMap(({ rows }) => rows.map(rowText)).join('\n');
+    return this.#regions.flatMap(({ rows }) => rows.map(rowText)).join('\n');
   }
 
   receive(name, ...events) {
@@ -81,7 +81,7 @@ export class Client {
 
   /** Clicks this many columns to the right of where a text starts. */
   click(text, right = 0) {
-    const block = this.#blocks.findLast(({ rows }) => rows.some((row) => rowText(row).includes(text)));
+    const block = this.#regions.findLast(({ rows }) => rows.some((row) => rowText(row).includes(text)));
     const line = block.rows.findIndex((row) => rowText(row).includes(text));
     const point = { x: block.x + rowText(block.rows[line]).indexOf(text) + right, y: block.y + line };
     return this.type(mouseBytes('left', point) + mouseBytes('left', point, false));

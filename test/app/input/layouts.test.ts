@@ -1,7 +1,7 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { COMMANDS } from '../../../src/app/commands/table.ts';
 import { copyAction } from '../../../src/app/panes/session/transcript/copy/keys.ts';
-import { latinKey } from '../../../src/screen/input/layout.ts';
+import { latinKey } from '../../../src/screen/input/keys.ts';
 import { permission } from '../../question/samples.ts';
 import { Client } from './client.ts';
 

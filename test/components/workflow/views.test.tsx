@@ -1,7 +1,6 @@
 import { test } from 'vitest';
-import { AgentHead } from '../../../src/components/workflow/agent-head.tsx';
-import { RunHead } from '../../../src/components/workflow/run-head.tsx';
 import { RunList } from '../../../src/components/workflow/run-list.tsx';
+import { AgentHead, RunHead } from '../../../src/components/workflow/view-head.tsx';
 import { drawComponent, expectSnapshot } from '../../support/component.tsx';
 import { START } from '../../support/session.ts';
 import { bigRun } from '../../workflow/runs.ts';

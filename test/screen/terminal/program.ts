@@ -21,7 +21,7 @@ function draw() {
     const { width, height } = terminal.size;
     const rows = [`pid ${process.pid} at ${width}x${height}`, `seen ${seen.join(' ')}`];
     while (rows.length < height) rows.push(filler.repeat(width));
-    return { width, height, blocks: [{ x: 0, y: 0, width, height, rows: rows.map((row) => textRow(row)) }] };
+    return { width, height, regions: [{ x: 0, y: 0, width, height, rows: rows.map((row) => textRow(row)) }] };
   });
 }
 

@@ -3,8 +3,8 @@ import { expect, test, vi } from 'vitest';
 import { textWidth } from '../../../src/screen/measure.ts';
 import { rowText } from '../../../src/screen/rows.ts';
 import { allRows, CHUNK_LENGTH } from '../../../src/screen/text/chunk.ts';
-import { codeBlocks } from '../../../src/screen/text/markdown/code-blocks.ts';
-import { GrowingMarkdown, markdownRows } from '../../../src/screen/text/markdown.ts';
+import { codeBlocks } from '../../../src/screen/text/markdown/code.ts';
+import { markdownRows, StreamingMarkdown } from '../../../src/screen/text/markdown.ts';
 import { expectSnapshot, rowsText } from '../../support/component.tsx';
 import { rowsSource } from './source.ts';
 
@@ -78,7 +78,7 @@ test('an entity never becomes a control code, nor a script a link', () => {
 test('however it is cut into deltas, it reads as the whole does', () => {
   const text = `${SAMPLE}\n${'- item\n'.repeat(400)}\n${'word '.repeat(1200)}\n\n~~~\n${'code\n\n'.repeat(900)}~~~\nEnd`;
   const property = fc.property(fc.integer({ min: 1, max: 300 }), (step) => {
-    const growing = new GrowingMarkdown();
+    const growing = new StreamingMarkdown();
     for (let end = 0; end < text.length; end += step) growing.read(text.slice(0, end));
     expect(allRows(growing.read(text), 50).map(rowText)).toEqual(shown(text, 50));
   });
@@ -92,7 +92,7 @@ test.each([
   ['a table', 'a | b\n--|--\n', 'one | two\n'],
   ['an open code fence', '```\n', 'call();\n'],
 ])('a delta to %s changes only the last chunks', (_, opening, unit) => {
-  const growing = new GrowingMarkdown();
+  const growing = new StreamingMarkdown();
   const text = opening + unit.repeat(5000);
   const before = [...growing.read(text)];
   const [firstRow] = before[0].rows(80);

@@ -38,13 +38,13 @@ test('any sequence of frames leaves the right cells and cursor, from 1×1 up', a
   const property = fc.asyncProperty(scene, async (scene) => {
     const display = new Display(scene.width, scene.height, scene);
     for (const step of scene.steps) {
-      const blocks = blocksOf(scene, step);
-      await display.show(blocks, step.cursor);
-      expectCells(display, blocks);
+      const regions = regionsOf(scene, step);
+      await display.show(regions, step.cursor);
+      expectCells(display, regions);
       const hasCursor = step.cursor !== undefined && contains({ x: 0, y: 0, ...display.size }, step.cursor);
       expect(display.modes.cursorVisible).toBe(hasCursor);
       if (hasCursor) expect(display.cursor).toEqual({ ...step.cursor });
-      expect(await display.show(structuredClone(blocks), step.cursor)).toBe('');
+      expect(await display.show(structuredClone(regions), step.cursor)).toBe('');
     }
     seen.scrolls += Number(/\x1b\[\d*[ML]/.test(display.raw));
     seen.margins += Number(display.raw.includes('?69h'));
@@ -53,20 +53,20 @@ test('any sequence of frames leaves the right cells and cursor, from 1×1 up', a
   expect(Math.min(seen.scrolls, seen.margins)).toBeGreaterThan(10);
 });
 
-function blocksOf({ width, height, panes, rows }, { scrolls, overlay }) {
+function regionsOf({ width, height, panes, rows }, { scrolls, overlay }) {
   const paneWidth = Math.ceil(width / panes);
-  const blocks = scrolls
+  const regions = scrolls
     .slice(0, panes)
     .map((top, pane) => ({ x: pane * paneWidth, y: 0, width: paneWidth, height, rows: rows.slice(top + 2 * pane) }));
-  return overlay ? [...blocks, { ...overlay, rows: rows.slice(16) }] : blocks;
+  return overlay ? [...regions, { ...overlay, rows: rows.slice(16) }] : regions;
 }
 
-function expectCells(display, blocks) {
+function expectCells(display, regions) {
   const { width, height } = display.size;
   for (let y = 0; y < height; y++) {
     const wanted = new Array(width).fill(' ');
     const shown = wanted.map((_, x) => describe(display.cell({ x, y })));
-    for (const { x, size, text, style } of visibleCharacters(blocks, y, width)) {
+    for (const { x, size, text, style } of visibleCharacters(regions, y, width)) {
       for (let cell = x; cell < x + size; cell++) {
         if (cell > x || DISPUTED.includes(text)) wanted[cell] = shown[cell];
         else wanted[cell] = describe({ text, ...style });
@@ -76,15 +76,15 @@ function expectCells(display, blocks) {
   }
 }
 
-/** A character shows if each of its cells is on the screen and belongs to its block. */
-function* visibleCharacters(blocks, y, width) {
-  const owner = (x) => (x >= 0 && x < width ? blocks.findLast((block) => contains(block, { x, y })) : undefined);
-  for (const block of blocks) {
-    let x = block.x;
-    for (const { text: line, style } of block.rows[y - block.y]?.spans ?? []) {
+/** A character shows if each of its cells is on the screen and belongs to its region. */
+function* visibleCharacters(regions, y, width) {
+  const owner = (x) => (x >= 0 && x < width ? regions.findLast((region) => contains(region, { x, y })) : undefined);
+  for (const region of regions) {
+    let x = region.x;
+    for (const { text: line, style } of region.rows[y - region.y]?.spans ?? []) {
       for (const text of graphemes(line)) {
         const size = textWidth(text);
-        if (owner(x) === block && owner(x + size - 1) === block) yield { x, size, text, style };
+        if (owner(x) === region && owner(x + size - 1) === region) yield { x, size, text, style };
         x += size;
       }
     }

@@ -13,8 +13,8 @@ export class Display extends Emulator {
   }
 
   /** Returns the bytes that it took. */
-  async show(blocks, cursor) {
-    const output = this.writer.render({ ...this.size, blocks, cursor });
+  async show(regions, cursor) {
+    const output = this.writer.render({ ...this.size, regions, cursor });
     await this.write(output);
     return output;
   }

@@ -1,5 +1,4 @@
-import { StripHeading } from '../../../components/thread/strip-heading.tsx';
-import { type WaitingAction, WaitingRow } from '../../../components/thread/waiting-row.tsx';
+import { StripHeading, type WaitingAction, WaitingRow } from '../../../components/thread/strip.tsx';
 import { verdictAnswer } from '../../../question/answer.ts';
 import type { Answer, Question } from '../../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../../screen/input/events.ts';

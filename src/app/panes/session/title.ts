@@ -1,4 +1,4 @@
-import type { TitleFacts } from '../../../components/pane-title.tsx';
+import type { TitleInfo } from '../../../components/pane-title.tsx';
 import { parseLine } from '../../../screen/parts/parse.ts';
 import type { Row } from '../../../screen/rows.ts';
 import type { Meters, PermissionMode, SessionState } from '../../../session/state.ts';
@@ -15,7 +15,7 @@ export const MODE_NAMES: Readonly<Record<PermissionMode, string>> = {
   bypassPermissions: 'bypasses permissions',
 };
 
-export function titleOf({ ui, session }: Pane): TitleFacts {
+export function titleOf({ ui, session }: Pane): TitleInfo {
   const { summary, state, link } = session;
   const meters = state?.meters;
   const isUp = link.status.state === 'up';
@@ -33,7 +33,7 @@ export function titleOf({ ui, session }: Pane): TitleFacts {
     credential: meters?.credential?.replace(/ \(.*/, ''),
     status: summary.status,
     clock: since === undefined ? undefined : formatClock(ui.clock(session) - since),
-    alarm: isUp ? (summary.isSilent ? `silent, ${ui.hint('restart')}` : undefined) : 'offline',
+    warning: isUp ? (summary.isSilent ? `silent, ${ui.hint('restart')}` : undefined) : 'offline',
   };
 }
 

@@ -1,15 +1,18 @@
-// Markdown's code blocks.
+// Markdown's code blocks: drawing them, and finding them for a copy.
+
+import type { Token } from 'marked';
 import type { Row } from '../../rows.ts';
 import { highlight, loadedLanguages } from '../highlight.ts';
-import { Recent } from '../recent.ts';
+import { LruCache } from '../lru-cache.ts';
 import { DIM, decoration } from '../spans.ts';
 import { wrapSpans } from '../wrap.ts';
+import { asMarkedTokens, lex } from './lex.ts';
 
 const GUTTER = [decoration('▏ ', DIM)];
 const PREFIXES = { first: GUTTER, rest: GUTTER, wrapped: [decoration('▏ ↪ ', DIM)] };
 
 /** The rows of the whole lines of each code block that may be streaming on a screen. */
-const finishedLines = new Recent<string, readonly Row[]>(8);
+const finishedLines = new LruCache<string, readonly Row[]>(8);
 
 export const languageOf = (info: string): string => info.split(/[\s,:{]/, 1)[0] ?? '';
 
@@ -27,3 +30,19 @@ export function openCodeRows(code: string, info: string, width: number): Row[] {
   const key = `${width} ${loadedLanguages()} ${info}\n${lines}`;
   return [...finishedLines.get(key, () => codeRows(lines, info, width)), ...codeRows(code.slice(end + 1), info, width)];
 }
+
+export interface CodeBlock {
+  readonly kind: 'code';
+  readonly text: string;
+  readonly language: string;
+}
+
+/** Every code block of a text, those in lists and quotes too, without its fence or indent. */
+export const codeBlocks = (markdown: string): CodeBlock[] => blocksIn(lex(markdown));
+
+const blocksIn = (tokens: readonly Token[]): CodeBlock[] =>
+  asMarkedTokens(tokens).flatMap((token): CodeBlock[] => {
+    if (token.type === 'code') return [{ kind: 'code', text: token.text, language: languageOf(token.lang ?? '') }];
+    if (token.type === 'list') return token.items.flatMap((item) => blocksIn(item.tokens));
+    return token.type === 'blockquote' ? blocksIn(token.tokens) : [];
+  });

@@ -1,4 +1,4 @@
-import { latinKey } from '../../../../../screen/input/layout.ts';
+import { latinKey } from '../../../../../screen/input/keys.ts';
 import type { Environment } from '../../../../../system/paths.ts';
 
 /** What each key does in copy mode: tmux's name for it, its vi keys, and its emacs keys. */

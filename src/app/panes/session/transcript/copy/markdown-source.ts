@@ -1,6 +1,6 @@
 // Finds the Markdown behind a selection. Drawing drops marks and changes blanks, but keeps all other letters, so what
 // is drawn can be followed through its source one letter at a time.
-import type { Drawn } from '../../../../../screen/text/markdown.ts';
+import type { MarkdownLayout } from '../../../../../screen/text/markdown.ts';
 import { sourceOf } from '../../../../../screen/text/spans.ts';
 import { type Letter, lettersOf, type RowCut, selectedBetween } from './letters.ts';
 
@@ -31,7 +31,7 @@ const FENCE_BELOW = /^\s*\n[ >]*(?:`{3,}|~{3,})/;
 const NEAR = 512;
 
 /** The source between two cuts. Nothing if it has no letter that is drawn between them. */
-export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | undefined {
+export function markdownBetween(drawn: MarkdownLayout, first: Cut, last: Cut): string | undefined {
   const { source } = drawn;
   const isOneChunk = first.chunk === last.chunk;
   const followed = followChunk(drawn, first.chunk, first, isOneChunk ? last : undefined);
@@ -54,7 +54,12 @@ export function markdownBetween(drawn: Drawn, first: Cut, last: Cut): string | u
   return dedent(withBothFences(source, from, to), listIndent(source, start));
 }
 
-function followChunk(drawn: Drawn, index: number, first: RowCut | undefined, last: RowCut | undefined): Followed {
+function followChunk(
+  drawn: MarkdownLayout,
+  index: number,
+  first: RowCut | undefined,
+  last: RowCut | undefined,
+): Followed {
   const { text = '', rows = () => [] } = drawn.chunks[index] ?? {};
   const [from, to] = extentOf(drawn, index);
   const drawnRows = rows(drawn.width);
@@ -87,7 +92,7 @@ function follow(letters: readonly Letter[], text: string, offset: number): (Lett
 }
 
 /** A chunk's text is a piece of the source, but for the lines that it repeats to carry on a table or a code block. */
-function extentOf({ source, chunks }: Drawn, index: number): [start: number, end: number] {
+function extentOf({ source, chunks }: MarkdownLayout, index: number): [start: number, end: number] {
   let [start, end] = [0, 0];
   for (const { text } of chunks.slice(0, index + 1)) {
     let own = text.trimEnd();

@@ -1,5 +1,5 @@
 import { detailRows } from '../../../../../screen/text/detail.ts';
-import { codeBlocks } from '../../../../../screen/text/markdown/code-blocks.ts';
+import { codeBlocks } from '../../../../../screen/text/markdown/code.ts';
 import { joinTexts, type TextItem } from '../../../../../session/items.ts';
 import { Refusal } from '../../../../../system/refusal.ts';
 import { oneLine, plural } from '../../../../../text/format.ts';

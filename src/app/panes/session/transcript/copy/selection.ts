@@ -1,5 +1,5 @@
 import { rowText } from '../../../../../screen/rows.ts';
-import type { Drawn, TracedRow } from '../../../../../screen/text/markdown.ts';
+import type { MarkdownLayout, TracedRow } from '../../../../../screen/text/markdown.ts';
 import { charactersAt, restyle, sourceOf } from '../../../../../screen/text/spans.ts';
 import { Refusal } from '../../../../../system/refusal.ts';
 import { formatCount } from '../../../../../text/format.ts';
@@ -80,7 +80,8 @@ function otherText(lines: readonly Selected[]): string {
 }
 
 const traceOf = (row: TracedRow | undefined): TracedRow['trace'] => row?.trace;
-const markdownOf = (line: Selected | undefined): Drawn['chunks'] | undefined => traceOf(line?.row)?.drawn.chunks;
+const markdownOf = (line: Selected | undefined): MarkdownLayout['chunks'] | undefined =>
+  traceOf(line?.row)?.drawn.chunks;
 
 function tracedSource(lines: readonly Selected[]): string | undefined {
   const [first, last] = [lines.find(hasText), lines.findLast(hasText)];

@@ -2,7 +2,7 @@
 import { spansWidth, truncateSpans } from '../../../../../screen/measure.ts';
 import type { Row, Span, Style } from '../../../../../screen/rows.ts';
 import { type Chunk, chunk, indent } from '../../../../../screen/text/chunk.ts';
-import { type Look, plainChunks } from '../../../../../screen/text/plain.ts';
+import { type PlainOptions, plainChunks } from '../../../../../screen/text/plain.ts';
 import {
   DIM,
   decoration,
@@ -62,7 +62,7 @@ export const actionChunk = (note: Span, label: string, onClick: () => void): Chu
   });
 
 /** Text that hangs from a mark. */
-export const markedChunks = (mark: Span, text: string, look?: Look): Chunk[] =>
+export const markedChunks = (mark: Span, text: string, look?: PlainOptions): Chunk[] =>
   plainChunks(text, { ...look, first: [mark], rest: INDENT });
 
 export const lineChunk = (spans: readonly Span[]): Chunk =>

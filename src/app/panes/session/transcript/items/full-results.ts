@@ -1,6 +1,6 @@
 import { textRow } from '../../../../../screen/rows.ts';
 import type { Chunk } from '../../../../../screen/text/chunk.ts';
-import { PlainCutter } from '../../../../../screen/text/plain.ts';
+import { PlainChunker } from '../../../../../screen/text/plain.ts';
 import { DIM } from '../../../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../../../session/items.ts';
 import type { Pane } from '../../../../ui.ts';
@@ -50,7 +50,7 @@ export class FullResults {
   private async load(id: string, result: ToolResult): Promise<void> {
     this.fetches.set(result, 'loading');
     try {
-      this.fetches.set(result, await this.read(id, new PlainCutter(resultLook(result))));
+      this.fetches.set(result, await this.read(id, new PlainChunker(resultLook(result))));
     } catch (error) {
       this.fetches.set(result, 'failed');
       this.reads.delete(result);
@@ -59,7 +59,7 @@ export class FullResults {
   }
 
   /** A piece at a time and never joined, so that keys are answered in between. */
-  private async read(id: string, cutter: PlainCutter): Promise<Chunk[]> {
+  private async read(id: string, cutter: PlainChunker): Promise<Chunk[]> {
     for (let from = 0; ; ) {
       const { text, next } = await this.pane.session.call('resultPiece', { id, from });
       if (next === null) return cutter.end(text.trimEnd());

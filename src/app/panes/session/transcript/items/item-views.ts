@@ -1,6 +1,6 @@
 import { BLANK_ROW, type Row } from '../../../../../screen/rows.ts';
 import type { Chunk } from '../../../../../screen/text/chunk.ts';
-import { GrowingMarkdown, markdownChunks } from '../../../../../screen/text/markdown.ts';
+import { markdownChunks, StreamingMarkdown } from '../../../../../screen/text/markdown.ts';
 import { wrapText } from '../../../../../screen/text/wrap.ts';
 import type { Item, RetractedItem } from '../../../../../session/items.ts';
 import type { Message } from '../../../../../session/message.ts';
@@ -30,7 +30,7 @@ const markdownOf = (block: Item | Stream): string | undefined => (block.kind ===
 export class ItemViews {
   readonly fullResults: FullResults;
   private readonly built = new WeakMap<object, Built>();
-  private streaming: { readonly markdown: GrowingMarkdown; readonly seq: number } | undefined;
+  private streaming: { readonly markdown: StreamingMarkdown; readonly seq: number } | undefined;
 
   constructor(
     private readonly pane: Pane,
@@ -92,7 +92,7 @@ export class ItemViews {
     if (stream.kind === 'thinking')
       return this.build(stream, STREAM_ID, undefined, (fold) => thinkingChunks(stream.text, fold));
     const { text, recent = '' } = stream;
-    const markdown = this.streaming?.markdown ?? new GrowingMarkdown();
+    const markdown = this.streaming?.markdown ?? new StreamingMarkdown();
     const fresh = text.length - markdown.length;
     // Only an event starts another block, and deltas are not numbered.
     const hasGrown = this.streaming?.seq === seq && fresh >= 0 && fresh <= recent.length;

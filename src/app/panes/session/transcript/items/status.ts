@@ -1,5 +1,5 @@
 import { BLANK_ROW, type Row } from '../../../../../screen/rows.ts';
-import { Recent } from '../../../../../screen/text/recent.ts';
+import { LruCache } from '../../../../../screen/text/lru-cache.ts';
 import { DIM, decoration } from '../../../../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../../../../screen/text/wrap.ts';
 import type { SessionState } from '../../../../../session/state.ts';
@@ -8,7 +8,7 @@ import type { Pane } from '../../../../ui.ts';
 
 const LONGEST_TASK = 40;
 
-const drawn = new Recent<string, readonly Row[]>(32);
+const drawn = new LruCache<string, readonly Row[]>(32);
 
 /** What a turn is doing while no words arrive, or what to press in an empty session. */
 export function statusRows(pane: Pane, state: SessionState, width: number): readonly Row[] | undefined {

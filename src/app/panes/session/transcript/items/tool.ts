@@ -3,7 +3,7 @@ import type { Span } from '../../../../../screen/rows.ts';
 import { CHUNK_LENGTH, type Chunk } from '../../../../../screen/text/chunk.ts';
 import { detailChunks } from '../../../../../screen/text/detail.ts';
 import { type Change, changeChunks, changesOf, hunkChunks } from '../../../../../screen/text/diff.ts';
-import { type Look, plainChunks } from '../../../../../screen/text/plain.ts';
+import { type PlainOptions, plainChunks } from '../../../../../screen/text/plain.ts';
 import { DIM, decoration } from '../../../../../screen/text/spans.ts';
 import type { StructuredResult, ToolCall, ToolItem, ToolResult } from '../../../../../session/items.ts';
 import { formatCount, oneLine, plural } from '../../../../../text/format.ts';
@@ -41,7 +41,7 @@ function wholeSubject({ subject, details: [first] }: ToolCall): string {
   return first && first.kind !== 'diff' && oneLine(first.text) === subject ? first.text : subject;
 }
 
-export const resultLook = ({ outcome }: ToolResult): Look => ({
+export const resultLook = ({ outcome }: ToolResult): PlainOptions => ({
   style: outcome === 'failed' ? { color: 'red' } : undefined,
   first: RESULT_BAR,
   rest: RESULT_BAR,

@@ -1,3 +1,4 @@
+// The strip: a thread's heading for its sub-threads, and a row for each that waits.
 import { Box, Spacer, Text } from 'ink';
 import type { ReactElement } from 'react';
 import type { Verdict } from '../../question/answer.ts';
@@ -5,6 +6,29 @@ import type { Question } from '../../question/question.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { oneLine } from '../../text/format.ts';
 import { Clickable } from '../clickable.tsx';
+
+export interface StripHeadingProps {
+  readonly working: number;
+  readonly waiting: number;
+  /** The keys that open the first question. */
+  readonly keys: string;
+}
+
+/** Says why a thread is still working, and how to reach the sub-threads that wait. */
+export function StripHeading({ working, waiting, keys }: StripHeadingProps): ReactElement {
+  const parts = [
+    working > 0 && `${working} working`,
+    waiting > 0 && `${waiting} waiting`,
+    waiting > 0 && `${keys} to answer`,
+  ];
+  return (
+    <Box marginTop={1}>
+      <Text dimColor wrap="truncate-start">
+        Sub-threads: {parts.filter(Boolean).join(' · ')}
+      </Text>
+    </Box>
+  );
+}
 
 export type WaitingAction = Verdict | 'open';
 

@@ -1,5 +1,6 @@
+// An LRU cache in two generations.
 /** A cache that holds what was used lately: at least `capacity` entries, and at most twice that. */
-export class Recent<Key, Value> {
+export class LruCache<Key, Value> {
   private young = new Map<Key, Value>();
   private old = new Map<Key, Value>();
 
