@@ -177,7 +177,7 @@ test('a rewind shows the files first and keeps what followed; a fork and an expo
   expect(remembered()).toEqual(['one', 'two', 'three', 'four']);
 });
 
-test('a duplicate of a thread is an ordinary session, with its runs stopped; an outsider and /clear spare work in hand', async () => {
+test('a duplicate of a thread is an ordinary session, with its runs stopped; an external Claude Code and /clear spare work in hand', async () => {
   const { world, say, shown } = await start();
   const hold = new Hold();
   const phases = { Scan: [{ label: 'quick' }], Fix: [{ label: 'slow', steps: [{ text: 'Fixed.', hold }] }] };
@@ -228,7 +228,8 @@ test('a long or damaged conversation comes in whole, even over a crash, and a ba
   expect(whole).not.toContain('Reading the earlier part');
 
   await world.cli('close', 'long');
-  const short = writeConversation(world.home, world.project, turns(300));
+  const recent = turns(300).map((entry) => ({ ...entry, timestamp: new Date().toISOString() }));
+  const short = writeConversation(world.home, world.project, recent);
   await world.cli('new', '--continue', 'Say one');
   await world.cli('wait', 'question-1');
   expect(await shown('question-1')).toMatch(/^❯ Question 1\..*Answer 300\..*❯ Say one\s+Said one\.$/s);

@@ -89,10 +89,10 @@ describe('an import', () => {
   });
 });
 
-describe('the news', () => {
+describe('the entries since a cursor', () => {
   const hosted = { entrypoint: 'sdk-ts' };
   const own = [asks('a', hosted), says('b', hosted)];
-  const news = async (entries, seen = {}) => {
+  const added = async (entries, seen = {}) => {
     const found = await entriesSince(parsed(entries), { entry: 'b', messages: ['a', 'mine'], at: 0, ...seen });
     return [...found.entries.map(({ uuid }) => uuid), ...(found.wasRewound ? ['rewound'] : [])];
   };
@@ -104,12 +104,12 @@ describe('the news', () => {
     ['another host', [asks('c', hosted), says('d', hosted)], ['c', 'd']],
     ['a rewind elsewhere', [asks('c', { parentUuid: 'a' })], ['c', 'rewound']],
   ])('after %s', async (_, later, expected) => {
-    expect(await news([...own, ...later])).toEqual(expected);
+    expect(await added([...own, ...later])).toEqual(expected);
   });
 
   test('repeats nothing when the last entry seen was never written', async () => {
     const at = parsed(own)[1].at;
-    expect(await news([asks('x'), says('y'), asks('c')], { entry: 'unwritten', at })).toEqual(['c']);
+    expect(await added([asks('x'), says('y'), asks('c')], { entry: 'unwritten', at })).toEqual(['c']);
   });
 });
 
