@@ -1,25 +1,20 @@
+// Coalescing: many requests for a job become one run of it.
 import { setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { logFailure } from '../system/log.ts';
 
-/** Runs a job a moment after it is asked for, once at a time for each subject, and again if it was asked for meanwhile. */
-export function coalesce<Subject extends object>(
-  delayMs: number,
-  job: (subject: Subject) => Promise<void>,
-): (subject: Subject) => void {
-  const wanted = new WeakSet<Subject>();
-  const running = new WeakSet<Subject>();
-
-  async function run(subject: Subject): Promise<void> {
-    running.add(subject);
-    while (wanted.has(subject)) {
-      await sleep(delayMs);
-      wanted.delete(subject);
-      await job(subject).catch(console.error);
-    }
-    running.delete(subject);
+/** Returns a function that has the job run a moment later, and once more if it is called during the run. */
+export function coalesce(name: string, delayMs: number, job: () => Promise<void>): () => void {
+  const runs = new PQueue({ concurrency: 1 });
+  let isDue = false;
+  async function run(): Promise<void> {
+    await sleep(delayMs);
+    isDue = false;
+    await job();
   }
-
-  return (subject) => {
-    wanted.add(subject);
-    if (!running.has(subject)) void run(subject);
+  return () => {
+    if (isDue) return;
+    isDue = true;
+    runs.add(run).catch(logFailure('warn', `${name} failed`));
   };
 }

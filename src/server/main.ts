@@ -5,15 +5,16 @@ import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
 import { lockHolder, lockStore, onLockLost } from '../store/lock.ts';
 import { StateFile } from '../store/state-file.ts';
 import { Store } from '../store/store.ts';
+import { log, setLogOutput } from '../system/log.ts';
 import { claimStore, isServedElsewhere } from '../system/machine.ts';
 import { SOCKET_NAME } from '../system/paths.ts';
 import { signal } from '../system/processes.ts';
+import { withoutSecrets } from '../system/secrets.ts';
+import { VERSION } from '../system/version.ts';
 import { errorText } from '../text/format.ts';
 import type { StartReport } from './contract.ts';
-import { featuresFor } from './features.ts';
 import { preventSystemSleep } from './monitors/caffeinate.ts';
 import { Server } from './rpc/server.ts';
-import { keepSecretsOutOfLog } from './sessions/diagnostics.ts';
 import { writeShellScript } from './sessions/process-cleanup.ts';
 import { restoreSessions } from './sessions/recovery.ts';
 import { Sessions } from './sessions/registry.ts';
@@ -36,10 +37,9 @@ async function start(folder: string): Promise<StartReport> {
   process.once('exit', unlock);
 
   const sessions = new Sessions(new Store(folder), claudeCode);
+  setLogOutput((line) => void process.stderr.write(maskSecrets(sessions, line)));
   writeShellScript();
-  keepSecretsOutOfLog(sessions);
   preventSystemSleep(sessions);
-  sessions.features.push(...featuresFor(sessions));
   await restoreSessions(sessions);
   const server = new Server(sessions);
   await server.listen();
@@ -47,9 +47,14 @@ async function start(folder: string): Promise<StartReport> {
   process.on('SIGHUP', () => server.restoreSocket());
   onLockLost(folder, server.shutdown);
   // A fault in one request must not end the server.
-  process.on('uncaughtException', (error) => console.error(error));
+  process.on('uncaughtException', (error) => log.error('An error was not caught', error));
+  log.info(`Server ${VERSION} is listening, as process ${process.pid}`);
   return { outcome: 'listening' };
 }
+
+/** The log is the server's standard error, and a fault may quote what a command printed. */
+const maskSecrets = (sessions: Sessions, line: string): string =>
+  [process.env, ...sessions.list().map((session) => session.environment())].reduce<string>(withoutSecrets, line);
 
 /** The holder's socket may have been deleted. A hang-up has it make another. */
 function yieldTo(folder: string): StartReport {

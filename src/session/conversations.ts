@@ -5,7 +5,6 @@ import type { AgentConversation, ReadResult, Run, RunReport, Task, WorkflowAgent
 import type { SessionEvent } from './events.ts';
 import type { MessageItem } from './items.ts';
 import type { Message } from './message.ts';
-import type { HandoffTarget } from './slash-commands.ts';
 import type { SessionInfo, SessionState } from './state.ts';
 
 /** `env` selects the profile. */
@@ -18,12 +17,6 @@ export interface Conversations {
   list(env: Environment, near: string, others?: readonly Conversation[]): AsyncIterable<ListedConversation>;
   /** The shell command that opens one in the agent's own UI. `owner` is the session whose profile has it. */
   resumeCommand(id: string, cwd: string, callerEnv: Environment, owner?: SessionInfo): string;
-  /** The arguments that open the agent's own UI as the session is set up, or that sign in or out. */
-  handoffArguments(state: SessionState, target: Exclude<HandoffTarget, 'shell'>, env: Environment): string[];
-  /** The environment for that UI: the session's, on the terminal that the caller has now. */
-  handoffEnvironment(sessionEnv: Environment, callerEnv: Environment): Environment;
-  /** The folders that the user has trusted in that UI. */
-  trustedFolders(env: Environment): string[];
 
   /** Those of the messages that the session's conversation has. Nothing if it can't be read. */
   savedMessages(info: SessionInfo, messages: readonly Message[]): Message[] | undefined;
@@ -32,8 +25,6 @@ export interface Conversations {
 
   /** Keeps the agent's clean-up from deleting the session's conversation, without making it the folder's latest. */
   renew(info: SessionInfo): void;
-  /** How long a process's settings let an unused conversation stay, if they say. */
-  retentionDaysIn(settings: unknown): number | undefined;
 
   /** The conversations that a process on this machine has open, Mullion's own processes included. */
   listOpen(env: Environment): Promise<OpenConversation[]>;

@@ -1,4 +1,5 @@
 import type { Message } from './message.ts';
+import { isClear } from './slash-commands.ts';
 import type { SessionState } from './state.ts';
 
 /** A turn is under way or queued, so a message sent now would have to wait, or would join it. */
@@ -24,3 +25,9 @@ export function mustWaitForTurn({ turn, queue }: SessionState, id: string, isHel
 
 const isWords = ({ origin, literal, text }: Message): boolean =>
   origin.kind === 'user' && (literal || !text.startsWith('/'));
+
+/** Whether a queued message belongs to the conversation that a `/clear` ahead of it will begin. */
+export function isBehindClear(state: SessionState, id: string): boolean {
+  const index = state.queue.findIndex((message) => message.id === id);
+  return index !== -1 && [...messagesOfTurn(state), ...state.queue.slice(0, index)].some(isClear);
+}

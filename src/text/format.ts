@@ -36,3 +36,7 @@ export function oneLine(text: string, limit = 200): string {
 }
 
 export const errorText = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** When a plan limit lifts. It names its zone, which is the server's and may not be the user's. */
+export const resetTime = (at: number): string =>
+  new Date(at).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });

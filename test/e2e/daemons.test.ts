@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { REPEAT_DELAY_MS } from '../../src/app/input/repeat.ts';
 import { connect } from '../drills/support/server.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
+import { claudesOf } from '../support/hosted.ts';
 import { bash, createWorld, isAlive, tool, until } from '../support/index.ts';
 import { startMacServer } from '../support/mac.ts';
 import { createHost } from '../support/ssh.ts';
@@ -65,7 +66,7 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
       for (const name of names) world.adopt(pids.get(name));
     };
     await track(...DAEMONS, ...COMMANDS);
-    return { world, track, alive: () => [...pids.keys()].filter((name) => isAlive(pids.get(name))) };
+    return { world, track, pids, alive: () => [...pids.keys()].filter((name) => isAlive(pids.get(name))) };
   }
 
   const background = tool('Bash', { command: './system background', run_in_background: true });
@@ -83,9 +84,15 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     expect(stdout).toMatch(/node \(process \d+\)/);
   });
 
-  test('sleep leaks no command, and kill-server spares the daemons too', async () => {
-    const { world, track, alive } = await start({ config: { sleepAfterMinutes: 0.05 } });
+  test('sleep waits for a command’s jobs and then leaks nothing, and kill-server spares the daemons too', async () => {
+    const { world, track, alive, pids } = await start({ config: { sleepAfterMinutes: 0.05 } });
     await track('browser');
+    // A session that became idle later falls asleep first.
+    await world.cli('wait', 'main');
+    await world.cli('new', '--name', 'later', '--wait', 'Hello');
+    await expect.poll(() => claudesOf(world)).toHaveLength(1);
+    expect(alive()).toEqual([...DAEMONS, ...COMMANDS, 'browser']);
+    for (const job of ['nohup', 'hidden', 'cleared']) process.kill(pids.get(job));
     await expect.poll(alive).toEqual(DAEMONS);
     expect((await world.cli('kill-server')).stdout).toMatch(/^Left running as daemons: .*tmux/);
     expect(alive()).toEqual(DAEMONS);

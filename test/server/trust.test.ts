@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { isTrusted } from '../../src/server/sessions/trust.ts';
-import { conversations } from '../../src/session/claude/conversations/index.ts';
+import { claudeCode } from '../../src/session/claude/agent.ts';
 import { scratchFolder } from '../support/scratch.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -15,8 +15,7 @@ function trustedFolder(script = '') {
   const env = { PATH: process.env.PATH, HOME: root };
   execFileSync('sh', ['-ec', `git init -q clone; mkdir clone/src; ${script}`], { cwd: root, env });
   const trusted = [root];
-  const trusts = (path) =>
-    isTrusted({ store: { state: { trusted } }, agent: { conversations } }, join(root, path), env);
+  const trusts = (path) => isTrusted({ store: { state: { trusted } }, agent: claudeCode }, join(root, path), env);
   return { root, trusted, trusts };
 }
 

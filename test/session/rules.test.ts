@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { liftFlags } from '../../src/session/claude/flags.ts';
+import { parseFlags } from '../../src/session/claude/flags.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../src/session/naming.ts';
 import { modesAfter, PERMISSION_MODES } from '../../src/session/state.ts';
 import { statusOf } from '../../src/session/summary.ts';
@@ -36,7 +36,7 @@ test.each(PERMISSION_MODES)('Shift+Tab from %s reaches bypassing only in a sessi
 
 test('the flags for what can change later become the session’s own', () => {
   const flags = ['--add-dir', 'api', '--model', 'haiku', '--effort=low', '--dangerously-skip-permissions', '--ide'];
-  expect(liftFlags(flags)).toEqual({
+  expect(parseFlags(flags)).toEqual({
     fields: { model: 'haiku', effort: 'low', permissionMode: 'bypassPermissions' },
     args: ['--add-dir', 'api', '--ide'],
   });

@@ -7,8 +7,8 @@ import { compareVersions, describeMismatch, isOutdated } from '../../link/handsh
 import { LOCAL_HOST } from '../../link/link.ts';
 import { openLink, whenUp } from '../../link/open.ts';
 import { PROTOCOL } from '../../server/contract.ts';
-import { findClaude } from '../../session/claude/binary.ts';
-import { type Login, readLogin, runClaude } from '../../session/claude/credential.ts';
+import type { Login } from '../../session/agent.ts';
+import { claudeCode } from '../../session/claude/agent.ts';
 import { StateFile } from '../../store/state-file.ts';
 import { logFailure } from '../../system/log.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';
@@ -121,7 +121,7 @@ const OLDEST_TESTED = manifest.config.oldestClaude;
 export const NEWEST_TESTED: string = manifest.dependencies['@anthropic-ai/claude-agent-sdk'].replace(/^0\.3\./, '2.1.');
 
 export async function checkClaude(env: Environment): Promise<CheckResult> {
-  const [path, { said }] = [findClaude(env), await runClaude(env, ['--version'])];
+  const [path, said] = [claudeCode.findBinary(env), await claudeCode.version(env)];
   const version = /^\d+\.\d+\.\d+/.exec(said)?.[0];
   if (!version) return problem(`${path} did not give its version: ${oneLine(said)}`);
   const found = `${version}, ${path}`;
@@ -145,11 +145,11 @@ const KEYCHAIN_ADVICE = [
 ];
 
 export async function checkLogin(env: Environment): Promise<CheckResult> {
-  const login = await readLogin(env);
+  const login = await claudeCode.readLogin(env);
   const advice = login.isMac && env.SSH_CONNECTION ? KEYCHAIN_ADVICE : [];
   const lines = login.credential
     ? [login.credential]
-    : [`Not logged in. Run ${findClaude(env)} auth login.`, ...advice];
+    : [`Not logged in. Run ${claudeCode.findBinary(env)} auth login.`, ...advice];
   return loginResult(login, [...lines, ...KEY_NOTES[login.key ?? 'approved']]);
 }
 

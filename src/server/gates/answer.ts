@@ -1,3 +1,4 @@
+// Answering a gate: sending or holding the user's choice, and rejecting a message that would answer one unseen.
 import { randomUUID } from 'node:crypto';
 import { optionOf } from '../../gate/gate.ts';
 import { type GateEvent, gateQuestion, heldOption } from '../../gate/machine.ts';
@@ -19,7 +20,7 @@ const QUOTED_LENGTH = 20;
 
 /** Sends a row's answer as the next message, or holds it while Claude works. */
 export function answerGate(session: HostedSession, question: Question, [answer]: Answer, env: Environment): void {
-  if (!session.claude) syncSavedGate(session);
+  if (!session.process) syncSavedGate(session);
   const { gate } = session.state;
   const choice = gate.up && gateQuestion(gate)?.id === question.id && optionOf(gate.up.gate, answer?.keys[0]);
   if (!choice) throw new Refusal('Nothing was sent: the conversation has moved on from that question.');
@@ -56,7 +57,7 @@ export function rejectIfMisplaced(session: HostedSession, { id }: Message): bool
 /** Call before Claude reads the output that armed a gate: a queued message would follow it at once, as the answer. */
 export async function rejectMisplaced(session: HostedSession): Promise<void> {
   const misplaced = session.state.queue.filter((message) => missesItsGate(session.state, message));
-  await rejectMessages(session, misplaced, UNSEEN);
+  await session.delivery.reject(misplaced, UNSEEN);
   for (const message of misplaced) showDropped(session, message);
 }
 
@@ -77,19 +78,8 @@ export function warnIfHeldLost(session: HostedSession, event: SessionEvent, befo
 function sendOption(session: HostedSession, choice: Choice, env?: Environment): void {
   const question = session.state.gate.up?.gate.step.title ?? '';
   const origin = { kind: 'gate', question, label: choice.head } as const;
-  session.send({ id: randomUUID(), text: answerWord(choice), origin, literal: true }, env);
+  session.delivery.send({ id: randomUUID(), text: answerWord(choice), origin, literal: true }, env);
 }
 
 export const changeGate = (session: HostedSession, change: GateEvent): void =>
   session.record({ type: 'gate-changed', change });
-
-/** Takes queued messages back from Claude Code, which may already have them, and marks them unsent. */
-export async function rejectMessages(
-  session: HostedSession,
-  messages: readonly Message[],
-  reason: string,
-): Promise<void> {
-  await Promise.all(messages.map(({ id }) => session.claude?.takeBack(id)));
-  // One that Claude Code would not give back has started, and so has left the queue.
-  for (const { id } of messages) session.record({ type: 'message-rejected', id, reason });
-}

@@ -1,12 +1,13 @@
+// The files that Mullion shares with a workflow engine: its mark on a conversation, `gate.json` and `sent.json`.
 import { existsSync, readFileSync } from 'node:fs';
 import { cp } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import * as z from 'zod';
 import { type Gate, parseGate } from '../../gate/gate.ts';
+import { log } from '../../system/log.ts';
 import { type Environment, homeOf } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
-import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
 /** Where a workflow engine runs, which decides where it keeps its files. */
@@ -18,7 +19,7 @@ export interface EngineContext {
 const MARK = 'workflow';
 
 export const engineContextOf = (session: HostedSession): EngineContext => ({
-  env: environmentOf(session),
+  env: session.env.current,
   cwd: session.info.cwd,
 });
 
@@ -30,9 +31,9 @@ export function markedFolder(session: HostedSession): string | undefined {
 }
 
 /** The mark goes by the conversation's id, and a copy has a new one. */
-export async function copyMark(place: EngineContext, source: string, copy: string): Promise<void> {
-  const mark = join(folderOf(place, source), MARK);
-  if (existsSync(mark)) await cp(mark, join(folderOf(place, copy), MARK));
+export async function copyMark(engine: EngineContext, source: string, copy: string): Promise<void> {
+  const mark = join(folderOf(engine, source), MARK);
+  if (existsSync(mark)) await cp(mark, join(folderOf(engine, copy), MARK));
 }
 
 function folderOf({ env, cwd }: EngineContext, conversation: string): string {
@@ -51,21 +52,21 @@ export interface Sent {
   readonly label: string;
 }
 
-const KEPT = 'gate.json';
+const SAVED = 'gate.json';
 const SENT = 'sent.json';
 
-const keptFile = z.object({ stamp: z.string(), gate: z.looseObject({}) });
+const savedFile = z.object({ stamp: z.string(), gate: z.looseObject({}) });
 
 export function readSavedGate(session: HostedSession): SavedGate | undefined {
   const folder = markedFolder(session);
-  if (!folder || !existsSync(join(folder, KEPT))) return undefined;
-  const kept = keptFile.safeParse(parseJson(new TextDecoder().decode(readFileSync(join(folder, KEPT))))).data;
-  const gate = kept && parseGate(JSON.stringify(kept.gate));
-  return gate && { stamp: kept.stamp, gate };
+  if (!folder || !existsSync(join(folder, SAVED))) return undefined;
+  const saved = savedFile.safeParse(parseJson(new TextDecoder().decode(readFileSync(join(folder, SAVED))))).data;
+  const gate = saved && parseGate(JSON.stringify(saved.gate));
+  return gate && { stamp: saved.stamp, gate };
 }
 
-export const writeSavedGate = (session: HostedSession, kept: SavedGate | null): void =>
-  write(session, KEPT, kept && { stamp: kept.stamp, gate: JSON.parse(kept.gate.json) });
+export const writeSavedGate = (session: HostedSession, saved: SavedGate | null): void =>
+  write(session, SAVED, saved && { stamp: saved.stamp, gate: JSON.parse(saved.gate.json) });
 
 export const writeSent = (session: HostedSession, sent: Sent | null): void => write(session, SENT, sent);
 
@@ -75,6 +76,6 @@ function write(session: HostedSession, name: string, value: object | null): void
   try {
     if (folder) writeFileSync(join(folder, name), JSON.stringify(value), { fsync: false, timeout: 0 });
   } catch (error) {
-    console.error(error);
+    log.warn(`Can't write ${name} for a workflow engine`, error);
   }
 }

@@ -1,3 +1,4 @@
+// The rules that say what a session's events and messages mean for its gate.
 import { type GateEvent, hasUnseenGate, returningGate } from '../../gate/machine.ts';
 import { chosenRows } from '../../question/answer.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
@@ -5,7 +6,7 @@ import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
 import { isAside, isClear, needsOwnUi } from '../../session/slash-commands.ts';
 import type { SessionState } from '../../session/state.ts';
-import { isBehindClear } from '../sessions/clear.ts';
+import { isBehindClear } from '../../session/turn.ts';
 
 /** What an event of the session means for its gate, given the state that the event found. */
 export function gateEventFor(event: SessionEvent, before: SessionState): GateEvent | undefined {

@@ -2,7 +2,6 @@
 import pRetry from 'p-retry';
 import type { Conversation } from '../../session/conversations.ts';
 import { logFailure } from '../../system/log.ts';
-import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 
 /** 775 ms in all. */
@@ -12,13 +11,13 @@ const ENTRIES_SEARCHED = 50;
 
 /** The session's conversation, or another in its profile. Nothing if it is not saved. */
 export function conversationOf(session: HostedSession, id = session.info.conversation): Conversation | undefined {
-  return id ? session.agent.conversations.find(environmentOf(session), id) : undefined;
+  return id ? session.agent.conversations.find(session.env.current, id) : undefined;
 }
 
 /** Waits a moment for the session's last entry to be saved, which Claude Code does a little after it reports one. */
 export async function whenWritten(session: HostedSession): Promise<void> {
   const { lastEntry } = session.state;
-  if (!session.claude || !lastEntry) return;
+  if (!session.process || !lastEntry) return;
   await pRetry(async () => {
     const saved = await conversationOf(session)?.lastEntries(ENTRIES_SEARCHED);
     if (!saved?.includes(lastEntry)) throw new Error(`The entry ${lastEntry} is not saved.`);

@@ -1,64 +1,76 @@
-// Nothing keeps `claude --resume` from opening a session's conversation, so the session lets go of it.
+// External Claude Codes. Nothing keeps `claude --resume` from opening a session's conversation, so the session is
+// locked for as long as one has it.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Agent } from '../../session/agent.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
+import { logFailure } from '../../system/log.ts';
 import { configFolder, type Environment } from '../../system/paths.ts';
 import { descendsFrom } from '../../system/processes.ts';
+import { Refusal } from '../../system/refusal.ts';
 import { coalesce } from '../coalesce.ts';
-import { environmentOf } from '../sessions/environment.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { catchUp, countUnreportedCost, savedCostOf } from './import.ts';
-import { reserve } from './withhold.ts';
+import { lockSession } from './lock.ts';
 
 const LOOK_AFTER_MS = 20;
 const POLL_MS = 250;
 const WAY_OUT = 'Leave it there to go on here, or go on in a copy with /duplicate.';
 const STILL_WORKING = 'This session is still working: say nothing there until it has finished.';
 
-/** Returns the function that starts watching for other Claude Codes where a session's own keeps its files. */
-export function externalWatcher(sessions: Sessions): (session: HostedSession) => void {
-  const watched = new Set<string>();
-  const look = coalesce(LOOK_AFTER_MS, (env: Environment) => findOutsiders(sessions, env));
-  return (session) => {
-    const env = environmentOf(session);
-    const folder = configFolder(env);
-    if (!watched.has(folder) && sessions.agent.conversations.watchOpen(env, () => look(env))) watched.add(folder);
-  };
+export class ExternalWatcher {
+  private readonly profiles = new Set<string>();
+
+  constructor(private readonly sessions: Sessions) {}
+
+  /** Watches the session's profile from now on. */
+  watch(session: HostedSession): void {
+    const env = session.env.current;
+    const profile = configFolder(env);
+    if (this.profiles.has(profile)) return;
+    const look = coalesce('Looking for external Claude Codes', LOOK_AFTER_MS, () =>
+      lockHeldSessions(this.sessions, env),
+    );
+    if (this.sessions.agent.conversations.watchOpen(env, look)) this.profiles.add(profile);
+  }
 }
 
-export const heldReason = (pid: number): string => `${heldExternally(pid)} ${WAY_OUT}`;
+export async function refuseIfExternal(session: HostedSession): Promise<void> {
+  const pid = await externalHolder(session);
+  if (pid !== undefined) throw new Refusal(heldReason(pid));
+}
 
-async function findOutsiders(sessions: Sessions, env: Environment): Promise<void> {
+const heldReason = (pid: number): string => `${heldExternally(pid)} ${WAY_OUT}`;
+
+async function lockHeldSessions(sessions: Sessions, env: Environment): Promise<void> {
   const holders = await externalHolders(sessions.agent, env);
   for (const session of sessions.list()) {
     const pid = holders.get(session.info.conversation ?? '');
-    if (pid !== undefined && !session.unavailable) lockForExternal(sessions, session, pid).catch(console.error);
+    if (pid !== undefined && session.runtime.refusal === undefined)
+      lockForExternal(sessions, session, pid).catch(logFailure('error', 'An external Claude Code was not followed'));
   }
 }
 
 /** The session takes no message meanwhile. Work that it has in hand is left to finish. */
 async function lockForExternal(sessions: Sessions, session: HostedSession, pid: number): Promise<void> {
-  const release = reserve(session, heldReason(pid));
-  const hadProcess = session.claude !== undefined;
+  const unlock = lockSession(session, { by: 'external', reason: heldReason(pid) });
+  const hadProcess = session.process !== undefined;
   const warning = hasWorkToLose(session.state) ? STILL_WORKING : 'What is said there is added here afterwards.';
   session.record({ type: 'noticed', tone: 'warning', text: `${heldExternally(pid)} ${warning}` });
   try {
     // The other began with this total, which leaves out all that the session's own process has spent.
     const countedFrom = await savedCostOf(session);
     do {
-      if (!hasWorkToLose(session.state)) await session.stop();
+      if (!hasWorkToLose(session.state)) await session.runtime.stop();
       await sleep(POLL_MS, undefined, { ref: false });
     } while (!session.info.closed && (await externalHolder(session)) !== undefined);
     await countUnreportedCost(session, countedFrom);
-    if (!session.claude) await catchUp(sessions, session);
+    if (!session.process) await catchUp(sessions, session);
   } finally {
-    release('The other Claude Code has left this conversation.');
+    unlock('The other Claude Code has left this conversation.');
   }
-  if (hadProcess) session.wake().catch(() => {});
+  if (hadProcess) session.wakeSoon();
 }
-
-// Two processes that write one conversation each lose what the other said.
 
 /** By conversation, the id of a Claude Code outside this server that has it open. */
 export async function externalHolders(agent: Agent, env: Environment): Promise<Map<string, number>> {
@@ -68,7 +80,7 @@ export async function externalHolders(agent: Agent, env: Environment): Promise<M
 
 export async function externalHolder(session: HostedSession): Promise<number | undefined> {
   const { conversation } = session.info;
-  return conversation ? (await externalHolders(session.agent, environmentOf(session))).get(conversation) : undefined;
+  return conversation ? (await externalHolders(session.agent, session.env.current)).get(conversation) : undefined;
 }
 
 export const sessionHolding = (sessions: Sessions, conversation: string): HostedSession | undefined =>

@@ -32,7 +32,7 @@ export async function forkSession(
   const target = before && (await rewindTargetBefore(source, messageAt(source, before)));
   const state = target ? rewind(source.state, target) : await duplicateState(source);
   const copy = await sessions.reopen(await storeCopy(sessions, source, state, target ? 'fork' : 'copy'));
-  copy.inheritEnvironment(source);
+  copy.env.inherit(source.env);
   return copy;
 }
 

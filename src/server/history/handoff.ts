@@ -1,7 +1,8 @@
+// Handoff: a session gives its conversation to Claude Code's own UI, and gets it back when that one has gone.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { findClaude } from '../../session/claude/binary.ts';
+import type { AgentHandoff } from '../../session/agent.ts';
 import type { Conversations } from '../../session/conversations.ts';
-import type { HandoffTarget } from '../../session/slash-commands.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { descendsFrom, identify, isAlive, type ProcessId } from '../../system/processes.ts';
 import { Refusal } from '../../system/refusal.ts';
@@ -10,86 +11,84 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { externalHolder, heldExternally, sessionHolding } from './external.ts';
 import { catchUp, switchConversation } from './import.ts';
-import { withhold } from './withhold.ts';
+import { lockAndStop } from './lock.ts';
 
-export interface Launch {
+export interface HandoffCommand {
   readonly file: string;
   readonly args: readonly string[];
   /** As JSON in base64, since a link rewrites the control codes that a value may hold. */
   readonly env: string;
 }
 
-interface Handoff {
-  /** The Claude Code that has the conversation, once the borrower has started it. */
-  holder?: ProcessId | 'gone';
-  returned?: Promise<void>;
+export interface Handoff {
+  /** Who has the conversation: the client at first, and then the Claude Code that it has started. */
+  holder: 'client' | ProcessId | 'gone';
+  /** Settles once the session has it back. */
+  readonly returned: Promise<void>;
 }
 
 const POLL_MS = 100;
-const LENT = 'This conversation is open in Claude Code’s own UI. It comes back when that one exits.';
+const OPEN_THERE = 'This conversation is open in Claude Code’s own UI. It comes back when that one exits.';
 
-const loans = new WeakMap<HostedSession, Handoff>();
-
-/**
- * Gives the conversation up, and says how to open it. It comes back when the Claude Code that the borrower starts
- * has gone, whatever has become of the borrower.
- */
+/** Locks the session, and says what the client should run. The lock outlives the client, if that Claude Code does. */
 export async function beginHandoff(
   session: HostedSession,
-  target: Exclude<HandoffTarget, 'shell'>,
+  target: AgentHandoff,
   { sessions, caller, signal }: Call,
-): Promise<Launch> {
-  const { conversations } = session.agent;
-  const env = conversations.handoffEnvironment(await session.confirmEnvironment(caller.env), caller.env);
-  const file = findClaude(env);
+): Promise<HandoffCommand> {
+  const sessionEnv = await session.env.confirm(caller.env, (question, signal) => session.ask(question, signal));
+  // Found before anything stops.
+  session.agent.findBinary(sessionEnv);
   const opensConversation = target !== 'login' && target !== 'logout';
   const pid = await externalHolder(session);
   if (pid !== undefined && opensConversation) throw new Refusal(heldExternally(pid));
-  const release = await withhold(session, opensConversation ? LENT : `Claude Code’s /${target} is still open.`);
-  const loan: Handoff = {};
-  loans.set(session, loan);
-  loan.returned = follow(conversations, loan, env, signal)
-    .then((visited) => takeIn(sessions, session, visited))
-    .catch(console.error)
+  const reason = opensConversation ? OPEN_THERE : `Claude Code’s /${target} is still open.`;
+  const unlock = await lockAndStop(session, { by: 'handoff', reason });
+  const returned = Promise.withResolvers<void>();
+  const handoff: Handoff = { holder: 'client', returned: returned.promise };
+  session.handoff = handoff;
+  void follow(session.agent.conversations, handoff, sessionEnv, signal)
+    .then((visited) => importVisited(sessions, session, visited))
+    .catch(logFailure('error', 'What was said during a handoff could not be imported'))
     .then(() => {
-      loans.delete(session);
-      release(opensConversation ? 'Back from Claude Code’s own UI.' : `Back from /${target}.`);
+      session.handoff = undefined;
+      unlock(opensConversation ? 'Back from Claude Code’s own UI.' : `Back from /${target}.`);
       // The new process reads any changed settings and credentials, and its start brings back a gate.
-      session.wake(caller.env).catch(() => {});
+      session.wakeSoon(caller.env);
+      returned.resolve();
     });
-  const args = conversations.handoffArguments(session.state, target, env);
+  const { file, args, env } = session.agent.handoffCommand(session.state, target, sessionEnv, caller.env);
   return { file, args, env: Buffer.from(JSON.stringify(env)).toString('base64') };
 }
 
 /** Notes which process has the conversation, and settles once the session has it back. */
-export async function awaitHandoff(session: HostedSession, pid: number): Promise<void> {
-  const loan = loans.get(session);
-  if (loan) loan.holder = identify(pid) ?? 'gone';
-  await loan?.returned;
+export async function awaitHandoff({ handoff }: HostedSession, pid: number): Promise<void> {
+  if (handoff) handoff.holder = identify(pid) ?? 'gone';
+  await handoff?.returned;
 }
 
-/** Waits out the loan, and returns the conversations that were open in turn: `/clear` and `/resume` go on to others. */
+/** Waits out the handoff, and returns the conversations that were open in turn: `/clear` and `/resume` go on to others. */
 async function follow(
   conversations: Conversations,
-  loan: Handoff,
+  handoff: Handoff,
   env: Environment,
-  borrowerGone: AbortSignal,
+  clientGone: AbortSignal,
 ): Promise<string[]> {
   const visited: string[] = [];
-  const isOut = ({ holder }: Handoff): boolean =>
-    holder ? holder !== 'gone' && isAlive(holder) : !borrowerGone.aborted;
-  while (isOut(loan)) {
-    const { holder } = loan;
-    const own =
+  const isHeld = ({ holder }: Handoff): boolean =>
+    holder === 'client' ? !clientGone.aborted : holder !== 'gone' && isAlive(holder);
+  while (isHeld(handoff)) {
+    const { holder } = handoff;
+    const open =
       typeof holder === 'object' &&
       (await conversations.listOpen(env)).find(({ pid }) => pid === holder.pid || descendsFrom(pid, holder.pid));
-    if (own && own.conversation !== visited.at(-1)) visited.push(own.conversation);
+    if (open && open.conversation !== visited.at(-1)) visited.push(open.conversation);
     await sleep(POLL_MS);
   }
   return visited;
 }
 
-async function takeIn(sessions: Sessions, session: HostedSession, visited: readonly string[]): Promise<void> {
+async function importVisited(sessions: Sessions, session: HostedSession, visited: readonly string[]): Promise<void> {
   if (session.info.closed) return;
   await catchUp(sessions, session);
   for (const conversation of visited)

@@ -88,7 +88,7 @@ export async function countUnreportedCost(session: HostedSession, countedFrom?: 
   const { conversation } = session.info;
   const saved = await savedCostOf(session);
   const { cost, reportedCost } = session.state.meters;
-  const hasMovedOn = session.claude || session.info.closed || session.info.conversation !== conversation;
+  const hasMovedOn = session.process || session.info.closed || session.info.conversation !== conversation;
   if (saved === undefined || saved === reportedCost || hasMovedOn) return;
   const unreported = Math.max(0, saved - (countedFrom ?? reportedCost ?? saved));
   session.record({ type: 'metered', patch: { cost: cost + unreported, reportedCost: saved } });

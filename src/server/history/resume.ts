@@ -11,6 +11,7 @@ import { type CreateOptions, describeSession } from '../sessions/create.ts';
 import { resolveFolder } from '../sessions/folders.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
+import { welcomeSubThread } from '../threads/membership.ts';
 import { whoHolds } from './external.ts';
 import { copyWithMark } from './fork.ts';
 import { beginImport } from './import.ts';
@@ -44,9 +45,9 @@ export async function resumeSession(
   await beginImport(sessions, info, conversation);
   const session = await reopenSession(sessions, info.id, env);
   const original = owner && sessions.get(owner.id);
-  if (original) session.inheritEnvironment(original);
+  if (original) session.env.inherit(original.env);
   if (info.thread) session.record({ type: 'thread-changed', thread: info.thread });
-  for (const feature of sessions.features) feature.onCreate?.(session);
+  welcomeSubThread(sessions, session);
   return session;
 }
 

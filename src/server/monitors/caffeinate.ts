@@ -1,4 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
+import { logFailure } from '../../system/log.ts';
 import { IS_MAC, macProgram } from '../../system/processes.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
@@ -19,7 +20,10 @@ export function preventSystemSleep(sessions: Sessions): void {
     } else {
       // With `-w` it ends with the server, however that ends.
       const args = ['-i', '-w', String(process.pid)];
-      caffeinate ??= spawn(macProgram('/usr/bin/caffeinate'), args, { stdio: 'ignore' }).on('error', console.error);
+      caffeinate ??= spawn(macProgram('/usr/bin/caffeinate'), args, { stdio: 'ignore' }).on(
+        'error',
+        logFailure('warn', 'caffeinate failed'),
+      );
     }
   });
 }

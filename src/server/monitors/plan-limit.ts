@@ -1,46 +1,38 @@
+// When a plan limit stops a turn, says when it lifts and offers to continue then.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QuestionDraft } from '../../question/question.ts';
-import { resetTime } from '../../session/claude/stream/notices.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import { isFromUser } from '../../session/message.ts';
-import { errorText } from '../../text/format.ts';
-import type { Feature } from '../feature.ts';
+import { errorText, resetTime } from '../../text/format.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Monitor } from './index.ts';
 
 /** The two clocks may differ a little. */
 const MARGIN_MS = 2000;
 const AT_GATE = 'The limit has reset. Claude was not told to continue, because it waits for your answer.';
 
-interface Offer {
-  readonly resetsAt: number;
-  readonly calledOff: AbortController;
-}
+export function planLimitMonitor(session: HostedSession): Monitor {
+  let offer: { readonly resetsAt: number; readonly withdraw: AbortController } | undefined;
 
-/** When a plan limit stops a turn, says when it lifts and offers to continue then. */
-export function limitFeature(): Feature {
-  const offers = new WeakMap<HostedSession, Offer>();
-
-  function callOff(session: HostedSession): void {
-    offers.get(session)?.calledOff.abort();
-    offers.delete(session);
+  function withdrawOffer(): void {
+    offer?.withdraw.abort();
+    offer = undefined;
   }
 
-  return {
-    onEvent(session, event) {
-      if (movesOn(event) || session.info.closed) return callOff(session);
-      const resetsAt = session.state.limitResetsAt;
-      const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && resetsAt !== undefined;
-      // A turn that the user did not start may meet the same limit, and the user's answer still holds.
-      if (!isLimited || offers.get(session)?.resetsAt === resetsAt) return;
-      callOff(session);
-      const calledOff = new AbortController();
-      offers.set(session, { resetsAt, calledOff });
-      continueAt(session, resetsAt, calledOff.signal).catch((error: unknown) => {
-        if (!calledOff.signal.aborted)
-          session.record({ type: 'noticed', tone: 'warning', text: `Claude did not continue. ${errorText(error)}` });
-      });
-    },
+  return (event) => {
+    if (movesOn(event) || session.info.closed) return withdrawOffer();
+    const resetsAt = session.state.limitResetsAt;
+    const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && resetsAt !== undefined;
+    // A turn that the user did not start may meet the same limit, and the user's answer still holds.
+    if (!isLimited || offer?.resetsAt === resetsAt) return;
+    withdrawOffer();
+    const withdraw = new AbortController();
+    offer = { resetsAt, withdraw };
+    continueAt(session, resetsAt, withdraw.signal).catch((error: unknown) => {
+      if (!withdraw.signal.aborted)
+        session.record({ type: 'noticed', tone: 'warning', text: `Claude did not continue. ${errorText(error)}` });
+    });
   };
 }
 
@@ -66,7 +58,7 @@ async function continueAt(session: HostedSession, resetsAt: number, signal: Abor
   // Claude would read any message as the answer to its gate.
   if (session.state.gate.up) return session.record({ type: 'noticed', tone: 'info', text: AT_GATE });
   const text = 'The usage limit has reset. Continue where you left off.';
-  session.send({
+  session.delivery.send({
     id: randomUUID(),
     text,
     literal: true,

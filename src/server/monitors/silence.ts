@@ -1,34 +1,33 @@
+// Notices a process that has stopped answering. A long command is quiet too, so a quiet process is pinged first.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { ClaudeProcess } from '../../session/claude/process.ts';
+import type { AgentProcess } from '../../session/agent.ts';
 import { statusOf } from '../../session/summary.ts';
-import type { Feature } from '../feature.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import type { Monitor } from './index.ts';
 
 const QUIET_MS = 5000;
 const ANSWER_WITHIN_MS = 10_000;
 
-/** A long command is quiet too, so a quiet process is asked something, and is silent only if it doesn't answer. */
-export function silenceFeature(): Feature {
-  const watched = new WeakSet<HostedSession>();
-  const isAtWork = (session: HostedSession): boolean =>
-    session.state.process !== undefined && statusOf(session.state) === 'working';
+export function silenceMonitor(session: HostedSession): Monitor {
+  let isWatching = false;
+  const isAtWork = (): boolean => session.state.process !== undefined && statusOf(session.state) === 'working';
 
-  async function watch(session: HostedSession): Promise<void> {
-    watched.add(session);
-    while (isAtWork(session)) {
-      await sleep(QUIET_MS);
-      const { claude } = session;
-      if (claude && Date.now() - claude.heardAt >= QUIET_MS) await probe(session, claude);
+  async function watch(): Promise<void> {
+    isWatching = true;
+    while (isAtWork()) {
+      await sleep(QUIET_MS, undefined, { ref: false });
+      const { process } = session;
+      if (process && Date.now() - process.heardAt >= QUIET_MS) await ping(session, process);
     }
-    watched.delete(session);
+    isWatching = false;
   }
 
-  return { onEvent: (session) => void (!watched.has(session) && isAtWork(session) && watch(session)) };
+  return () => void (!isWatching && isAtWork() && watch());
 }
 
-async function probe(session: HostedSession, claude: ClaudeProcess): Promise<void> {
-  const alarm = setTimeout(() => session.record({ type: 'silent', isSilent: true }), ANSWER_WITHIN_MS);
-  await Promise.race([claude.mcpServers().catch(() => {}), claude.ended]);
-  clearTimeout(alarm);
+async function ping(session: HostedSession, process: AgentProcess): Promise<void> {
+  const timeout = setTimeout(() => session.record({ type: 'silent', isSilent: true }), ANSWER_WITHIN_MS);
+  await Promise.race([process.ping(), process.ended]);
+  clearTimeout(timeout);
   if (session.state.isSilent) session.record({ type: 'silent', isSilent: false });
 }

@@ -1,8 +1,9 @@
+// Folders as users type them: resolving, completing, and adding one to a session.
 import { realpathSync, statSync } from 'node:fs';
 import { readdir } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { folderFlag } from '../../session/claude/flags.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
+import { log, logFailure } from '../../system/log.ts';
 import { type Environment, homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Caller } from '../contract.ts';
@@ -23,7 +24,7 @@ export function resolveFolder(folder: string, caller: CallerContext): string {
 export async function listFolders(typed: string, caller: CallerContext): Promise<string[]> {
   const start = typed.slice(typed.lastIndexOf('/') + 1);
   const parent = expand(typed.slice(0, typed.length - start.length), caller);
-  const names = await readdir(parent).catch(() => []);
+  const names = (await readdir(parent).catch(logFailure('debug', `Can't list ${parent}`))) ?? [];
   const matches = names.filter(
     (name) => name.toLowerCase().startsWith(start.toLowerCase()) && (start !== '' || !name.startsWith('.')),
   );
@@ -40,7 +41,8 @@ const expand = (folder: string, { cwd, env }: CallerContext): string =>
 function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
-  } catch {
+  } catch (error) {
+    log.debug(`${path} is no folder`, error);
     return false;
   }
 }
@@ -51,11 +53,9 @@ const LATER = 'once Claude Code next starts. /restart does that now, and stops i
 export async function addFolder(session: HostedSession, typed: string, env: Environment): Promise<void> {
   const { cwd, args } = session.info;
   const folder = resolveFolder(typed, { cwd, env });
-  session.record({
-    type: 'configured',
-    patch: { args: [...args.filter((arg) => arg !== folderFlag(folder)), folderFlag(folder)] },
-  });
-  const mustWait = session.claude !== undefined && hasWorkToLose(session.state);
-  if (session.claude && !mustWait) await session.restart();
+  const flag = session.agent.folderFlag(folder);
+  session.record({ type: 'configured', patch: { args: [...args.filter((arg) => arg !== flag), flag] } });
+  const mustWait = session.process !== undefined && hasWorkToLose(session.state);
+  if (session.process && !mustWait) await session.restart();
   session.record({ type: 'noticed', tone: 'info', text: `Claude can work in ${folder} ${mustWait ? LATER : 'too'}.` });
 }

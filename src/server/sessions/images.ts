@@ -5,6 +5,7 @@ import type { Image, Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { parseChecked, readText, withChecksum } from '../../store/files.ts';
 import type { Journal } from '../../store/journal.ts';
+import { log } from '../../system/log.ts';
 
 const keyOf = (messageId: string): string => `images-${messageId}`;
 
@@ -24,7 +25,7 @@ export function dropSpentImages(journal: Journal, event: Stamped, before: Sessio
   try {
     if (event.type === 'message-withdrawn') drop(event.id);
     if (event.type === 'turn-ended') before.turn?.messages.forEach(drop);
-  } catch {
-    // A store that can't be written keeps them, which costs only room.
+  } catch (error) {
+    log.warn('A message’s images could not be removed, which costs only room', error);
   }
 }

@@ -5,6 +5,7 @@ import { join, resolve } from 'node:path';
 import { writeFileSync } from 'atomically';
 import { PRIVATE_FOLDER } from '../../store/files.ts';
 import { daemonOf, isUnderServer, rootOf, type SessionProcesses, SHELL_VARIABLE } from '../../system/daemons.ts';
+import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import {
   type ProcessId,
@@ -57,7 +58,7 @@ export function writeShellScript(): void {
     writeFileSync(SCRIPT, MARK_SHELL + SOURCE_USERS_FILE, { mode: 0o400, fsync: false, timeout: 0 });
   } catch (error) {
     // A full disk must not keep the server from starting.
-    console.error(error);
+    log.warn('The script that marks shells could not be written', error);
   }
 }
 
@@ -82,6 +83,12 @@ export async function endOrphans(sessionId: string): Promise<void> {
   await sweep([sessionId], (session, { pid, group }) => isUnderServer(session, pid) || isUnderServer(session, group));
 }
 
+/** Whether a command has left a job running, as `nohup` does, which `endOrphans` would end. */
+export async function hasRunningJob(sessionId: string): Promise<boolean> {
+  const session = await processesOf(new Set([sessionId]));
+  return session.table.all().some((info) => session.isInShell?.(info));
+}
+
 /** Returns the daemons. It never fails, since no close or restart should. */
 async function sweep(
   sessionIds: readonly string[],
@@ -92,17 +99,17 @@ async function sweep(
     for (let round = 0; round < SWEEPS && sessionIds.length > 0; round++) {
       const session = await processesOf(new Set(sessionIds));
       daemons.clear();
-      const strays = session.table.all().filter((info) => {
+      const orphans = session.table.all().filter((info) => {
         if (!rootOf(session, info.pid)) return false;
         const daemon = daemonOf(session, info.pid);
         if (daemon) daemons.add(daemon);
         return !daemon && !isSpared(session, info);
       });
-      if (strays.length === 0) break;
-      await terminateEach(strays);
+      if (orphans.length === 0) break;
+      await terminateEach(orphans);
     }
   } catch (error) {
-    console.error(error);
+    log.error('A session’s processes could not all be ended', error);
   }
   return [...daemons];
 }
@@ -120,7 +127,7 @@ async function processesOf(sessionIds: ReadonlySet<string>): Promise<SessionProc
     const recordedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
     const members = all.filter(({ group }) => group === Number(pid));
     if (isShellGroup(members, recordedAt)) shells.add(Number(pid));
-    else await rm(path, { force: true }).catch(() => {});
+    else await rm(path, { force: true }).catch(logFailure('debug', `Can't remove ${path}`));
   }
   return {
     table,

@@ -1,8 +1,10 @@
+// A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced.
 import type { Delta, SessionEvent, Stamped, WireEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
 import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Journal } from '../../store/journal.ts';
+import { log } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
 
 /** The start of a tool's result is an event, and the whole of a longer one is fetched when someone opens it. */
@@ -15,7 +17,6 @@ const BEHIND = 'Mullion can’t write to its store. What follows is held in memo
 
 export type Listener = (event: WireEvent, before: SessionState, after: SessionState) => void;
 
-/** A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced. */
 export class Recorder {
   /** The current page's events, for a client that resumes from its cursor. */
   private recent: Stamped[] = [];
@@ -33,10 +34,10 @@ export class Recorder {
   }
 
   record(event: SessionEvent | Delta, at: number = Date.now()): void {
-    if (event.type === 'delta') return void this.take(event);
+    if (event.type === 'delta') return void this.apply(event);
     const stamped = this.stamp(this.shorten(event), at);
     this.journal.append(stamped);
-    this.take(stamped);
+    this.apply(stamped);
     this.warnIfBehind();
     if (MAY_END_PAGE.includes(event.type) && this.journal.isFull(this.state)) this.turnPage(at);
   }
@@ -45,7 +46,7 @@ export class Recorder {
   commit(event: SessionEvent): void {
     const stamped = this.stamp(event, Date.now());
     this.journal.commit(stamped);
-    this.take(stamped);
+    this.apply(stamped);
   }
 
   /** The events after a cursor, or nothing when they are no longer at hand. */
@@ -61,9 +62,9 @@ export class Recorder {
   }
 
   private warnIfBehind(): void {
-    const isNews = this.journal.isBehind && !this.wasBehind;
+    const hasFallenBehind = this.journal.isBehind && !this.wasBehind;
     this.wasBehind = this.journal.isBehind;
-    if (isNews) this.record({ type: 'noticed', tone: 'warning', text: BEHIND });
+    if (hasFallenBehind) this.record({ type: 'noticed', tone: 'warning', text: BEHIND });
   }
 
   /** Through JSON, as it reaches the disk and the clients, so that an `undefined` or a NaN can't set the folds apart. */
@@ -76,7 +77,8 @@ export class Recorder {
     const { text } = event.result;
     try {
       this.journal.saveResult(event.id, text);
-    } catch {
+    } catch (error) {
+      log.warn('A long result could not be saved apart, so its event keeps all of it', error);
       return event;
     }
     // A copy: a slice would keep the whole of a huge string alive.
@@ -88,11 +90,11 @@ export class Recorder {
     const event = this.stamp({ type: 'page-turned' }, at);
     if (!this.journal.turnPage(this.state, event)) return;
     this.recent = [];
-    this.take(event);
+    this.apply(event);
   }
 
   /** A listener may record events of its own. They wait their turn, so that every listener hears one order. */
-  private take(event: WireEvent): void {
+  private apply(event: WireEvent): void {
     const before = this.current;
     this.current = fold(before, event);
     if (event.type !== 'delta') this.recent.push(event);
@@ -101,7 +103,7 @@ export class Recorder {
       try {
         this.listener(...announcement);
       } catch (error) {
-        console.error(error);
+        log.error(`A listener failed at ${announcement[0].type}`, error);
       }
     }
     this.unannounced.length = 0;

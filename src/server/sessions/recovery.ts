@@ -1,3 +1,4 @@
+// Recovery: bringing back the stored sessions when a server starts, and closing what the last one left open.
 import { readdirSync } from 'node:fs';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -5,21 +6,28 @@ import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
 import { NewerStore } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { logFailure } from '../../system/log.ts';
 import { errorText } from '../../text/format.ts';
-import { cutOffAt } from '../workflows/run-clock.ts';
+import { gateMonitor } from '../gates/monitor.ts';
+import { finishImport } from '../history/import.ts';
+import { clearStaging } from '../history/staging.ts';
+import { restoreThread } from '../threads/monitor.ts';
+import { cutOffAt } from '../workflows/heartbeat.ts';
 import type { HostedSession } from './hosted-session.ts';
+import { setShellFolder } from './location.ts';
 import { endSessionProcesses } from './process-cleanup.ts';
-import { reconcile } from './reconcile.ts';
 import type { Sessions } from './registry.ts';
 import { RENEW_EVERY_MS } from './retention.ts';
+import { reconcile } from './runtime-host.ts';
 
 export const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
-/** Brings back the stored sessions as they stood. None gets a process: a restart never starts work by itself. */
+/** None gets a process: a restart never starts work by itself. */
 export async function restoreSessions(sessions: Sessions): Promise<void> {
   const { store } = sessions;
+  clearStaging(store);
   const ids = [...new Set([...store.journalIds(), ...Object.keys(store.state.sessions)])];
   const opened = ids.filter((id) => !store.state.sessions[id]?.closed).flatMap((id) => openJournal(store, id) ?? []);
   // Every session counts: a crash can come before a process is recorded, or after its session is closed.
@@ -28,8 +36,6 @@ export async function restoreSessions(sessions: Sessions): Promise<void> {
     opened.flatMap(({ state }) => state.process ?? []),
   );
 
-  // Features hear of these sessions through `onLoad`, once all are there, and not through the events below.
-  const features = sessions.features.splice(0);
   for (const { state } of opened) if (state.info.closed) sessions.index(state.info);
   const restored = opened
     .filter(({ state }) => !state.info.closed)
@@ -38,18 +44,24 @@ export async function restoreSessions(sessions: Sessions): Promise<void> {
       recoverInterrupted(session, lastAt);
       return { session, state };
     });
-  sessions.features.push(...features);
+  // Monitors act on other sessions too, so they start once all are there.
+  for (const { session } of restored) session.startMonitors();
+  for (const { session, state } of restored) resume(sessions, session, state);
   sessions.renewConversations();
   setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
-  for (const { session, state } of restored)
-    for (const feature of features) {
-      // One session's trouble must not keep the server from starting.
-      try {
-        feature.onLoad?.(session, state);
-      } catch (error) {
-        console.error(error);
-      }
-    }
+}
+
+/** Picks up what a restored session had in hand. One session's trouble must not keep the server from starting. */
+function resume(sessions: Sessions, session: HostedSession, stored: SessionState): void {
+  const onFailure = logFailure('error', `Session ${session.id} was not wholly restored`);
+  const steps = [
+    () => gateMonitor(session)({ type: 'process-ended' }, stored),
+    () => restoreThread(sessions, session),
+    () => session.info.conversation && sessions.externalWatcher.watch(session),
+    () => finishImport(sessions, session),
+    () => setShellFolder(session, null),
+  ];
+  for (const step of steps) Promise.try<unknown, []>(step).catch(onFailure);
 }
 
 function openJournal(store: Store, id: string): OpenedJournal | undefined {

@@ -1,20 +1,23 @@
+// The registry: every open session on this server, and how one is made, reopened and closed.
 import type { Agent } from '../../session/agent.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
+import { log } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { holdsSecret } from '../../system/secrets.ts';
 import type { Caller } from '../contract.ts';
-import type { Feature } from '../feature.ts';
+import { ExternalWatcher } from '../history/external.ts';
 import { resumeSession } from '../history/resume.ts';
-import { discardWorktree, inNewWorktree } from '../worktrees/worktree.ts';
+import { welcomeSubThread } from '../threads/membership.ts';
+import { closeWorktree, discardWorktree, inNewWorktree } from '../worktrees/worktree.ts';
 import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
-import { HostedSession, type Surroundings } from './hosted-session.ts';
+import { EnvApprovals } from './environment.ts';
+import { HostedSession } from './hosted-session.ts';
 import { endSessionProcesses } from './process-cleanup.ts';
 import { CUT_OFF, isAtWork, recoverInterrupted } from './recovery.ts';
-import { EnvApprovals } from './session-environment.ts';
 import { SshAgent } from './ssh-agent.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
@@ -24,14 +27,13 @@ const SECRET_IN_ARGUMENT =
 /** `event` is missing when the session has just been made or reopened. */
 export type SessionsListener = (session: HostedSession, event?: WireEvent) => void;
 
-/** Every open session on this server. */
-export class Sessions implements Surroundings {
-  readonly features: Feature[] = [];
+export class Sessions {
   readonly listeners = new Set<SessionsListener>();
   private readonly open = new Map<string, HostedSession>();
   /** By id, the closes that are still ending processes and tidying up. */
   private readonly closing = new Map<string, Promise<unknown>>();
   readonly envApprovals = new EnvApprovals();
+  readonly externalWatcher: ExternalWatcher = new ExternalWatcher(this);
   readonly sshAgent: SshAgent;
 
   constructor(
@@ -76,7 +78,7 @@ export class Sessions implements Surroundings {
     // The conversation may be that of a session whose process is still ending.
     if (wantsHistory(options)) await Promise.allSettled(this.closing.values());
     const session = await (wantsHistory(options) ? resumeSession(this, options, caller) : this.begin(options, caller));
-    session.wake(caller.env).catch(() => {});
+    session.wakeSoon(caller.env);
     return session;
   }
 
@@ -109,10 +111,12 @@ export class Sessions implements Surroundings {
     const name = info.named ? checkName(info.name, this.names()) : freeName(info.name, this.names());
     const state = initialState({ ...info, name });
     const session = this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
-    for (const feature of this.features) feature.onCreate?.(session);
+    session.startMonitors();
+    welcomeSubThread(this, session);
     return session;
   }
 
+  /** Makes a journal an open session, whose monitors have yet to be started. */
   adopt(journal: Journal, state: SessionState): HostedSession {
     const session = new HostedSession(journal, state, this);
     this.open.set(session.id, session);
@@ -129,6 +133,7 @@ export class Sessions implements Surroundings {
     const { journal, state, lastAt } = Journal.open(this.store.journalFolder(id), info);
     const name = freeName(info.name, this.names());
     const session = this.adopt(journal, state);
+    session.startMonitors();
     recoverInterrupted(session, lastAt);
     session.record({ type: 'reopened', name });
     return session;
@@ -148,19 +153,21 @@ export class Sessions implements Surroundings {
   }
 
   private async tearDown(session: HostedSession): Promise<string[]> {
-    await session.stop();
+    await session.runtime.close(`${session.info.name} is closed.`);
     const daemons = await endSessionProcesses([session.id]);
-    const notes = await Promise.all(this.features.map((feature) => feature.onClose?.(session)));
-    return [...daemons, ...notes.filter((note) => note !== undefined)];
+    const others = this.list().map(({ info }) => info);
+    const note = await closeWorktree(session.info, others, session.env.current);
+    return note === undefined ? daemons : [...daemons, note];
   }
 
   /** Returns what the user should know. */
   async stopAll(): Promise<string[]> {
     const sessions = this.list();
-    for (const session of sessions) session.unavailable = 'The server is ending.';
+    // Read first, since one session's end may end the work of another, such as its thread.
+    const ends = sessions.map((session) => ({ session, failure: isAtWork(session.state) ? CUT_OFF : undefined }));
     await Promise.allSettled([
       ...this.closing.values(),
-      ...sessions.map((session) => session.stop(isAtWork(session.state) ? CUT_OFF : undefined)),
+      ...ends.map(({ session, failure }) => session.runtime.close('The server is ending.', failure)),
     ]);
     return endSessionProcesses(sessions.map(({ id }) => id));
   }
@@ -171,7 +178,6 @@ export class Sessions implements Surroundings {
     if (after.info !== before.info) this.index(after.info);
     if (event.type === 'message-accepted' && event.message.origin.kind === 'user')
       this.nameAfter(session, event.message.text);
-    for (const feature of this.features) feature.onEvent?.(session, event, before);
   }
 
   /** A sub-thread keeps the name that its thread knows it by. */
@@ -189,6 +195,7 @@ export class Sessions implements Surroundings {
       });
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
+      log.warn('The index of sessions could not be written', error);
     }
   }
 }

@@ -6,13 +6,6 @@ import type { HostedSession } from './hosted-session.ts';
 
 export const RENEW_EVERY_MS = 60 * 60 * 1000;
 
-/** Notes the retention period that a process's settings give. */
-export function noteRetention(session: HostedSession, settings: unknown): void {
-  const retentionDays = session.agent.conversations.retentionDaysIn(settings);
-  if (retentionDays && retentionDays !== session.info.retentionDays)
-    session.record({ type: 'configured', patch: { retentionDays } });
-}
-
 /** Where the conversation is gone, asks before Claude goes on without it, and throws on a no. */
 export async function requireConversation(session: HostedSession, ask: Ask): Promise<void> {
   const { conversation, claudeFolder } = session.info;

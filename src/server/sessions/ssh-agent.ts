@@ -2,7 +2,8 @@ import { once } from 'node:events';
 import { type FSWatcher, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { connect } from 'node:net';
 import { basename, dirname, isAbsolute, join } from 'node:path';
-import { oneAtATime } from '../one-at-a-time.ts';
+import PQueue from 'p-queue';
+import { logFailure } from '../../system/log.ts';
 
 const LINK_NAME = 'agent.sock';
 /** What fits a socket address on both Linux and macOS. */
@@ -19,7 +20,7 @@ export class SshAgent {
   private sockets: string[] = [];
   private current: string | undefined;
   private watcher: FSWatcher | undefined;
-  private readonly inOrder = oneAtATime();
+  private readonly refreshes = new PQueue({ concurrency: 1 });
 
   constructor(stateFolder: string) {
     this.link = join(stateFolder, LINK_NAME);
@@ -38,23 +39,25 @@ export class SshAgent {
   }
 
   private refresh(): Promise<void> {
-    return this.inOrder(LINK_NAME, async () => {
-      for (const socket of this.sockets) if (await isListening(socket)) return this.follow(socket);
-    }).catch(console.error);
+    return this.refreshes
+      .add(async () => {
+        for (const socket of this.sockets) if (await isListening(socket)) return this.follow(socket);
+      })
+      .catch(logFailure('warn', 'The link to the SSH agent could not be moved'));
   }
 
   private follow(socket: string): void {
     if (socket === this.current) return;
-    const draft = `${this.link}.new`;
-    rmSync(draft, { force: true });
-    symlinkSync(socket, draft);
-    renameSync(draft, this.link);
+    const next = `${this.link}.new`;
+    rmSync(next, { force: true });
+    symlinkSync(socket, next);
+    renameSync(next, this.link);
     this.current = socket;
     // A logout removes the socket, and an earlier login's agent then takes over.
     this.watcher?.close();
     this.watcher = watch(dirname(socket), { persistent: false }, (_, name) => {
       if (name === basename(socket)) void this.refresh();
-    }).on('error', console.error);
+    }).on('error', logFailure('warn', 'The SSH agent’s socket can’t be watched'));
   }
 }
 

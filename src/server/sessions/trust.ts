@@ -36,7 +36,7 @@ export async function requireTrust(
  * in another user's repository, only trust in the folder itself counts.
  */
 export async function isTrusted({ store, agent }: TrustSources, folder: string, env: Environment): Promise<boolean> {
-  const trusted = new Set([...store.state.trusted, ...agent.conversations.trustedFolders(env)]);
+  const trusted = new Set([...store.state.trusted, ...agent.trustedFolders(env)]);
   return trusted.has(folder) || (await trustingFolders(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
 }
 

@@ -1,6 +1,8 @@
+// Runs one shell command, and keeps the start and the end of its output.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { stripVTControlCharacters } from 'node:util';
+import { log } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { drainOutput, withUmask } from '../../system/subprocess.ts';
 import { MARK_SHELL } from '../sessions/process-cleanup.ts';
@@ -48,8 +50,8 @@ function endGroup(leader: number | undefined): void {
   const signal = (name: NodeJS.Signals): void => {
     try {
       if (leader) process.kill(-leader, name);
-    } catch {
-      // The whole group has gone already.
+    } catch (error) {
+      log.debug('A command’s group has gone already', error);
     }
   };
   signal('SIGTERM');

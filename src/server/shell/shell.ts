@@ -1,37 +1,54 @@
+// A session's `!` commands, of which one runs at a time.
 import { existsSync } from 'node:fs';
-import { setShellFolder, updateLocation } from '../../session/claude/location.ts';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { shellFolder } from '../../session/location.ts';
 import { shellMessage } from '../../session/shell-message.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
+import { setShellFolder, updateLocation } from '../sessions/location.ts';
 import { runCommand } from './run.ts';
-
-interface Running {
-  readonly stop: AbortController;
-}
 
 /** Under what Linux lets one argument hold. */
 const COMMAND_BYTES = 100_000;
+const POLL_MS = 25;
+/** Longer than it takes to kill a command that ignores SIGTERM. */
+const STOP_TIMEOUT_MS = 5000;
 
-const running = new WeakMap<HostedSession, Running>();
+export class Shell {
+  /** Stops the command that is running. */
+  private running: AbortController | undefined;
 
-export const shellOf = (session: HostedSession): Running | undefined => running.get(session);
+  constructor(private readonly session: HostedSession) {}
 
-/** Runs a `!` command and gives Claude its output. Its environment marks it as the session's, so it ends with that. */
-export async function runShell(session: HostedSession, command: string, env: Environment): Promise<void> {
-  if (running.has(session)) throw new Refusal('A shell command is still running. Esc stops it.');
-  if (command.includes('\0') || Buffer.byteLength(command) > COMMAND_BYTES)
-    throw new Refusal('A shell command may be up to 100 kB, with no NUL in it.');
-  const stop = new AbortController();
-  running.set(session, { stop });
-  session.record({ type: 'shell-changed', command });
-  try {
-    await runAndReport(session, command, env, stop.signal);
-  } finally {
-    running.delete(session);
-    // A closed session may have been reopened, and its journal then has another writer.
-    if (!session.info.closed) session.record({ type: 'shell-changed', command: null });
+  /** Runs a command and gives Claude its output. Its environment marks it as the session's, so it ends with that. */
+  async run(command: string, env: Environment): Promise<void> {
+    const { session } = this;
+    if (this.running) throw new Refusal('A shell command is still running. Esc stops it.');
+    if (command.includes('\0') || Buffer.byteLength(command) > COMMAND_BYTES)
+      throw new Refusal('A shell command may be up to 100 kB, with no NUL in it.');
+    this.running = new AbortController();
+    session.record({ type: 'shell-changed', command });
+    try {
+      await runAndReport(session, command, env, this.running.signal);
+    } finally {
+      this.running = undefined;
+      // A closed session may have been reopened, and its journal then has another writer.
+      if (!session.info.closed) session.record({ type: 'shell-changed', command: null });
+    }
+  }
+
+  stop(): void {
+    this.running?.abort();
+  }
+
+  /** Stops the command, and waits for its output to reach the conversation. */
+  async stopAndWait(): Promise<void> {
+    if (!this.running) return;
+    this.stop();
+    const deadline = Date.now() + STOP_TIMEOUT_MS;
+    const isUndelivered = (): boolean => this.session.state.queue.length > 0 && !this.session.state.turn;
+    while ((this.running || isUndelivered()) && Date.now() < deadline) await sleep(POLL_MS);
   }
 }
 
@@ -59,5 +76,5 @@ async function runAndReport(
     session.info.umask,
   );
   await updateLocation(session);
-  if (!session.info.closed) session.send(shellMessage(command, result), env);
+  if (!session.info.closed) session.delivery.send(shellMessage(command, result), env);
 }

@@ -1,3 +1,4 @@
+// The briefing: the note that tells a thread's Claude who its sub-threads are, whenever it may not know.
 import type { Stamped } from '../../session/events.ts';
 import { isFromUser, type Message } from '../../session/message.ts';
 import { isThread } from '../../thread/membership.ts';

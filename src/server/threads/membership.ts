@@ -1,3 +1,5 @@
+// Which sessions are threads and sub-threads, and which of them a `SendMessage` is meant for.
+import type { SessionInfo } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { resolveAddress } from '../../thread/address.ts';
 import { isThread, linkAsThread, linkUnder, threadIdOf } from '../../thread/membership.ts';
@@ -22,7 +24,7 @@ export function changeThread(thread: HostedSession, { ask, add, remove }: Thread
   for (const [session, link] of joining) setLink(session, link);
 }
 
-/** The feature sees the change, and lets the sub-threads go. */
+/** The monitor sees the change, and lets the sub-threads go. */
 export function endThread(thread: HostedSession): void {
   if (!isThread(thread.info)) throw new Refusal(`${thread.info.name} is not a thread.`);
   setLink(thread, null);
@@ -36,20 +38,20 @@ export const subThreadsOf = (sessions: Sessions, thread: HostedSession): HostedS
   sessions.list().filter(({ info }) => threadIdOf(info) === thread.id);
 
 /** The open session that a sub-thread's link names. */
-function threadAbove(sessions: Sessions, { info }: HostedSession): HostedSession | undefined {
+export function threadAbove(sessions: Sessions, info: SessionInfo): HostedSession | undefined {
   const id = threadIdOf(info);
   return id === undefined ? undefined : sessions.get(id);
 }
 
 /** A first sub-thread makes its parent a thread, unless the parent was closed or moved while it was being made. */
 export function welcomeSubThread(sessions: Sessions, session: HostedSession): void {
-  const parent = threadAbove(sessions, session);
+  const parent = threadAbove(sessions, session.info);
   if (parent && !threadIdOf(parent.info)) setLink(parent, linkAsThread(parent.info));
   else releaseIfOrphaned(sessions, session);
 }
 
 export function releaseIfOrphaned(sessions: Sessions, session: HostedSession): void {
-  const parent = threadAbove(sessions, session)?.info;
+  const parent = threadAbove(sessions, session.info)?.info;
   const hasThread = parent !== undefined && isThread(parent) && !parent.closed;
   if (threadIdOf(session.info) && !hasThread) setLink(session, null);
 }
@@ -67,7 +69,7 @@ const ANSWER_IN_REPLY =
 
 /** Nothing, for a message that is left to Claude Code. */
 export function addresseeOf(sessions: Sessions, sender: HostedSession, to: string): Addressee | undefined {
-  const above = threadAbove(sessions, sender);
+  const above = threadAbove(sessions, sender.info);
   if (above) {
     const family = [above, ...subThreadsOf(sessions, above)].map(({ info }) => info);
     return resolveAddress(to, family).length > 0 ? { refusal: ANSWER_IN_REPLY } : undefined;

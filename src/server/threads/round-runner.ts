@@ -1,5 +1,6 @@
+// Runs a session's rounds as a thread: it feeds the state machine, and does what that calls for.
 import { randomUUID } from 'node:crypto';
-import type { SendVerdict } from '../../session/agent.ts';
+import type { Send, SendVerdict } from '../../session/agent.ts';
 import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
 import type { Stamped } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
@@ -20,10 +21,12 @@ import {
 import type { ReportEntry } from '../../thread/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
+import { addresseeOf } from './membership.ts';
 
+const EMPTY =
+  'Nothing was sent: the message is empty. There is no need to subscribe, since the report comes by itself.';
 const WITHDRAWN = 'Nothing was sent: the question was withdrawn, or that session is no longer a sub-thread.';
 
-/** Runs one thread's rounds: it feeds the state machine, and does what that calls for. */
 export class RoundRunner {
   private round = NO_ROUND;
   /** By send id: takes back the question about it. */
@@ -36,7 +39,14 @@ export class RoundRunner {
     private readonly thread: HostedSession,
   ) {}
 
-  async send(to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
+  async send({ to, message }: Send, signal: AbortSignal): Promise<SendVerdict> {
+    const addressee = addresseeOf(this.sessions, this.thread, to) ?? { refusal: `${to} is no longer a sub-thread.` };
+    if ('refusal' in addressee) return { outcome: 'refused', reason: addressee.refusal };
+    if (!message.trim()) return { outcome: 'refused', reason: EMPTY };
+    return this.propose(addressee.subThread, message, signal);
+  }
+
+  private async propose(to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
     const id = randomUUID();
     let effect = this.step({ type: 'proposed', id, to: to.id, ask: asksFirst(this.thread.info) });
     let text = written;
@@ -55,8 +65,8 @@ export class RoundRunner {
 
   /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
   followTurn(): void {
-    const { state, unavailable } = this.thread;
-    const inTurn = isInTurn(state) || unavailable !== undefined;
+    const { state, runtime } = this.thread;
+    const inTurn = isInTurn(state) || runtime.refusal !== undefined;
     if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
   }
 
@@ -104,7 +114,7 @@ export class RoundRunner {
   private deliver(id: string, to: HostedSession, text: string): string | undefined {
     this.working.set(id, startWork(id));
     try {
-      to.send(delegation(id, this.thread.info, text), this.thread.environment());
+      to.delivery.send(delegation(id, this.thread.info, text), this.thread.environment());
     } catch (error) {
       this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
       return errorText(error);
@@ -117,7 +127,7 @@ export class RoundRunner {
 function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonly Answered[]): void {
   try {
     const entries = repliesToReport(sends).map((send) => entryFor(sessions, thread, send));
-    thread.send(report(randomUUID(), entries));
+    thread.delivery.send(report(randomUUID(), entries));
   } catch (error) {
     const text = `The report could not be delivered, but each sub-thread still has its reply. ${errorText(error)}`;
     thread.record({ type: 'noticed', tone: 'error', text });

@@ -60,7 +60,7 @@ export function resumeRun(session: HostedSession, run: Run, env: Environment): v
   if (isBeingResumed(run, session.state)) throw new Refusal(`${run.name} is being resumed already.`);
   if (hasLaterLaunch(session, run)) throw new Refusal(`${run.name} has been resumed already. See its latest card.`);
   const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
-  session.send({ id: randomUUID(), text: resumeRequest(run), origin, literal: true }, env);
+  session.delivery.send({ id: randomUUID(), text: resumeRequest(run), origin, literal: true }, env);
 }
 
 /** Whether a later card has the same run. The cards are read, since a journal from an older version does not list the latest launches. */
@@ -84,7 +84,7 @@ export async function moveToBackground(session: HostedSession): Promise<void> {
   const isRunning = (id: string): boolean => findTool(session.state.items, id)?.result === undefined;
   const calls = session.state.items.flatMap((item) => (item.kind === 'tool' && !item.result ? [item.id] : []));
   const move = async (): Promise<void> => {
-    const moved = await Promise.all(calls.filter(isRunning).map((id) => session.claude?.moveToBackground(id)));
+    const moved = await Promise.all(calls.filter(isRunning).map((id) => session.process?.moveToBackground(id)));
     if (!moved.includes(true)) throw new Refusal('No command or subagent is running in the foreground.');
   };
   await pRetry(move, { ...MOVE_RETRY, shouldRetry: ({ error }) => error instanceof Refusal && calls.some(isRunning) });

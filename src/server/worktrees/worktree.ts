@@ -1,19 +1,25 @@
+// The worktrees that Mullion makes for sessions: adding, restoring and removing them.
 import { existsSync, realpathSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
+import PQueue from 'p-queue';
+import { workingFolder } from '../../session/location.ts';
 import { freeName, nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
 import { currentBranch, findRepository, type GitContext, git, gitSucceeds } from '../../system/git.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { oneAtATime } from '../one-at-a-time.ts';
+import { errorText } from '../../text/format.ts';
 
 const BRANCH_PREFIX = 'mullion/';
 const USERS_BRANCHES = [`--exclude=${BRANCH_PREFIX}*`, '--branches'];
 
-/** git fails when it comes upon a worktree that another git is adding or removing. */
-const inRepository = oneAtATime();
+/** By repository. git fails when it comes upon a worktree that another git is adding or removing. */
+const queues = new Map<string, PQueue>();
+
+const inRepository = <Result>(main: string, job: () => Promise<Result>): Promise<Result> =>
+  queues.getOrInsertComputed(main, () => new PQueue({ concurrency: 1 })).add(job);
 
 /** Moves a session that is being made into a new worktree and branch, from the commit that its folder is at. */
 export async function inNewWorktree(info: SessionInfo, stateFolder: string, env: Environment): Promise<SessionInfo> {
@@ -107,4 +113,18 @@ export async function restoreWorktree({ worktree, group, umask }: SessionInfo, e
   const hasBranch = await gitSucceeds(main, 'rev-parse', '--verify', `refs/heads/${worktree.branch}`);
   const what = hasBranch ? [worktree.root, worktree.branch] : ['-b', worktree.branch, worktree.root];
   await inRepository(group, () => git(main, 'worktree', 'add', '--quiet', '--force', ...what));
+}
+
+/** Removes a closed session's worktree, unless it holds work or one of the `open` sessions. Returns what to tell the user. */
+export async function closeWorktree(
+  info: SessionInfo,
+  open: readonly SessionInfo[],
+  env: Environment,
+): Promise<string | undefined> {
+  const root = info.worktree?.root;
+  const isInside = (folder: string): boolean => `${folder}/`.startsWith(`${root}/`);
+  if (!root || open.some((other) => isInside(other.cwd) || isInside(workingFolder(other)))) return undefined;
+  return removeWorktreeIfClean(info, env).catch(
+    (error: unknown) => `Its worktree stays in ${root}: ${errorText(error)}`,
+  );
 }

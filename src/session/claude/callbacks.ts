@@ -1,3 +1,4 @@
+// Everything for which Claude Code stops and calls its host: permission prompts, hooks and requests for input.
 import { setTimeout as sleep, setImmediate as streamCaughtUp } from 'node:timers/promises';
 import type {
   CanUseTool,
@@ -13,7 +14,7 @@ import { LocationTracker } from './location.ts';
 import { askUserPrompt } from './prompts/ask-user.ts';
 import { elicit } from './prompts/elicitation.ts';
 import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './prompts/permission.ts';
-import { amendedPlanEvents, planPrompt } from './prompts/plan.ts';
+import { amendedPlanEvents, planPrompt, wantsAutoMode } from './prompts/plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { calledServer, MCP_TOOLS } from './sleep.ts';
 import { askerOf } from './tasks/translate.ts';
@@ -21,8 +22,10 @@ import type { ToolInput } from './tools.ts';
 
 type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;
 
-/** Everything for which Claude Code stops and calls its host. */
-export function callbacksFor(host: AgentHost): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
+export function callbacksFor(
+  host: AgentHost,
+  onAutoModeChosen: () => void,
+): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
   const sends = new SendTakeover(host);
   const location = new LocationTracker(host);
   const canUseTool: CanUseTool = async (name, input, request) => {
@@ -33,6 +36,7 @@ export function callbacksFor(host: AgentHost): Pick<Options, 'canUseTool' | 'hoo
     const answer = await host.ask({ ...question, asker }, request.signal);
     if (!answer) return { behavior: 'deny', message: 'The question was withdrawn before the user answered.' };
     if (question.kind === 'plan') for (const event of amendedPlanEvents(answer)) host.record(event);
+    if (wantsAutoMode(question, answer)) onAutoModeChosen();
     const result = decide(answer);
     const flags = sessionGrantFlags(result);
     if (flags.length > 0) host.record({ type: 'configured', patch: { args: [...host.state.info.args, ...flags] } });

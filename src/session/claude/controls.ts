@@ -1,49 +1,21 @@
+// The control requests that a running Claude Code takes. `AgentProcess` says what each is for.
 import type { FastModeState, Query } from '@anthropic-ai/claude-agent-sdk';
+import PQueue from 'p-queue';
 import * as z from 'zod';
+import { logFailure } from '../../system/log.ts';
+import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
-import type { AgentHost } from '../agent.ts';
+import { errorText } from '../../text/format.ts';
+import type { AgentHost, Exchange, FileRewind, McpServer, ModelChoice, SlashCommand } from '../agent.ts';
 import type { Delta, SessionEvent } from '../events.ts';
-import { type Effort, PERMISSION_MODES, type PermissionMode } from '../state.ts';
+import { type Effort, modesAfter, PERMISSION_MODES, type PermissionMode, type StatusRun } from '../state.ts';
+import { retentionDaysIn } from './conversations/retention.ts';
 import { describeCredential } from './credential.ts';
+import { QUIET } from './environment.ts';
 import { type ReportedSettings, reportedSettings } from './settings.ts';
+import { mustStayAwake } from './sleep.ts';
+import { runStatusLine } from './status-line.ts';
 import { modeEvents } from './stream/translate-system.ts';
-
-export interface SlashCommand {
-  readonly name: string;
-  readonly description: string;
-  readonly argumentHint: string;
-}
-
-export interface ModelChoice {
-  readonly value: string;
-  readonly name: string;
-  readonly description: string;
-}
-
-export interface McpServer {
-  readonly name: string;
-  readonly status: string;
-  readonly error?: string;
-  readonly tools: number;
-  /** It runs on this machine, and may hold state for this process. */
-  readonly isLocal: boolean;
-}
-
-export interface FileRewind {
-  readonly possible: boolean;
-  readonly error?: string;
-  readonly files: readonly string[];
-  readonly insertions: number;
-  readonly deletions: number;
-  /** How many files it left as they are: links, and those with no backup. */
-  readonly skipped?: number;
-}
-
-/** A question beside the conversation, and what Claude said to it. */
-export interface Exchange {
-  readonly question: string;
-  readonly response: string;
-}
 
 /** These are on the query, but not in the SDK's types. */
 type FullQuery = Query & {
@@ -60,11 +32,16 @@ const LOOPBACK = /^\w+:\/\/(localhost|127\.|\[::1\])/;
 
 const startingMode = z.object({ current_permission_mode: z.enum(PERMISSION_MODES) });
 
-/** The requests that a running Claude Code takes, in Mullion's terms. */
 export abstract class Controls {
-  /** Whether it got as far as answering its first request. */
   hasAnswered = false;
+  isQuiet = false;
   protected abstract readonly query: Query;
+  /** Settles once its model and mode are known. */
+  protected abstract readonly ready: Promise<void>;
+  /** The user has approved a plan for auto mode, and its call has not finished yet. */
+  protected wantsAutoMode = false;
+  /** Each press of Shift+Tab goes on from the mode that the one before it reached. */
+  private readonly modeChanges = new PQueue({ concurrency: 1 });
 
   protected constructor(protected readonly host: AgentHost) {}
 
@@ -76,17 +53,14 @@ export abstract class Controls {
     return this.query.stopTask(taskId);
   }
 
-  /** Returns whether the call was a running command or subagent, which now goes on in the background. */
   moveToBackground(callId: string): Promise<boolean> {
     return this.query.backgroundTasks(callId);
   }
 
-  /** Returns whether the message had not started, and now never will. */
   takeBack(messageId: string): Promise<boolean> {
     return (this.query as FullQuery).cancelAsyncMessage(messageId);
   }
 
-  /** Claude answers from the conversation, with no tools, and neither question nor answer joins it. */
   async askSideQuestion(question: string, history: readonly Exchange[]): Promise<string> {
     const answer = await (this.query as FullQuery).askSideQuestion(question, { history });
     // A synthetic answer is Claude Code's own word on what went wrong.
@@ -107,8 +81,19 @@ export abstract class Controls {
     return this.query.applyFlagSettings({ effortLevel });
   }
 
-  /** Claude Code may settle on another mode than the one asked for. */
-  async setMode(wanted: PermissionMode): Promise<void> {
+  /** Claude Code refuses a mode that the account or the settings rule out, and then the next one is tried. */
+  cycleMode(): Promise<PermissionMode | undefined> {
+    return this.modeChanges.add(async () => {
+      await this.ready;
+      const { meters, info } = this.host.state;
+      for (const mode of modesAfter(meters.mode ?? 'default', info.mayBypass))
+        if (await this.setMode(mode).then(() => true, logFailure('debug', `The mode ${mode} was refused`))) return mode;
+      return undefined;
+    });
+  }
+
+  /** Claude Code may choose another mode than the one asked for. */
+  private async setMode(wanted: PermissionMode): Promise<void> {
     const mode = (await this.query.setPermissionMode(wanted))?.mode ?? wanted;
     for (const event of modeEvents(mode, this.host.state)) this.record(event);
   }
@@ -122,9 +107,24 @@ export abstract class Controls {
     return this.query.applyFlagSettings({ crossSessionInbound: isSubThread ? 'refuse' : null });
   }
 
-  /** A variable set this way can't be unset again, short of a restart. */
-  setEnvironment(env: Record<string, string>): Promise<void> {
-    return this.query.applyFlagSettings({ env });
+  /** Variables set this way outrank the `env` of the user's settings, and can't be unset. */
+  quiet(): Promise<void> {
+    this.isQuiet = true;
+    return this.query.applyFlagSettings({ env: QUIET });
+  }
+
+  /** The protocol has no ping, and this request is cheap. An error is an answer too. */
+  async ping(): Promise<void> {
+    await this.query.mcpServerStatus().catch(logFailure('debug', 'A ping failed'));
+  }
+
+  mustStayAwake(): Promise<boolean> {
+    return mustStayAwake(this, this.host.state.pending.mcpServers ?? []);
+  }
+
+  async statusLine(env: Environment): Promise<StatusRun[][] | undefined> {
+    const settings = await this.reportedSettings();
+    return settings && runStatusLine(this.host.state, env, settings);
   }
 
   /** The settings in force, managed ones included, for the reader to parse. */
@@ -133,8 +133,9 @@ export abstract class Controls {
   }
 
   /** Nothing where Claude Code does not say. */
-  async reportedSettings(): Promise<ReportedSettings | undefined> {
-    return reportedSettings.safeParse(await this.settings().catch(() => undefined)).data;
+  protected async reportedSettings(): Promise<ReportedSettings | undefined> {
+    const settings = await this.settings().catch(logFailure('debug', 'Claude Code did not give its settings'));
+    return reportedSettings.safeParse(settings).data;
   }
 
   /** The hooks in force, those of plugins included, for the reader to parse. */
@@ -174,7 +175,6 @@ export abstract class Controls {
     return this.query.toggleMcpServer(name, enabled);
   }
 
-  /** Only a dry run lists the files. */
   async rewindFiles(messageId: string, options: { dryRun: boolean }): Promise<FileRewind> {
     const {
       canRewind,
@@ -202,6 +202,12 @@ export abstract class Controls {
     if (!meters.model) await this.reportModel();
   }
 
+  protected async reportRetention(): Promise<void> {
+    const retentionDays = retentionDaysIn(await this.settings());
+    if (retentionDays && retentionDays !== this.host.state.info.retentionDays)
+      this.host.record({ type: 'configured', patch: { retentionDays } });
+  }
+
   protected reportSpeed(state: FastModeState | undefined): void {
     const isFast = state === 'on';
     if (state && isFast !== (this.host.state.meters.isFast ?? false))
@@ -213,7 +219,18 @@ export abstract class Controls {
     const wasPlanning = this.host.state.meters.mode === 'plan';
     const { model, mode } = event.type === 'metered' ? event.patch : {};
     if (!(wasPlanning && model)) this.host.record(event);
-    if (wasPlanning ? model || mode : mode === 'plan') this.reportModel().catch(() => {});
+    if (wasPlanning ? model || mode : mode === 'plan')
+      this.reportModel().catch(logFailure('debug', 'Claude Code did not name its model'));
+    if (this.wantsAutoMode) this.enterAutoMode(event);
+  }
+
+  /** As part of a plan's approval, Claude Code would enter auto mode even where the settings rule it out. */
+  private enterAutoMode({ type }: SessionEvent | Delta): void {
+    if (type === 'turn-ended' || type === 'tool-finished') this.wantsAutoMode = false;
+    if (type !== 'tool-finished') return;
+    this.setMode('auto').catch((error: unknown) =>
+      this.host.record({ type: 'noticed', tone: 'warning', text: `Claude asks first instead. ${errorText(error)}` }),
+    );
   }
 
   private async reportModel(): Promise<void> {

@@ -8,13 +8,12 @@ import type { QuestionDraft } from '../../question/question.ts';
 import type { Environment } from '../../system/paths.ts';
 import { configFolder } from '../../system/paths.ts';
 import { parseJson } from '../../text/json.ts';
+import type { KeyStatus, Login } from '../agent.ts';
 import { findClaude } from './binary.ts';
 import { claudeEnvironment } from './environment.ts';
 import { globalConfigFile, readJsonFile, updateJsonFile, withFileLock } from './files.ts';
 import { type KnownSettings, readUserSettings, strongest } from './settings.ts';
 import { maybe } from './stream/messages.ts';
-
-export type KeyStatus = 'approved' | 'declined' | 'unanswered';
 
 const keyEndings = z.array(z.string()).optional();
 const globalConfig = z.looseObject({
@@ -112,14 +111,6 @@ export function describeCredential(account: unknown): string {
   if (plan) return email ? `${plan} (${email})` : plan;
   const token = [tokenSource, authMethod].find((source) => source && source !== 'none');
   return token ? `token (${token})` : 'not logged in';
-}
-
-export interface Login {
-  /** Missing where Claude Code finds none. */
-  readonly credential?: string;
-  readonly key?: KeyStatus;
-  /** It was looked for on a Mac, where the login is in the Keychain. */
-  readonly isMac: boolean;
 }
 
 const ANSWER_LIMIT_MS = 15_000;

@@ -1,3 +1,5 @@
+// Claude Code's command-line flags, as users pass them on with `mullion new -- FLAGS`.
+
 /** The flags for what a session keeps itself, by the field that each one sets. */
 const FIELDS: Readonly<Record<string, string>> = {
   '--model': 'model',
@@ -12,7 +14,7 @@ const BYPASS = '--dangerously-skip-permissions';
  * Takes the model, effort, mode and name out of the flags for Claude Code. Passed on at every start, they would undo
  * each later change, and put a session that has stopped bypassing permissions back into that mode.
  */
-export function liftFlags(flags: readonly string[]): { fields: Record<string, string>; args: string[] } {
+export function parseFlags(flags: readonly string[]): { fields: Record<string, string>; args: string[] } {
   const fields: Record<string, string> = {};
   const args: string[] = [];
   const rest = [...flags];

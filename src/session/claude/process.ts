@@ -1,13 +1,15 @@
+// One Claude Code process: starting it, reading its messages, and its end.
 import { spawn } from 'node:child_process';
 import { PassThrough, type Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import type { Query, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
+import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
 import { drainOutput, withUmask } from '../../system/subprocess.ts';
 import { errorText } from '../../text/format.ts';
-import type { AgentHost } from '../agent.ts';
+import type { AgentHost, AgentProcess } from '../agent.ts';
 import type { Image, Message } from '../message.ts';
 import { findClaude } from './binary.ts';
 import { callbacksFor } from './callbacks.ts';
@@ -19,6 +21,7 @@ import { stderrEvents } from './stream/notices.ts';
 import { batchTokens, objectLines } from './stream/output.ts';
 import { translate } from './stream/translate.ts';
 import { translateTask } from './tasks/translate.ts';
+import { traceProtocol } from './trace.ts';
 
 const KEPT_STDERR = 2000;
 /** A process that it left behind may keep its stream of messages from ending. */
@@ -26,14 +29,10 @@ const LAST_MESSAGES_MS = 500;
 
 type Sdk = Pick<typeof import('@anthropic-ai/claude-agent-sdk'), 'query'>;
 
-/** One Claude Code process. All that it says goes to the host as events. */
-export class ClaudeProcess extends Controls {
+export class ClaudeProcess extends Controls implements AgentProcess {
   protected readonly query: Query;
-  /** Settles once the process is gone and all its messages are handled, with the reason unless `end` was called. */
   readonly ended: Promise<string | undefined>;
-  /** Settles once its model and mode are known. */
-  readonly ready: Promise<void>;
-  /** When it last said anything. */
+  protected readonly ready: Promise<void>;
   heardAt = Date.now();
   private readonly input = new PassThrough({ objectMode: true });
   /** Messages, by id, that wait for its settings to be checked. Undefined once they have been. */
@@ -61,14 +60,17 @@ export class ClaudeProcess extends Controls {
       options: {
         ...startOptions(host.state.info, launch.env),
         ...dialogOptions(host),
-        ...callbacksFor(host),
+        ...callbacksFor(host, () => {
+          this.wantsAutoMode = true;
+        }),
         pathToClaudeCodeExecutable: binary,
         spawnClaudeCodeProcess: (options) => this.spawn(options, launch.args),
       },
     });
     this.ended = this.run();
-    this.ready = this.reportSettings().catch(() => {});
-    this.admitMessages(launch).catch(console.error);
+    this.ready = this.reportSettings().catch(logFailure('debug', 'Claude Code did not finish starting'));
+    this.reportRetention().catch(logFailure('debug', 'Claude Code did not give its settings'));
+    this.admitMessages(launch).catch(logFailure('error', 'Claude Code could not be stopped'));
   }
 
   send(message: Message, images: readonly Image[]): void {
@@ -99,7 +101,7 @@ export class ClaudeProcess extends Controls {
       for (const message of this.waiting?.values() ?? []) this.input.write(message);
       this.waiting = undefined;
     } catch (error) {
-      if (!this.id || !isAlive(this.id)) return;
+      if (!this.id || !isAlive(this.id)) return log.debug('Claude Code ended as it started', error);
       this.refusal = `was stopped. ${errorText(error)}`;
       await terminate(this.id);
     }
@@ -119,10 +121,11 @@ export class ClaudeProcess extends Controls {
       child.once('error', (error) => resolve(`could not start: ${error.message}`));
     });
     // A write may cross its exit, which is what gets reported.
-    child.stdin.on('error', () => {});
+    child.stdin.on('error', logFailure('debug', 'A write to Claude Code failed'));
     this.id = child.pid === undefined ? undefined : identify(child.pid);
     if (this.id) this.host.record({ type: 'process-started', process: this.id });
-    return Object.assign(child, { stdout: child.stdout.pipe(objectLines()) });
+    const pipes = { stdin: child.stdin, stdout: child.stdout.pipe(objectLines()) };
+    return Object.assign(child, traceProtocol(pipes, this.host.folder, env));
   }
 
   private async run(): Promise<string | undefined> {
@@ -156,7 +159,7 @@ export class ClaudeProcess extends Controls {
         for (const event of translate(message, this.host.state)) this.record(event);
         if (!this.isStreaming) for (const event of translateTask(message, this.host.state)) this.host.record(event);
       } catch (error) {
-        console.error(error);
+        log.error(`A ${message.type} message could not be handled`, error);
       }
     }
   }

@@ -1,6 +1,8 @@
 // What only Claude Code knows about the cost of ending an idle process.
 import * as z from 'zod';
-import type { Controls, McpServer } from './controls.ts';
+import { log } from '../../system/log.ts';
+import type { McpServer } from '../agent.ts';
+import type { Controls } from './controls.ts';
 
 const hookListing = z.object({
   hooks: z.array(z.object({ event: z.string(), type: z.string(), disabled: z.boolean().optional() })),
@@ -33,7 +35,8 @@ export async function mustStayAwake(
       return true;
     const servers = calledServers.length > 0 ? await claude.mcpServers() : [];
     return calledServers.some((called) => !isRemote(called, servers));
-  } catch {
+  } catch (error) {
+    log.warn('Claude Code did not say what its end would set off, so it stays awake', error);
     return true;
   }
 }

@@ -20,7 +20,7 @@ function sessionWith(entries) {
     get info() {
       return this.state.info;
     },
-    environment: () => ({ HOME }),
+    env: { current: { HOME } },
     record(event) {
       this.state = foldEvents(this.state, [event]);
     },

@@ -1,9 +1,8 @@
 import { setImmediate as settled } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { limitFeature } from '../../../src/server/monitors/plan-limit.ts';
-import { Questions } from '../../../src/server/sessions/questions.ts';
 import { gateOf, RELEASE } from '../../gate/samples.ts';
-import { foldEvents, START, stateAfter, userSays } from '../../support/session.ts';
+import { answer, fakeServer } from '../../support/fake-agent.ts';
+import { START, userSays } from '../../support/session.ts';
 
 const limited = (resetsAt) => [
   { type: 'turn-started' },
@@ -13,39 +12,24 @@ const limited = (resetsAt) => [
 const GATE = { type: 'gate-changed', change: { type: 'restored', gate: gateOf(RELEASE) } };
 
 /** A session whose turn a limit has stopped. By default that limit has lifted by now. */
-function stoppedByLimit(resetsAt = START) {
-  const feature = limitFeature();
-  const sent = [];
-  const session = {
-    state: stateAfter(userSays('Work')),
-    get info() {
-      return session.state.info;
-    },
-    record(event) {
-      const before = session.state;
-      session.state = foldEvents(before, [event]);
-      feature.onEvent(session, event, before);
-    },
-    ask: (question, signal) => questions.ask(question, signal),
-    send: ({ text }) => sent.push(text),
-  };
-  const questions = new Questions(session.record);
+async function stoppedByLimit(resetsAt = START) {
+  const session = await fakeServer().create();
   const agree = () => {
-    questions.close(session.state.questions[0].id, [{ keys: ['y'] }]);
+    answer(session, 'y');
     return settled();
   };
-  limited(resetsAt).forEach(session.record);
-  return { session, sent, agree };
+  for (const event of [...userSays('Work'), ...limited(resetsAt)]) session.record(event);
+  return { session, sent: session.process.received, agree };
 }
 
 test('Claude continues once the limit has lifted', async () => {
-  const { sent, agree } = stoppedByLimit();
+  const { sent, agree } = await stoppedByLimit();
   await agree();
   expect(sent).toEqual(['The usage limit has reset. Continue where you left off.']);
 });
 
 test('continuing never answers a gate', async () => {
-  const { session, sent, agree } = stoppedByLimit();
+  const { session, sent, agree } = await stoppedByLimit();
   session.record(GATE);
   await agree();
   expect(sent).toEqual([]);
@@ -53,10 +37,8 @@ test('continuing never answers a gate', async () => {
 });
 
 test('a continuation that is refused says so', async () => {
-  const { session, agree } = stoppedByLimit();
-  session.send = () => {
-    throw new Error('It is open elsewhere.');
-  };
+  const { session, agree } = await stoppedByLimit();
+  session.runtime.lock({ by: 'external', reason: 'It is open elsewhere.' });
   await agree();
   expect(session.state.items.at(-1).text).toContain('It is open elsewhere.');
 });
@@ -65,8 +47,8 @@ test.each([
   { type: 'rewound', to: { conversation: null, items: [] } },
   { type: 'message-imported', message: userSays('Go on')[0].message, entry: 'entry' },
   { type: 'turn-ended', reply: { outcome: 'finished', text: 'Done after all.' } },
-])('the offer goes with the work that it would continue: $type', (event) => {
-  const { session } = stoppedByLimit();
+])('the offer goes with the work that it would continue: $type', async (event) => {
+  const { session } = await stoppedByLimit();
   session.record(event);
   expect(session.state.questions).toEqual([]);
 });
@@ -76,9 +58,9 @@ test.each([
   ['a report', [{ type: 'message-accepted', message: { id: 'report', text: '', origin: { kind: 'report' } } }]],
 ])('a yes holds when %s meets the same limit', async (_, cause) => {
   const resetsAt = Date.now() + 3_600_000;
-  const { session, agree } = stoppedByLimit(resetsAt);
+  const { session, agree } = await stoppedByLimit(resetsAt);
   await agree();
-  [...cause, ...limited(resetsAt)].forEach(session.record);
+  for (const event of [...cause, ...limited(resetsAt)]) session.record(event);
   expect(session.state.questions).toEqual([]);
-  userSays('Never mind').forEach(session.record);
+  for (const event of userSays('Never mind')) session.record(event);
 });

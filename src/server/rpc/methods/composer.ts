@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { shellFolder } from '../../../session/location.ts';
 import { FileFinder } from '../../files/finder.ts';
-import { runShell, shellOf } from '../../shell/shell.ts';
 import { sessionMethod } from './define.ts';
 import { draftMethods } from './drafts.ts';
 
@@ -23,8 +22,8 @@ export const composerMethods = {
 
   /** Answers once the command has ended and its output is on disk. */
   runShell: sessionMethod('write', { command: z.string() }, (session, { command }, { caller }) =>
-    runShell(session, command, caller.env),
+    session.shell.run(command, caller.env),
   ),
 
-  stopShell: sessionMethod('write', {}, (session) => shellOf(session)?.stop.abort()),
+  stopShell: sessionMethod('write', {}, (session) => session.shell.stop()),
 };

@@ -1,18 +1,13 @@
+// The methods that change or ask a session's Claude Code: its model, effort, mode, folders and MCP servers.
 import * as z from 'zod';
-import { readLogin } from '../../../session/claude/credential.ts';
-import { EFFORTS, modesAfter, type PermissionMode } from '../../../session/state.ts';
-import type { Environment } from '../../../system/paths.ts';
+import { EFFORTS } from '../../../session/state.ts';
 import { addFolder } from '../../sessions/folders.ts';
-import type { HostedSession } from '../../sessions/hosted-session.ts';
 import { method, noParams, sessionMethod } from './define.ts';
-
-/** Each press of Shift+Tab goes on from the mode that the one before it reached. */
-const cycling = new WeakMap<HostedSession, Promise<unknown>>();
 
 // Even the methods that only ask a session are writes, because they start a process where there is none.
 export const controlMethods = {
   /** The server may see another login than its caller does, as one started over SSH on a Mac has no Keychain. */
-  login: method('read', noParams, (_, { caller }) => readLogin(caller.env)),
+  login: method('read', noParams, (_, { sessions, caller }) => sessions.agent.readLogin(caller.env)),
 
   models: sessionMethod('write', {}, async (session, _, { caller }) => (await session.wake(caller.env)).models()),
 
@@ -22,14 +17,10 @@ export const controlMethods = {
 
   setEffort: sessionMethod('write', { effort: z.enum(EFFORTS).nullable() }, async (session, { effort }) => {
     session.record({ type: 'configured', patch: { effort } });
-    await session.claude?.setEffort(effort);
+    await session.process?.setEffort(effort);
   }),
 
-  cycleMode: sessionMethod('write', {}, (session, _, { caller }) => {
-    const cycled = Promise.allSettled([cycling.get(session)]).then(() => cycleMode(session, caller.env));
-    cycling.set(session, cycled);
-    return cycled;
-  }),
+  cycleMode: sessionMethod('write', {}, async (session, _, { caller }) => (await session.wake(caller.env)).cycleMode()),
 
   addFolder: sessionMethod('write', { folder: z.string() }, (session, { folder }, { caller }) =>
     addFolder(session, folder, caller.env),
@@ -53,26 +44,10 @@ export const controlMethods = {
     'write',
     { name: z.string(), change: z.enum(['reconnect', 'enable', 'disable']) },
     async (session, { name, change }, { caller }) => {
-      const claude = await session.wake(caller.env);
+      const process = await session.wake(caller.env);
       await (change === 'reconnect'
-        ? claude.reconnectMcpServer(name)
-        : claude.toggleMcpServer(name, change === 'enable'));
+        ? process.reconnectMcpServer(name)
+        : process.toggleMcpServer(name, change === 'enable'));
     },
   ),
 };
-
-/** Claude Code refuses a mode that the account or the settings rule out, and then the next one is tried. */
-async function cycleMode(session: HostedSession, env: Environment): Promise<PermissionMode | undefined> {
-  const claude = await session.wake(env);
-  await claude.ready;
-  for (const mode of modesAfter(session.state.meters.mode ?? 'default', session.info.mayBypass)) {
-    if (
-      await claude.setMode(mode).then(
-        () => true,
-        () => false,
-      )
-    )
-      return mode;
-  }
-  return undefined;
-}

@@ -88,7 +88,7 @@ export const historyMethods = {
 
   /** Comes before a handoff, which would hide the question that this may ask. */
   confirmEnvironment: sessionMethod('write', {}, async (session, _, { caller }) => {
-    await session.confirmEnvironment(caller.env);
+    await session.env.confirm(caller.env, (question, signal) => session.ask(question, signal));
   }),
 
   /** For `mullion handoff`, which runs on this machine. */

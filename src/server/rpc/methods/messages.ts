@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { checkAnswer } from '../../../question/answer.ts';
 import { Refusal } from '../../../system/refusal.ts';
-import { releaseHeld } from '../../gates/answer.ts';
+import { answerGate, releaseHeld } from '../../gates/answer.ts';
 import { sessionMethod } from './define.ts';
 
 /** Several times what any model's context holds. */
@@ -52,24 +52,26 @@ export const messageMethods = {
     if (session.state.queue.reduce((sum, queued) => sum + queued.text.length, text.length) > QUEUED_TEXT_LIMIT)
       throw new Refusal('The queued messages would be over 20 million characters together. Let Claude catch up.');
     const names = images.length > 0 ? images.map(({ name }) => name) : undefined;
-    session.send({ ...message, origin: { kind: 'user' }, images: names }, caller.env, images);
+    session.delivery.send({ ...message, origin: { kind: 'user' }, images: names }, caller.env, images);
   }),
 
   /** Waits for the end of the work that the message set off. */
-  reply: sessionMethod('read', { id: z.string() }, (session, { id }) => session.reply(id)),
+  reply: sessionMethod('read', { id: z.string() }, (session, { id }) => session.delivery.reply(id)),
 
   takeBack: sessionMethod('write', { id: z.string() }, async (session, { id }) => ({
-    taken: await session.takeBack(id),
+    taken: await session.delivery.takeBack(id),
   })),
 
-  resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) => session.resend(id, caller.env)),
+  resend: sessionMethod('write', { id: z.string() }, (session, { id }, { caller }) =>
+    session.delivery.resend(id, caller.env),
+  ),
 
-  answer: sessionMethod('answer', { question: z.string(), answer }, async (session, params, { sessions, caller }) => {
+  answer: sessionMethod('answer', { question: z.string(), answer }, (session, params, { caller }) => {
     const question = session.summary.questions.find(({ id }) => id === params.question);
     if (!question) throw new Refusal('That question has been answered or withdrawn.');
     checkAnswer(question, params.answer);
     if (question.kind !== 'gate') return session.questions.close(question.id, params.answer);
-    for (const feature of sessions.features) await feature.answerGate?.(session, question, params.answer, caller.env);
+    answerGate(session, question, params.answer, caller.env);
   }),
 };
 

@@ -3,12 +3,11 @@ import { Refusal } from '../../../system/refusal.ts';
 import type { HostedSession } from '../../sessions/hosted-session.ts';
 import { folderToTrust, isTrusted } from '../../sessions/trust.ts';
 import { type Checkout, checkoutOf, fileDiff } from '../../worktrees/changes.ts';
-import { measureChange } from '../../worktrees/feature.ts';
 import { type Call, sessionMethod } from './define.ts';
 
 export const changeMethods = {
   changedFiles: sessionMethod('read', {}, async (session, _, call) =>
-    measureChange(session, await trustedCheckout(session, call)),
+    session.changes.measure(await trustedCheckout(session, call)),
   ),
 
   fileDiff: sessionMethod('read', { path: z.string() }, async (session, { path }, call) =>

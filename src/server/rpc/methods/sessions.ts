@@ -1,10 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
-import { liftFlags } from '../../../session/claude/flags.ts';
+import type { Agent } from '../../../session/agent.ts';
 import { Refusal } from '../../../system/refusal.ts';
 import { type CreateOptions, createOptions } from '../../sessions/create.ts';
 import { listFolders, resolveFolder } from '../../sessions/folders.ts';
-import { shellOf } from '../../shell/shell.ts';
 import { method, noParams, sessionMethod } from './define.ts';
 
 export const sessionMethods = {
@@ -41,29 +40,27 @@ export const sessionMethods = {
   create: method(
     'write',
     createOptions,
-    async (options, { sessions, caller }) => (await sessions.create(withFlagsLifted(options), caller)).summary,
+    async (options, { sessions, caller }) =>
+      (await sessions.create(withFlagsParsed(sessions.agent, options), caller)).summary,
   ),
 
   rename: sessionMethod('write', { name: z.string() }, (session, { name }, { sessions }) =>
     sessions.rename(session, name),
   ),
 
-  interrupt: sessionMethod('write', {}, (session) => {
-    shellOf(session)?.stop.abort();
-    return session.interrupt();
-  }),
+  interrupt: sessionMethod('write', {}, (session) => session.interrupt()),
 
   /** Replaces a process that has gone silent. */
   restart: sessionMethod('write', {}, async (session, _, { caller }) => {
-    await session.stop();
+    await session.runtime.stop();
     await session.wake(caller.env);
   }),
 
   close: sessionMethod('write', {}, async (session, _, { sessions }) => ({ notes: await sessions.close(session) })),
 };
 
-function withFlagsLifted(options: CreateOptions): CreateOptions {
-  const { fields, args } = liftFlags(options.args ?? []);
+function withFlagsParsed(agent: Agent, options: CreateOptions): CreateOptions {
+  const { fields, args } = agent.parseFlags(options.args ?? []);
   const { data, error } = createOptions.safeParse({ ...options, ...fields, args });
   if (error) throw new Refusal(`A flag for Claude Code is wrong. ${z.prettifyError(error)}`);
   return data;

@@ -32,11 +32,11 @@ export const runMethods = {
   stopTask: sessionMethod('write', callRef, async (session, params) => {
     const item = toolAt(session, params);
     const launched = item?.run ?? item?.task;
-    if (!launched || hasEnded(launched.status) || !session.claude) throw new Refusal('That has already ended.');
+    if (!launched || hasEnded(launched.status) || !session.process) throw new Refusal('That has already ended.');
     // Claude Code says nothing more of a paused run.
     if (launched.status === 'paused')
       session.record({ type: 'run-changed', id: params.id, change: { kind: 'updated', status: 'stopped' } });
-    await session.claude.stopTask(launched.taskId);
+    await session.process.stopTask(launched.taskId);
   }),
 
   moveToBackground: sessionMethod('write', {}, moveToBackground),

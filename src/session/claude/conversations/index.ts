@@ -12,17 +12,17 @@ import type {
   TextSearch,
 } from '../../conversations.ts';
 import type { MessageItem } from '../../items.ts';
-import { conversationFile, conversationIn, trustedFolders } from '../files.ts';
+import { conversationFile, conversationIn } from '../files.ts';
 import { runFiles, taskFiles } from '../tasks/files.ts';
 import { branchOf, cutBefore, entriesSince } from './branch.ts';
 import { copyConversation } from './copy.ts';
 import { readConversationEnd } from './end.ts';
 import { type Entry, excerptsIn, parseEntry } from './entries.ts';
 import { type Header, listHeaders, readHeader } from './list.ts';
-import { handoffArguments, handoffEnvironment, resumeCommand } from './own-ui.ts';
+import { resumeCommand } from './own-ui.ts';
 import { parseCost, readFrom, readTail } from './parser.ts';
 import { replay } from './replay.ts';
-import { renew, retentionDaysIn } from './retention.ts';
+import { renew } from './retention.ts';
 import { listOpen, watchOpen } from './running.ts';
 import { canResume, findByMessages, savedMessages } from './saved-messages.ts';
 import { excerptWith, searchText } from './word-index.ts';
@@ -40,13 +40,9 @@ export const conversations: Conversations = {
   },
 
   resumeCommand,
-  handoffArguments,
-  handoffEnvironment,
-  trustedFolders,
   savedMessages,
   findByMessages,
   renew,
-  retentionDaysIn,
   listOpen,
   watchOpen,
   runs: runFiles,

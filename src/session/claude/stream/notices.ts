@@ -1,5 +1,7 @@
 // What the user's own hooks did, where it changed the course of a turn.
+
 import * as z from 'zod';
+import { resetTime } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
@@ -91,10 +93,6 @@ function warningOf({ status, utilization = 0 }: Limit): string | undefined {
   // In steps of ten, because it is reported again at every change.
   return isNear ? `A plan limit is at least ${Math.floor(utilization * 10) * 10}% used.` : undefined;
 }
-
-/** With its zone, which is the server's and may not be the user's. */
-export const resetTime = (at: number): string =>
-  new Date(at).toLocaleString('en-GB', { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
 
 const IGNORED_RULES = /^Ignoring .* this workspace has not been trusted/m;
 const ADVICE =

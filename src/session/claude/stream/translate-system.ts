@@ -1,10 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
+import { resetTime } from '../../../text/format.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { Tone } from '../../items.ts';
 import type { PermissionMode, SessionState } from '../../state.ts';
 import type { MessageOf } from './messages.ts';
-import { blockedPromptNotice, hookNotice, resetTime } from './notices.ts';
+import { blockedPromptNotice, hookNotice } from './notices.ts';
 
 type SystemMessage<Subtype = string> = MessageOf<'system'> & { subtype: Subtype };
 type Notice = Extract<SessionEvent, { type: 'noticed' }>;
