@@ -87,10 +87,10 @@ describe('a large paste', () => {
   });
 });
 
-test('any pastes come out exactly as they went in', () => {
+test('any pastes come out exactly as they went in', async () => {
   const unit = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('\ufffc', '\x1b[2J', '$&', '\n', LOG));
   const pastes = fc.array(fc.array(unit).map((parts) => parts.join('')));
-  fc.assert(
+  await fc.assert(
     fc.property(pastes, (texts) => {
       expect(
         toText(
@@ -105,10 +105,10 @@ test('any pastes come out exactly as they went in', () => {
   );
 });
 
-test('no keys part a chip from its mark or split a character, and undo goes back to the start', () => {
+test('no keys part a chip from its mark or split a character, and undo goes back to the start', async () => {
   const names = 'left right up down alt+b alt+f backspace delete ctrl+w ctrl+k ctrl+u ctrl+y alt+y ctrl+t ctrl+j';
   const input = fc.constantFrom(...names.split(' '), ...typed('a 日👍🏽'), paste(LOG), paste('x\ty'));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(input, { maxLength: 60, size: 'max' }), fc.integer({ min: 1, max: 20 }), (inputs, width) => {
       const editor = after(EMPTY_EDITOR, inputs, width);
       expect(editor.text.split('\ufffc')).toHaveLength(editor.chips.length + 1);

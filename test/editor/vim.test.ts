@@ -117,10 +117,10 @@ test('a count can not make a text too long to type in', () => {
   expect(after(at(`|${'a'.repeat(1000)}`), 'yw99999p').editor.text.length).toBe(21_000);
 });
 
-test('whatever is pressed, the caret stays in the text, chips stay whole, and undo goes back to the start', () => {
+test('whatever is pressed, the caret stays in the text, chips stay whole, and undo goes back to the start', async () => {
   const start = normal(paste(at('one (two)\n\n "th|ree" 🙂').editor, LOG));
   const keys = fc.array(fc.constantFrom(...'hjklwbeWG0$^{}%ft;dcy><giapPoOxJ~rvVuU.2("⎋↷'), { maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(keys, (pressed) => {
       const end = after(start, `${pressed.join('')}⎋`);
       const { text, chips, caret } = end.editor;

@@ -60,9 +60,9 @@ test('a name cannot add lines to the note', () => {
   expect(cutGate(printed({ ...RELEASE, gate: 'a\n=== b' })).stdout.split('\n')).toHaveLength(3);
 });
 
-test('whatever surrounds a gate stays, byte for byte', () => {
+test('whatever surrounds a gate stays, byte for byte', async () => {
   const lines = fc.array(fc.string({ unit: 'binary' })).map((list) => list.map((line) => `${line}\n`).join(''));
-  fc.assert(
+  await fc.assert(
     fc.property(lines, lines, (before, after) => {
       expect(cutGate(`${before}${printed(RELEASE)}=== NEXT\n${after}`).stdout).toBe(
         `${before}${NOTE}=== NEXT\n${after}`,
@@ -71,7 +71,7 @@ test('whatever surrounds a gate stays, byte for byte', () => {
   );
 });
 
-test('any jumble of the format is cut at most once, and never throws', () => {
+test('any jumble of the format is cut at most once, and never throws', async () => {
   const damaged = fc
     .tuple(fc.constantFrom(...Object.keys(RELEASE)), fc.jsonValue())
     .map(([field, value]) => JSON.stringify({ ...RELEASE, [field]: value }));
@@ -82,7 +82,7 @@ test('any jumble of the format is cut at most once, and never throws', () => {
     json,
     fc.string(),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece), fc.constantFrom('\n', '\r\n'), (pieces, end) => {
       const stdout = pieces.join(end);
       const cut = cutGate(stdout);

@@ -11,7 +11,7 @@ const words = fc
 const noises = fc.array(fc.oneof(words, bytes(100)), { minLength: 1 });
 const cuts = fc.array(fc.integer({ min: 1, max: 6000 }), { minLength: 1 });
 
-test('the stream comes out whole, whatever falls between its packets and however it is cut', () => {
+test('the stream comes out whole, whatever falls between its packets and however it is cut', async () => {
   const property = fc.property(bytes(20_000), noises, cuts, (sent, noise, sizes) => {
     const packets = [...toPackets(sent), LAST_PACKET];
     const wire = Buffer.concat(packets.flatMap((packet, index) => [noise[index % noise.length], packet]));
@@ -23,7 +23,7 @@ test('the stream comes out whole, whatever falls between its packets and however
     }
     expect([Buffer.concat(received).equals(sent), reader.hasEnded]).toEqual([true, true]);
   });
-  fc.assert(property, { seed: SEED });
+  await fc.assert(property, { seed: SEED });
 });
 
 test('to a client from before packets, the packet of a short response is one more header of its frame', () => {

@@ -26,8 +26,8 @@ test('every character on the fast path is one cell wide', () => {
   expect(narrow.filter((character) => stringWidth(character) !== 1)).toEqual([]);
 });
 
-test('text splits into the clusters that it was made of, and is as wide as string-width says', () => {
-  fc.assert(
+test('text splits into the clusters that it was made of, and is as wide as string-width says', async () => {
+  await fc.assert(
     fc.property(clusters, (made) => {
       expect(graphemes(made.join(''))).toEqual(made);
       expect(textWidth(made.join(''))).toBe(stringWidth(made.join('')));

@@ -25,7 +25,7 @@ function record(root, events) {
   return { folder, recorder, heard, page: recorder.journal.pathOf(0) };
 }
 
-test('replay from disk equals the live state and a client’s, on every page', () => {
+test('replay from disk equals the live state and a client’s, on every page', async () => {
   const root = scratchFolder();
   const property = fc.property(histories(700), (events) => {
     const { folder, recorder, heard } = record(root, events);
@@ -37,10 +37,10 @@ test('replay from disk equals the live state and a client’s, on every page', (
     const pages = Array.from({ length: state.page + 1 }, (_, page) => reopened.page(page));
     expect(pages.flat()).toEqual([...heard.items.values()]);
   });
-  fc.assert(property, { seed: SEED, numRuns: 25 });
+  await fc.assert(property, { seed: SEED, numRuns: 25 });
 });
 
-test('a journal that is cut at any byte opens as it stood at its last whole line', () => {
+test('a journal that is cut at any byte opens as it stood at its last whole line', async () => {
   const root = scratchFolder();
   const property = fc.property(histories(30), fc.nat(), (events, at) => {
     const { folder, heard, page } = record(root, events);
@@ -54,10 +54,10 @@ test('a journal that is cut at any byte opens as it stood at its last whole line
     if (kept.at(-1) !== 10) expect(readFileSync(damagedCopy)).toEqual(kept);
     expect(Journal.open(folder).damagedCopy).toBeUndefined();
   });
-  fc.assert(property, { seed: SEED, numRuns: 100 });
+  await fc.assert(property, { seed: SEED, numRuns: 100 });
 });
 
-test('a changed byte anywhere is noticed, and costs two lines at most', () => {
+test('a changed byte anywhere is noticed, and costs two lines at most', async () => {
   const root = scratchFolder();
   const property = fc.property(histories(30), fc.nat(), fc.integer({ min: 1, max: 255 }), (events, at, change) => {
     const { folder, recorder, page } = record(root, events);
@@ -69,7 +69,7 @@ test('a changed byte anywhere is noticed, and costs two lines at most', () => {
     const said = ({ items }) => items.filter(({ kind }) => kind === 'text').length;
     expect(said(state)).toBeGreaterThanOrEqual(said(recorder.state) - 2);
   });
-  fc.assert(property, { seed: SEED, numRuns: 100 });
+  await fc.assert(property, { seed: SEED, numRuns: 100 });
 });
 
 test('a damaged digit in the version is damage, and not a newer format', () => {

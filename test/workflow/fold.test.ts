@@ -24,10 +24,10 @@ test('a change leaves the old run alone, and shares the agents that it does not 
   expect(after.agents[1]).toEqual({ index: 2, label: 'b', state: 'running', startedAt: START + 10_000, tokens: 5 });
 });
 
-test('the news of any reports gives the same agents as the reports, in order of index', () => {
+test('the news of any reports gives the same agents as the reports, in order of index', async () => {
   const change = fc.record({ index: fc.nat(9), tokens: fc.option(fc.nat(2)) }, { requiredKeys: ['index'] });
   const report = fc.uniqueArray(change, { selector: ({ index }) => index });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(report), (reports) => {
       const whole = reports.reduce(mergeAgents, []);
       expect(reports.reduce((agents, next) => mergeAgents(agents, agentChanges(agents, next)), [])).toEqual(whole);

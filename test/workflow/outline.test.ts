@@ -39,9 +39,9 @@ test('a short timeline keeps the slowest agents', () => {
   expect(names(slowestOutline(bigRun(300), START + 213_000, 4))).toEqual(['Apply', 'file-17', 'Verify']);
 });
 
-test('a bar never leaves its track, and any work at all shows', () => {
+test('a bar never leaves its track, and any work at all shows', async () => {
   const time = fc.integer({ min: -50, max: 1200 });
-  fc.assert(
+  await fc.assert(
     fc.property(time, time, time, fc.nat(1000), fc.nat(80), (queued, from, to, total, cells) => {
       const { before, waiting, working } = barOf({ queued, from, to }, total, cells);
       expect(Math.min(before, waiting, working)).toBeGreaterThanOrEqual(0);

@@ -1,3 +1,4 @@
+// Checks a request for a new session, and works out what that session will be.
 import { randomBytes } from 'node:crypto';
 import { basename } from 'node:path';
 import * as z from 'zod';
@@ -40,7 +41,6 @@ const OWN_FLAGS =
   /^(-p|-c|-r|-w|--(print|continue|resume|session-id|fork-session|worktree|input-format|output-format|permission-prompt-tool))(=|$)/;
 const BYPASS_FLAGS = /^--(allow-)?dangerously-skip-permissions$/;
 
-/** Checks a request for a session, and works out what that session will be. */
 export async function describeSession(
   sessions: Sessions,
   options: CreateOptions,

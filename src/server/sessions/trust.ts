@@ -1,3 +1,4 @@
+// Folder trust. Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion.
 import { lstatSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Ask, QuestionDraft } from '../../question/question.ts';
@@ -5,6 +6,7 @@ import type { Agent } from '../../session/agent.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import type { Store } from '../../store/store.ts';
 import { findRepository } from '../../system/git.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -31,13 +33,12 @@ export async function requireTrust(
   grantTrust(sources.store, folder);
 }
 
-/**
- * Headless Claude Code runs a folder's hooks without asking, so the asking falls to Mullion. Where git fails, as it does
- * in another user's repository, only trust in the folder itself counts.
- */
+/** Where git fails, as it does in another user's repository, only trust in the folder itself counts. */
 export async function isTrusted({ store, agent }: TrustSources, folder: string, env: Environment): Promise<boolean> {
   const trusted = new Set([...store.state.trusted, ...agent.trustedFolders(env)]);
-  return trusted.has(folder) || (await trustingFolders(folder).catch(() => [])).some((voucher) => trusted.has(voucher));
+  if (trusted.has(folder)) return true;
+  const above = await trustingFolders(folder).catch(logFailure('info', `Only trust in ${folder} itself counts`));
+  return above?.some((each) => trusted.has(each)) ?? false;
 }
 
 /** A worktree that Mullion made holds what its repository does. */

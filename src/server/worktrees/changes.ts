@@ -1,3 +1,4 @@
+// A session's change against its base, as git sees it: the files, and each one's diff.
 import { existsSync } from 'node:fs';
 import { cp, lstat, mkdtemp, readFile, readlink, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -6,6 +7,7 @@ import type { Detail } from '../../question/question.ts';
 import { workingFolder } from '../../session/location.ts';
 import type { ChangeSize, SessionInfo } from '../../session/state.ts';
 import { currentBranch, findRepository, type GitContext, git, gitBytes, gitSucceeds } from '../../system/git.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -83,7 +85,7 @@ export async function changedFiles({ cwd, env, base }: Checkout): Promise<Change
 export async function fileDiff(checkout: Checkout, path: string): Promise<Detail> {
   const file = join(checkout.cwd, path);
   if (!file.startsWith(`${checkout.cwd}/`)) throw new Refusal(`${path} is outside the repository.`);
-  const stats = await lstat(file).catch(() => undefined);
+  const stats = await lstat(file).catch(logFailure('debug', `${file} has gone`));
   const before = await gitBytes(checkout, 'cat-file', 'blob', `${checkout.base}:${path}`).catch(() => new Uint8Array());
   if (Math.max(stats?.size ?? 0, before.length) > LARGEST_DIFFED_BYTES)
     return { kind: 'text', text: `${path} is over 2 MB, so its diff is not shown.` };

@@ -8,6 +8,7 @@ import { freeName, nameFrom } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
 import { currentBranch, findRepository, type GitContext, git, gitSucceeds } from '../../system/git.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
@@ -56,7 +57,9 @@ export async function discardWorktree({ worktree, group }: SessionInfo, env: Env
   if (!worktree) return;
   const main = { cwd: group, env };
   await inRepository(group, async () => {
-    await rm(dirname(worktree.root), { recursive: true, force: true }).catch(console.error);
+    await rm(dirname(worktree.root), { recursive: true, force: true }).catch(
+      logFailure('warn', 'A new worktree could not be removed'),
+    );
     await gitSucceeds(main, 'worktree', 'remove', '--force', '--force', worktree.root);
     await gitSucceeds(main, 'branch', '-D', worktree.branch);
   });
@@ -81,7 +84,7 @@ export async function removeWorktreeIfClean(
     return `Its worktree has commits that are not merged, so it stays in ${root}, on ${(await currentBranch(inside)) ?? 'no branch'}`;
   return inRepository(group, async () => {
     await git(main, 'worktree', 'remove', root);
-    await rmdir(dirname(root)).catch(() => {});
+    await rmdir(dirname(root)).catch(logFailure('debug', 'A worktree’s parent folder stays'));
     const ref = `refs/heads/${branch}`;
     if (!(await gitSucceeds(main, 'rev-parse', '--verify', ref))) return undefined;
     // The commit that it began from may itself be on no other branch.

@@ -1,6 +1,8 @@
+// Finds the Claude Code binary.
 import { accessSync, constants, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { delimiter, isAbsolute, join } from 'node:path';
+import { log } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 
@@ -37,9 +39,11 @@ function locate(command: string, env: Environment): string | undefined {
 
 function isProgram(path: string): boolean {
   try {
+    if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return false;
     accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
+    return true;
+  } catch (error) {
+    log.debug(`${path} can't be run`, error);
     return false;
   }
 }

@@ -1,3 +1,4 @@
+// The environment that Claude Code is given.
 import type { Environment } from '../../system/paths.ts';
 
 /** An enclosing Claude Code sets these, and a child that inherits them takes itself for part of it. */

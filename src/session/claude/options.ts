@@ -1,3 +1,4 @@
+// What the SDK is given: the options of a start, and each message.
 import type { Options, SDKUserMessage } from '@anthropic-ai/claude-agent-sdk';
 import type { Environment } from '../../system/paths.ts';
 import { type Image, isFromUser, type Message } from '../message.ts';

@@ -1,3 +1,4 @@
+// The user's own status line: running its command, and reading its colours.
 import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { Environment } from '../../system/paths.ts';

@@ -70,7 +70,7 @@ test('Esc waits briefly, and what is plainly a sequence waits long', () => {
   expect(waits).toEqual([ESCAPE_WAIT_MS, SEQUENCE_WAIT_MS, undefined]);
 });
 
-test('any bytes give the same events however they are split, and no key types a control code', () => {
+test('any bytes give the same events however they are split, and no key types a control code', async () => {
   const piece = fc.oneof(
     fc.constantFrom(...'\x1b\x1b\x1b[[O;:<M~u]P\\\x07120', '\x1b[200~', '\x1b[201~', ...KEYS.map(([bytes]) => bytes)),
     fc.uint8Array({ maxLength: 4 }),
@@ -81,7 +81,7 @@ test('any bytes give the same events however they are split, and no key types a 
     expect(decode(...byteByByte(bytes))).toEqual(events);
     expect(events.filter((event) => event.type === 'key' && /\p{Control}/u.test(event.name))).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 2000 });
+  await fc.assert(property, { seed: 1, numRuns: 2000 });
 });
 
 describe('a paste', () => {

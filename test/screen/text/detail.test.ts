@@ -40,7 +40,7 @@ test.each([
   expect(shown({ kind: 'markdown', text }).join('\n')).toContain('secret');
 });
 
-test('no word of any Markdown goes missing', () => {
+test('no word of any Markdown goes missing', async () => {
   const marks = '\n|\n\n|  | |# |> |- |1. |```|~~~|`|*|**|~|[|]|(|)|](|![|]: |<|>|<!--|-->|"|\\|---|===|[ ] |\t'.split(
     '|',
   );
@@ -52,5 +52,5 @@ test('no word of any Markdown goes missing', () => {
     const screen = shown({ kind: 'markdown', text }, 2000).join('\n');
     for (const word of text.match(/w\d+z/g) ?? []) expect(screen, JSON.stringify(text)).toContain(word);
   });
-  fc.assert(property, { seed: 1, numRuns: 3000 });
+  await fc.assert(property, { seed: 1, numRuns: 3000 });
 });

@@ -75,14 +75,14 @@ test('an entity never becomes a control code, nor a script a link', () => {
   expect(JSON.stringify(row)).not.toMatch(/\\u00|"link":"javascript/);
 });
 
-test('however it is cut into deltas, it reads as the whole does', () => {
+test('however it is cut into deltas, it reads as the whole does', async () => {
   const text = `${SAMPLE}\n${'- item\n'.repeat(400)}\n${'word '.repeat(1200)}\n\n~~~\n${'code\n\n'.repeat(900)}~~~\nEnd`;
   const property = fc.property(fc.integer({ min: 1, max: 300 }), (step) => {
     const growing = new StreamingMarkdown();
     for (let end = 0; end < text.length; end += step) growing.read(text.slice(0, end));
     expect(allRows(growing.read(text), 50).map(rowText)).toEqual(shown(text, 50));
   });
-  fc.assert(property, { seed: 1, numRuns: 8 });
+  await fc.assert(property, { seed: 1, numRuns: 8 });
 });
 
 test.each([

@@ -26,7 +26,7 @@ test('prefixes hang, and give way where there is no room', () => {
   expect(wrapSpans([{ text: 'ab' }], 2, prefixes).map(rowText)).toEqual(['ab']);
 });
 
-test('rows fit their width, and a copy of them is the source', () => {
+test('rows fit their width, and a copy of them is the source', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'word', ' ', '   ', '\t', '\n', '語', 'e\u0301', '🙂') });
   const prefixes = { first: [{ text: '❯ ' }], rest: [{ text: '  ' }] };
   const property = fc.property(fc.array(text), fc.integer({ min: 2, max: 30 }), (texts, width) => {
@@ -35,7 +35,7 @@ test('rows fit their width, and a copy of them is the source', () => {
     expect(rowsSource(rows)).toBe(texts.join(''));
     for (const row of rows) expect(textWidth(rowText(row))).toBeLessThanOrEqual(width);
   });
-  fc.assert(property, { seed: 1, numRuns: 500 });
+  await fc.assert(property, { seed: 1, numRuns: 500 });
 });
 
 test.each([

@@ -27,7 +27,7 @@ function spoil(messages, { kind, at, value }) {
   return kind === 'drop' ? messages.splice(index, 1) : messages.push(...messages.slice(index, index + 1));
 }
 
-test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', () => {
+test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', async () => {
   const property = fc.property(
     fc.nat(RECORDINGS.length - 1),
     fc.array(change, { maxLength: 40, size: 'max' }),
@@ -42,12 +42,12 @@ test('a stream with fields reshaped, and messages lost or repeated, folds, print
       expect(ended.items.filter(isOpen)).toEqual([]);
     },
   );
-  fc.assert(property, { seed: SEED, numRuns: 500 });
+  await fc.assert(property, { seed: SEED, numRuns: 500 });
 });
 
-test('a message of no known shape changes nothing', () => {
+test('a message of no known shape changes nothing', async () => {
   const property = fc.property(fc.dictionary(fc.string(), fc.jsonValue()), (message) => {
     expect(replay([message]).events).toEqual([]);
   });
-  fc.assert(property, { seed: SEED, numRuns: 500 });
+  await fc.assert(property, { seed: SEED, numRuns: 500 });
 });

@@ -1,3 +1,4 @@
+// The methods behind the composer: completion, drafts and `!` commands.
 import * as z from 'zod';
 import { shellFolder } from '../../../session/location.ts';
 import { FileFinder } from '../../files/finder.ts';

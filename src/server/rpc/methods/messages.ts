@@ -1,3 +1,4 @@
+// The methods that send messages and answer questions.
 import * as z from 'zod';
 import { checkAnswer } from '../../../question/answer.ts';
 import { Refusal } from '../../../system/refusal.ts';

@@ -1,3 +1,4 @@
+// The methods behind the review of a session's change.
 import * as z from 'zod';
 import { Refusal } from '../../../system/refusal.ts';
 import type { HostedSession } from '../../sessions/hosted-session.ts';

@@ -1,3 +1,4 @@
+// The methods that list, watch, make, stop and close sessions.
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Agent } from '../../../session/agent.ts';
@@ -48,7 +49,14 @@ export const sessionMethods = {
     sessions.rename(session, name),
   ),
 
-  interrupt: sessionMethod('write', {}, (session) => session.interrupt()),
+  /** With `seen`, it does nothing if a turn has ended since the client's last update, since it would stop a later one. */
+  interrupt: sessionMethod(
+    'write',
+    { seen: z.object({ finishedAt: z.number().nullable() }).optional() },
+    async (session, { seen }) => {
+      if (!seen || seen.finishedAt === session.summary.finishedAt) await session.interrupt();
+    },
+  ),
 
   /** Replaces a process that has gone silent. */
   restart: sessionMethod('write', {}, async (session, _, { caller }) => {

@@ -1,3 +1,4 @@
+// The methods that make and end threads.
 import * as z from 'zod';
 import type { HostedSession } from '../../sessions/hosted-session.ts';
 import { changeThread, endThread } from '../../threads/membership.ts';
