@@ -3,36 +3,44 @@ import type { Config } from '../config/config.ts';
 import type { Link } from '../link/link.ts';
 import type { Step, StepAnswer } from '../question/question.ts';
 import { copyToClipboard } from '../screen/clipboard.ts';
-import type { Input } from '../screen/input/events.ts';
+import type { Input, TypedInput } from '../screen/input/events.ts';
 import { Parts } from '../screen/parts.ts';
 import type { Row } from '../screen/rows.ts';
 import { Terminal } from '../screen/terminal.ts';
+import { whenLanguageLoads } from '../screen/text/highlight.ts';
 import type { Tone } from '../session/items.ts';
+import { logFailure } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
+import { Refusal } from '../system/refusal.ts';
 import { errorText, plural } from '../text/format.ts';
 import { Attention } from './attention/attention.ts';
-import type { Command } from './commands/command.ts';
+import type { CommandContext } from './commands/command.ts';
 import { COMMANDS } from './commands/table.ts';
 import { Display } from './display.ts';
 import { Sidebar } from './frame/sidebar.tsx';
+import { Keyboard } from './input/keyboard.ts';
 import { isInsideTmux, Keymap } from './keymap.ts';
+import type { PaneRef } from './layout/tiling.ts';
+import { sessionRef } from './layout/tiling.ts';
+import { Windows } from './layout/windows.ts';
 import { goTo, tile } from './layout/workspace.ts';
 import { Logins } from './logins.ts';
 import { Hosts } from './model/hosts.ts';
-import type { Session } from './model/session.ts';
+import type { ItemRef, ItemTarget, Session } from './model/session.ts';
 import { choose, prompt } from './overlays/dialogs.ts';
+import type { Picker } from './overlays/overlays.ts';
 import { Overlays } from './overlays/overlays.ts';
 import { PickerOverlay } from './overlays/picker.tsx';
 import { Reader } from './overlays/reader.ts';
+import { PANE_KINDS } from './panes/kinds.ts';
+import { PaneRegistry } from './panes/registry.ts';
 import { SessionPane } from './panes/session/session-pane.ts';
-import type { Overlay, Pane, Picker, Ui } from './ui.ts';
-import { Windows } from './windows.ts';
 
 /** Leaving does not wait longer than this for a server that has stopped answering. */
-const SAVE_PATIENCE_MS = 1500;
+const SAVE_TIMEOUT_MS = 1500;
 
-/** The client: it holds the parts together, and is what features know as `Ui`. */
-export class App implements Ui {
+/** It makes the parts, and provides the services of `ui.ts` to them. */
+export class App implements CommandContext {
   readonly parts = new Parts();
   readonly overlays = new Overlays(() => this.redraw());
   readonly sidebar: Sidebar = new Sidebar(this);
@@ -42,10 +50,11 @@ export class App implements Ui {
   readonly hosts: Hosts;
   readonly windows: Windows;
   readonly attention: Attention;
-  /** Whether the user has typed into a pane or gone to another. From then on, nothing may move the focus unasked. */
-  isInUse = false;
-  private readonly display: Display = new Display(this);
-  private readonly panes = new Map<Session, Pane>();
+  readonly panes: PaneRegistry;
+  visitedRun: ItemRef | undefined;
+  private readonly keyboard: Keyboard = new Keyboard(this);
+  private readonly display: Display = new Display(this, this.keyboard);
+  private hasMovedFocus = false;
   private leave: (farewell: string) => void = () => {};
 
   constructor(
@@ -55,9 +64,20 @@ export class App implements Ui {
   ) {
     this.keymap = new Keymap(COMMANDS, config, isInsideTmux(env));
     this.terminal = new Terminal({ mouse: config.mouse });
-    this.hosts = new Hosts(local, (error) => (error ? this.toast(errorText(error), 'error') : this.redraw()));
-    this.windows = new Windows(this.hosts);
+    this.hosts = new Hosts(local, config.defaults, (error) =>
+      error ? this.toast(errorText(error), 'error') : this.redraw(),
+    );
+    this.windows = new Windows(local);
+    this.panes = new PaneRegistry(this, this.windows, PANE_KINDS);
     this.attention = new Attention(this);
+    // At once, so that no key reaches a closed session's pane, and one that is reopened gets a new pane.
+    this.hosts.onRemoved(() => this.panes.prune());
+    whenLanguageLoads(() => this.redraw());
+  }
+
+  /** Whether the user has typed into a pane or gone to another. From then on, nothing may move the focus unasked. */
+  get isInUse(): boolean {
+    return this.hasMovedFocus || this.keyboard.hasReachedPane;
   }
 
   /** Takes the terminal, and settles with the last line to print once the user has left. */
@@ -74,59 +94,66 @@ export class App implements Ui {
   }
 
   private receive(inputs: Input[]): void {
-    const [pane, text] = [this.focused, this.focused?.composer.text];
+    const { focused } = this.panes;
     this.display.receive(inputs);
-    this.isInUse ||= this.focused !== pane || pane?.composer.text !== text;
+    this.hasMovedFocus ||= this.panes.focused !== focused;
   }
 
   async quit(farewell: string): Promise<void> {
     this.terminal.stop();
     const saved = Promise.allSettled([
-      this.windows.save(),
-      ...[...this.panes.values()].map(({ composer }) => composer.flush()),
+      this.panes.close(),
+      this.windows.save().catch(logFailure('warn', 'The layout was not saved')),
       // Its answer comes after that of any save which is under way already.
       this.hosts.local.call('ping', {}),
     ]);
     if (this.hosts.local.status.state === 'up')
-      await Promise.race([saved, sleep(SAVE_PATIENCE_MS, undefined, { ref: false })]);
+      await Promise.race([saved, sleep(SAVE_TIMEOUT_MS, undefined, { ref: false })]);
     this.display.close();
     this.leave(farewell);
   }
 
-  get commands(): readonly Command[] {
-    return this.keymap.commands;
+  get focusedSession(): Session | undefined {
+    return this.panes.focused?.session;
   }
 
-  get focused(): Pane | undefined {
-    const session = this.hosts.get(this.windows.focused.session);
-    return session && this.paneOf(session);
+  paneOf(session: Session): SessionPane {
+    const pane = this.panes.open(sessionRef(session));
+    if (pane instanceof SessionPane) return pane;
+    throw new Refusal(`${session.name} has been closed.`);
   }
 
-  get visible(): readonly Session[] {
-    return this.windows.visible;
-  }
-
-  paneOf(session: Session): Pane {
-    const pane = this.panes.get(session) ?? new SessionPane(this, session);
-    this.panes.set(session, pane);
-    return pane;
-  }
-
-  show(session: Session): Pane {
+  showPane(ref: PaneRef): void {
     this.overlays.closeAll();
-    this.windows.change((workspace) => goTo(workspace, session.key));
+    this.windows.change((workspace) => goTo(workspace, ref));
     this.redraw();
-    return this.paneOf(session);
+  }
+
+  show(session: Session, scrollTo?: ItemTarget | 'end'): void {
+    this.showPane(sessionRef(session));
+    if (scrollTo === 'end') this.paneOf(session).transcript.toBottom();
+    else if (scrollTo) this.paneOf(session).transcript.reveal(scrollTo);
   }
 
   tile(sessions: readonly Session[]): void {
-    const keys = sessions.map(({ key }) => key);
-    this.windows.change((workspace) => tile(workspace, keys, keys.length === 3 ? 'main' : 'grid'));
+    const refs = sessions.map(sessionRef);
+    this.windows.change((workspace) => tile(workspace, refs, refs.length === 3 ? 'main' : 'grid'));
     this.redraw();
   }
 
-  run(command: Command, key?: string): void {
-    this.attempt((async () => command.run(this, '', key))());
+  typeInPane(inputs: readonly TypedInput[]): void {
+    this.panes.focused?.type?.(inputs);
+    this.keyboard.hasReachedPane = true;
+  }
+
+  async runCommand(id: string, argument = '', key?: string): Promise<void> {
+    const command = COMMANDS.find((each) => each.id === id);
+    if (!command) throw new Error(`There is no command ${id}.`);
+    await command.run(this, argument, key);
+  }
+
+  afterFrame(task: () => void): void {
+    this.display.afterFrame(task);
   }
 
   redraw(): void {
@@ -154,10 +181,6 @@ export class App implements Ui {
     return this.keymap.hint(commandId);
   }
 
-  open(overlay: Overlay): () => void {
-    return this.overlays.open(overlay);
-  }
-
   pick<Value>(picker: Picker<Value>): Promise<Value | undefined> {
     return this.overlays.ask<Value>((finish) => new PickerOverlay(this, picker, finish));
   }
@@ -171,7 +194,7 @@ export class App implements Ui {
   }
 
   read(title: string, rows: (width: number) => readonly Row[]): void {
-    this.open(new Reader(title, rows));
+    this.overlays.open(new Reader(title, rows));
   }
 
   copy(text: string): void {

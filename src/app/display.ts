@@ -1,34 +1,39 @@
 import type { Input } from '../screen/input/events.ts';
 import type { Frame } from '../screen/rows.ts';
+import type { Terminal } from '../screen/terminal.ts';
 import type { Tone } from '../session/items.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
+import type { Attention } from './attention/attention.ts';
 import type { Transients } from './frame/bottom-line.tsx';
-import { drawScreen } from './frame/frame.ts';
+import type { FrameUi } from './frame/frame.ts';
+import { drawScreen, updateScreen } from './frame/frame.ts';
 import { type Drawing, type Region, withEcho } from './frame/region.ts';
-import { Keyboard } from './input/keyboard.ts';
+import type { Keyboard } from './input/keyboard.ts';
 import { Mouse } from './input/mouse.ts';
-import type { Ui } from './ui.ts';
 
 const TOAST_MS: Readonly<Record<Tone, number>> = { info: 3000, warning: 10_000, error: 10_000 };
 
 /** The rest of the screen follows an echo this much later, which leaves the processor to the terminal meanwhile. */
 const AFTER_ECHO_MS = 10;
 
+type DisplayUi = FrameUi & { readonly terminal: Terminal; readonly attention: Attention };
+
 /** The loop between the terminal and the client: input in, frames out. An idle screen costs nothing. */
 export class Display {
-  private readonly keyboard: Keyboard;
   private readonly mouse = new Mouse();
   private toasted: Transients['toast'];
   private toastTimer: NodeJS.Timeout | undefined;
   private tick: NodeJS.Timeout | undefined;
   private drawn: Drawing = { regions: [] };
+  private readonly afterFrameTasks: (() => void)[] = [];
   private afterEcho: NodeJS.Timeout | undefined;
   private soon: NodeJS.Immediate | undefined;
 
-  constructor(private readonly ui: Ui) {
-    this.keyboard = new Keyboard(ui);
-  }
+  constructor(
+    private readonly ui: DisplayUi,
+    private readonly keyboard: Keyboard,
+  ) {}
 
   /** A key is drawn at once, without waiting for the event loop. */
   receive(inputs: readonly Input[]): void {
@@ -45,6 +50,10 @@ export class Display {
 
   redraw(): void {
     this.soon ??= setImmediate(() => this.drawAfter(this.drawn.regions.filter(({ prepare }) => prepare)));
+  }
+
+  afterFrame(task: () => void): void {
+    this.afterFrameTasks.push(task);
   }
 
   /** Asks for a frame this long from now, unless one is due already. */
@@ -111,12 +120,16 @@ export class Display {
     this.ui.attention.markSeen();
   }
 
+  /** Three steps, so that drawing can be free of effects: update, draw, and ask for what the drawing lacked. */
   private readonly makeFrame = (): Frame => {
     const { size } = this.ui.terminal;
+    updateScreen(this.ui, size);
     this.drawn = drawScreen(this.ui, size, {
       toast: this.toasted,
       isPrefixArmed: this.keyboard.isArmed,
     });
+    for (const task of this.afterFrameTasks.splice(0)) task();
+    for (const session of this.ui.hosts.sessions) session.fetchMissingPages();
     const { regions, cursor } = this.drawn;
     this.mouse.regions = regions;
     return { ...size, regions, cursor };

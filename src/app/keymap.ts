@@ -2,7 +2,30 @@ import type { Config } from '../config/config.ts';
 import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
 import { printable } from '../text/printable.ts';
-import type { Command } from './commands/command.ts';
+
+/** What the keys, the palette, the help and the composer's slash commands know of a command. */
+export interface CommandInfo {
+  /** The name that `config.json` binds keys to. */
+  readonly id: string;
+  readonly title: string;
+  readonly group:
+    | 'Sessions'
+    | 'Panes'
+    | 'Windows'
+    | 'Conversation'
+    | 'Transcript'
+    | 'Workflows'
+    | 'Threads'
+    | 'Mullion';
+  /** Keys that run it after the prefix. */
+  readonly keys?: readonly string[];
+  /** Keys that run it with no prefix, when the focused pane has no use for them. */
+  readonly direct?: readonly string[];
+  /** Its key works again without the prefix, for a moment. */
+  readonly repeats?: boolean;
+  /** Names that run it from the composer, without their slash. Claude Code never sees them. */
+  readonly slash?: readonly string[];
+}
 
 const KEY_LABELS: Readonly<Record<string, string>> = {
   left: '←',
@@ -16,10 +39,10 @@ const KEY_LABELS: Readonly<Record<string, string>> = {
 
 /** The command table with the user's own bindings applied. */
 export class Keymap {
-  readonly commands: readonly Command[];
+  readonly commands: readonly CommandInfo[];
 
   constructor(
-    table: readonly Command[],
+    table: readonly CommandInfo[],
     private readonly config: Pick<Config, 'prefix' | 'keys' | 'directKeys'>,
     private readonly insideTmux: boolean,
   ) {
@@ -38,11 +61,11 @@ export class Keymap {
     return this.config.prefix.includes(key);
   }
 
-  afterPrefix(key: string): Command | undefined {
+  afterPrefix(key: string): CommandInfo | undefined {
     return this.commands.find(({ keys }) => keys?.includes(key));
   }
 
-  direct(key: string): Command | undefined {
+  direct(key: string): CommandInfo | undefined {
     return this.commands.find(({ direct }) => direct?.includes(key));
   }
 
@@ -73,7 +96,7 @@ export function keyLabel(key: string): string {
 
 const capitalize = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-function checkIds(table: readonly Command[], config: Pick<Config, 'keys' | 'directKeys'>): void {
+function checkIds(table: readonly CommandInfo[], config: Pick<Config, 'keys' | 'directKeys'>): void {
   const ids = table.map(({ id }) => id);
   for (const section of ['keys', 'directKeys'] as const) {
     const unknown = Object.keys(config[section]).find((id) => !ids.includes(id));

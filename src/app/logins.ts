@@ -1,6 +1,6 @@
 import type { AskUser } from '../link/link.ts';
 import { prompt } from './overlays/dialogs.ts';
-import type { Ui } from './ui.ts';
+import type { Dialogs, Feedback } from './ui.ts';
 
 /**
  * Puts ssh's questions to the user. One can come at any reconnect, so once the user has begun typing it waits to be
@@ -10,7 +10,7 @@ export class Logins {
   private isInvited = true;
   private readonly held = new Map<string, () => void>();
 
-  constructor(private readonly ui: Ui) {}
+  constructor(private readonly ui: Feedback & Pick<Dialogs, 'overlays'>) {}
 
   askFor(host: string): AskUser {
     return async (question, options) => {

@@ -3,11 +3,10 @@ import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
-import { roomFor } from './frame/frame.ts';
-import { allSlots } from './layout/workspace.ts';
+import type { CommandContext } from './commands/command.ts';
+import { updateScreen } from './frame/frame.ts';
 import { hostOfKey } from './model/session.ts';
 import { type Opening, openAsAsked } from './opening.ts';
-import type { Ui } from './ui.ts';
 
 export interface AppOptions {
   readonly config: Config;
@@ -27,16 +26,15 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.
   if (host === LOCAL_HOST) await openAsAsked(app, hosts.local, open);
 
-  const inLayout = allSlots(windows.workspace).flatMap(({ session }) => (session ? [hostOfKey(session)] : []));
   const remotes = new Set(
-    [host, ...config.hosts.map((entry) => entry.host), ...inLayout].filter((each) => each !== LOCAL_HOST),
+    [host, ...config.hosts.map((entry) => entry.host), ...app.panes.hosts].filter((each) => each !== LOCAL_HOST),
   );
   for (const remote of remotes)
     app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.logins.askFor(remote) })));
   hosts.home = hosts.link(host) ?? hosts.local;
   if (host !== LOCAL_HOST) app.attempt(openWhenConnected(app, hosts.home, open));
 
-  windows.settle(roomFor(app, app.terminal.size));
+  updateScreen(app, app.terminal.size);
   // Answered after the sessions in view have arrived, so that the first frame is whole.
   await hosts.local.call('ping', {});
   const left = app.start();
@@ -78,7 +76,7 @@ function followStatus(app: App, link: Link): void {
  * Delivers the messages that an earlier UI left unacknowledged, also to sessions that are not on the screen, and drops
  * what it left for sessions that have been closed.
  */
-export function resumeOutboxes(ui: Ui): void {
+export function resumeOutboxes(ui: CommandContext): void {
   const { hosts } = ui;
   const resume = async (key: string, hasOutbox: boolean): Promise<void> => {
     await hosts.whenListed(hostOfKey(key));

@@ -1,8 +1,9 @@
 import type { Link } from '../link/link.ts';
+import type { CommandContext } from './commands/command.ts';
 import { startSession } from './commands/new-session.ts';
+import { sessionKeyIn } from './layout/tiling.ts';
 import { addWindow, allSlots } from './layout/workspace.ts';
 import type { Session } from './model/session.ts';
-import type { Ui } from './ui.ts';
 
 export type Opening = { readonly folder: string } | { readonly sessions: readonly string[] };
 
@@ -10,8 +11,8 @@ export type Opening = { readonly folder: string } | { readonly sessions: readonl
 const TILED_AT_FIRST = 4;
 
 /** Puts on the screen what the command line asked for, keeping the saved windows. */
-export async function openAsAsked(ui: Ui, link: Link, opening: Opening): Promise<void> {
-  ui.windows.dropGone();
+export async function openAsAsked(ui: CommandContext, link: Link, opening: Opening): Promise<void> {
+  ui.panes.prune();
   if ('folder' in opening) return openFolder(ui, link, opening.folder);
   const named = await Promise.all(opening.sessions.map((name) => link.call('find', { name })));
   if (named.length > 0) return ui.tile(named.map((summary) => ui.hosts.adopt(link, summary)));
@@ -20,10 +21,10 @@ export async function openAsAsked(ui: Ui, link: Link, opening: Opening): Promise
   else if (link.host) showOneOf(ui, there);
 }
 
-async function openFolder(ui: Ui, link: Link, folder: string): Promise<void> {
+async function openFolder(ui: CommandContext, link: Link, folder: string): Promise<void> {
   const cwd = await link.call('resolveFolder', { folder });
   // Someone who detached from one of the folder's worktrees comes back to it.
-  const left = ui.hosts.get(ui.windows.focused.session);
+  const left = ui.hosts.get(sessionKeyIn(ui.windows.focused));
   if (left?.link === link && left.summary.info.worktree && left.summary.info.group === cwd) return;
   const there = sessionsOn(ui, link).filter(({ summary }) => summary.info.cwd === cwd);
   if (there.length > 0) return showOneOf(ui, there);
@@ -31,14 +32,15 @@ async function openFolder(ui: Ui, link: Link, folder: string): Promise<void> {
   await startSession(ui, { link, cwd });
 }
 
-function showOneOf(ui: Ui, sessions: readonly Session[]): void {
+function showOneOf(ui: CommandContext, sessions: readonly Session[]): void {
   const withPane = sessions.filter((session) => hasPane(ui, session));
-  const shown = withPane.find(({ key }) => key === ui.windows.focused.session) ?? withPane.at(-1);
+  const shown = withPane.find(({ key }) => key === sessionKeyIn(ui.windows.focused)) ?? withPane.at(-1);
   if (shown) ui.show(shown);
   else ui.tile(sessions.slice(-1));
 }
 
-const sessionsOn = (ui: Ui, link: Link): Session[] => ui.hosts.sessions.filter((session) => session.link === link);
+const sessionsOn = (ui: CommandContext, link: Link): Session[] =>
+  ui.hosts.sessions.filter((session) => session.link === link);
 
-const hasPane = (ui: Ui, { key }: Session): boolean =>
-  allSlots(ui.windows.workspace).some(({ session }) => session === key);
+const hasPane = (ui: CommandContext, { key }: Session): boolean =>
+  allSlots(ui.windows.workspace).some((slot) => sessionKeyIn(slot) === key);

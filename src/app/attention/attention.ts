@@ -1,9 +1,17 @@
 import { spawn } from 'node:child_process';
+import type { Terminal } from '../../screen/terminal.ts';
 import type { Status, Summary } from '../../session/summary.ts';
 import { oneLine } from '../../text/format.ts';
+import { sessionKeyIn } from '../layout/tiling.ts';
+import type { Windows } from '../layout/windows.ts';
 import type { Session } from '../model/session.ts';
 import { sessionLabel } from '../model/session.ts';
-import type { Ui } from '../ui.ts';
+import type { Feedback, Navigation, Renderer, Settings } from '../ui.ts';
+
+type AttentionUi = Settings &
+  Pick<Renderer, 'redraw'> &
+  Pick<Feedback, 'toast'> &
+  Pick<Navigation, 'hosts'> & { readonly terminal: Terminal; readonly windows: Windows };
 
 /** Tells the user about sessions that are out of view, and remembers which ones finished unseen. */
 export class Attention {
@@ -12,7 +20,7 @@ export class Attention {
   /** Whether the terminal's window is in front. One that never says is taken to be. */
   hasFocus = true;
 
-  constructor(private readonly ui: Ui) {
+  constructor(private readonly ui: AttentionUi) {
     ui.hosts.onSummary((session, before) => this.onSummary(session, before));
   }
 
@@ -22,9 +30,8 @@ export class Attention {
 
   /** After each frame: what it showed has been seen. */
   markSeen(): void {
-    const { visible, hosts, config, terminal } = this.ui;
-    const seen =
-      this.unseen.size > 0 ? visible.filter((session) => this.unseen.has(session.key) && this.isInView(session)) : [];
+    const { hosts, config, terminal } = this.ui;
+    const seen = hosts.sessions.filter((session) => this.unseen.has(session.key) && this.isInView(session));
     if (seen.length > 0) {
       this.unseen = new Set([...this.unseen].filter((key) => !seen.some((session) => session.key === key)));
       this.ui.redraw();
@@ -34,7 +41,7 @@ export class Attention {
   }
 
   private isInView(session: Session): boolean {
-    return this.hasFocus && this.ui.visible.includes(session);
+    return this.hasFocus && this.ui.windows.geometry.slots.some(({ slot }) => sessionKeyIn(slot) === session.key);
   }
 
   private onSummary(session: Session, before: Summary | undefined): void {

@@ -5,11 +5,14 @@ import { latinKey } from '../../screen/input/keys.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
+import type { Hosts } from '../model/hosts.ts';
 import type { Session } from '../model/session.ts';
 import { sessionLabel } from '../model/session.ts';
+import type { Overlay } from '../overlays/overlays.ts';
 import { scrollStep } from '../overlays/reader.ts';
+import type { QuestionUi } from '../question/question-view.tsx';
 import { QuestionView } from '../question/question-view.tsx';
-import type { Overlay, Ui } from '../ui.ts';
+import type { Dialogs, Navigation } from '../ui.ts';
 
 export interface Waiting {
   readonly session: Session;
@@ -19,9 +22,9 @@ export interface Waiting {
 const LIST_SHARE = 1 / 3;
 
 /** Everything that waits, on every host, oldest first. Each host's own clock says how long that is. */
-export function waitingQuestions(ui: Ui): Waiting[] {
+export function waitingQuestions(hosts: Hosts): Waiting[] {
   const age = ({ session, question }: Waiting): number => session.link.now() - question.askedAt;
-  return ui.hosts.sessions
+  return hosts.sessions
     .flatMap((session) =>
       session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : [],
     )
@@ -36,7 +39,7 @@ export class Inbox implements Overlay {
   /** A row's key that was pressed in the list, where it does nothing. */
   private ignored: KeyInput | undefined;
 
-  constructor(private readonly ui: Ui) {}
+  constructor(private readonly ui: QuestionUi & Navigation & Pick<Dialogs, 'overlays'>) {}
 
   get footer(): string {
     if (!this.shown) return 'Esc closes';
@@ -49,9 +52,13 @@ export class Inbox implements Overlay {
     return this.shown !== undefined && this.shown.view === this.keyboardFor;
   }
 
+  update(): void {
+    this.select(waitingQuestions(this.ui.hosts), 0);
+  }
+
   draw({ width, height }: Size): View {
-    const waiting = waitingQuestions(this.ui);
-    const selected = this.select(waiting, 0);
+    const waiting = waitingQuestions(this.ui.hosts);
+    const selected = this.indexIn(waiting);
     if (!this.shown) return { rows: [textRow('Nothing is waiting for you.', DIM)] };
     // A fixed height, so that a new arrival moves nothing under the pointer.
     const listHeight = Math.max(1, Math.floor(height * LIST_SHARE));
@@ -79,7 +86,7 @@ export class Inbox implements Overlay {
   handle(input: TypedInput): boolean {
     const key = input.type === 'key' ? input.name : '';
     const step = this.hasKeyboard ? undefined : scrollStep(key, 1);
-    this.select(waitingQuestions(this.ui), step ?? 0);
+    this.select(waitingQuestions(this.ui.hosts), step ?? 0);
     const isText = input.type === 'paste' || input.text !== undefined;
     if (!isText) this.ignored = undefined;
     const { shown } = this;
@@ -109,17 +116,21 @@ export class Inbox implements Overlay {
   /** Left open under a message, the inbox would take its Tab or Enter, and then a letter as an answer. */
   private typeInPane(inputs: readonly TypedInput[]): void {
     this.ui.overlays.closeAll();
-    this.ui.focused?.composer.type(inputs);
+    this.ui.typeInPane(inputs);
   }
 
-  /** Stays on its question while that waits, and returns its place in the list. */
-  private select(waiting: readonly Waiting[], by: number): number {
-    const current = waiting.findIndex(
-      ({ question, session }) => question.id === this.shown?.question.id && session === this.shown.session,
-    );
+  /** Moves the selection. It stays on its question while that waits, and otherwise goes to the first. */
+  private select(waiting: readonly Waiting[], by: number): void {
+    const current = this.indexIn(waiting);
     const index = Math.max(0, Math.min(waiting.length - 1, Math.max(0, current) + by));
     if (index !== current) this.show(waiting[index]);
-    return index;
+  }
+
+  private indexIn(waiting: readonly Waiting[]): number {
+    const { shown } = this;
+    return waiting.findIndex(
+      ({ question, session }) => question.id === shown?.question.id && session === shown.session,
+    );
   }
 
   private show(entry: Waiting | undefined): void {

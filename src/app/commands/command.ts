@@ -1,46 +1,62 @@
-import type { Pane, Ui } from '../ui.ts';
+import type { Terminal } from '../../screen/terminal.ts';
+import type { Attention } from '../attention/attention.ts';
+import type { Sidebar } from '../frame/sidebar.tsx';
+import type { CommandInfo } from '../keymap.ts';
+import type { Windows } from '../layout/windows.ts';
+import type { Logins } from '../logins.ts';
+import type { Session } from '../model/session.ts';
+import type { PaneRegistry } from '../panes/registry.ts';
+import { SessionPane } from '../panes/session/session-pane.ts';
+import type { Feedback, Ui } from '../ui.ts';
 
-/** One row of the table that feeds the keys, the palette, the help and the composer's own slash commands. */
-export interface Command {
-  /** The name that `config.json` binds keys to. */
-  readonly id: string;
-  readonly title: string;
-  readonly group:
-    | 'Sessions'
-    | 'Panes'
-    | 'Windows'
-    | 'Conversation'
-    | 'Transcript'
-    | 'Workflows'
-    | 'Threads'
-    | 'Mullion';
-  /** Keys that run it after the prefix. */
-  readonly keys?: readonly string[];
-  /** Keys that run it with no prefix, when the focused pane has no use for them. */
-  readonly direct?: readonly string[];
-  /** Its key works again without the prefix, for a moment. */
-  readonly repeats?: boolean;
-  /** Names that run it from the composer, without their slash. Claude Code never sees them. */
-  readonly slash?: readonly string[];
+/** One row of the command table. */
+export interface Command extends CommandInfo {
   /** `argument` is the text after a slash command, and `key` the key or the slash name that ran it. */
-  run(ui: Ui, argument: string, key?: string): void | Promise<void>;
+  run(ui: CommandContext, argument: string, key?: string): void | Promise<void>;
 }
 
-/** For a command that needs a session in the focused pane. */
-export const inPane =
-  (run: (pane: Pane, argument: string) => void | Promise<void>): Command['run'] =>
-  (ui, argument) =>
-    ui.focused ? run(ui.focused, argument) : ui.toast('This pane shows no session.');
-
-export function runById(ui: Ui, id: string): void {
-  const command = ui.commands.find((each) => each.id === id);
-  if (command) ui.run(command);
+/** What a command can reach, which is the whole client. */
+export interface CommandContext extends Ui {
+  readonly terminal: Terminal;
+  readonly windows: Windows;
+  readonly panes: PaneRegistry;
+  readonly sidebar: Sidebar;
+  readonly attention: Attention;
+  readonly logins: Logins;
+  /** The session that the focused pane is about. */
+  readonly focusedSession: Session | undefined;
+  /** A session's own pane, whether or not a slot holds it. */
+  paneOf(session: Session): SessionPane;
+  /** Shows the sessions side by side in one window, with the first one focused. */
+  tile(sessions: readonly Session[]): void;
+  /** Saves what this client holds, restores the terminal and leaves with a last line. */
+  quit(farewell: string): Promise<void>;
 }
+
+/** What a command for the focused session gets. */
+export interface SessionContext {
+  readonly ui: CommandContext;
+  readonly session: Session;
+  readonly pane: SessionPane;
+}
+
+/** Makes the `run` of a command that needs a session's pane in the focused slot. */
+export const inSession =
+  (run: (context: SessionContext, argument: string, key?: string) => void | Promise<void>): Command['run'] =>
+  (ui, argument, key) => {
+    const pane = ui.panes.focused;
+    if (pane instanceof SessionPane) return run({ ui, session: pane.session, pane }, argument, key);
+    return ui.toast('This pane shows no session.');
+  };
 
 const SILENT_MS = 400;
 
 /** Work on a long conversation can take seconds, and then the user is told what is going on. */
-export function withProgressToast<Value>(ui: Ui, doing: string, work: Promise<Value>): Promise<Value> {
+export function withProgressToast<Value>(
+  ui: Pick<Feedback, 'toast'>,
+  doing: string,
+  work: Promise<Value>,
+): Promise<Value> {
   const timer = setTimeout(() => ui.toast(doing), SILENT_MS);
   return work.finally(() => clearTimeout(timer));
 }

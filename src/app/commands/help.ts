@@ -1,8 +1,8 @@
 import { BLANK_ROW, type Row, textRow } from '../../screen/rows.ts';
 import { CODE, DIM } from '../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';
+import type { CommandInfo } from '../keymap.ts';
 import { type Keymap, keyLabel } from '../keymap.ts';
-import type { Command } from './command.ts';
 
 const KEYS_WIDTH = 23;
 
@@ -17,7 +17,7 @@ export const IN_A_PANE = [
 ] as const;
 
 /** Every way to run a command. A row of digits is shown as a range. */
-export function keysOf(keymap: Keymap, { keys = [], direct = [], slash = [] }: Command): string {
+export function keysOf(keymap: Keymap, { keys = [], direct = [], slash = [] }: CommandInfo): string {
   const labels = (names: readonly string[]): string[] =>
     names.length > 3 ? [`${keyLabel(names[0] ?? '')}…9`] : names.map(keyLabel);
   return [

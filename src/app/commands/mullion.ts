@@ -1,8 +1,7 @@
 import type { Link } from '../../link/link.ts';
 import { plural } from '../../text/format.ts';
 import { confirm } from '../overlays/dialogs.ts';
-import type { Ui } from '../ui.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandContext } from './command.ts';
 import { helpRows, keysOf } from './help.ts';
 
 const group = 'Mullion';
@@ -24,7 +23,13 @@ export const mullionCommands: readonly Command[] = [
     keys: ['d'],
     run: (ui) => ui.quit('Detached. `mullion attach` brings it all back.'),
   },
-  { id: 'sidebar', title: 'Show or hide the sidebar', group, keys: ['b'], run: (ui) => ui.sidebar.toggle() },
+  {
+    id: 'sidebar',
+    title: 'Show or hide the sidebar',
+    group,
+    keys: ['b'],
+    run: (ui) => ui.sidebar.toggle(ui.terminal.size.width),
+  },
   { id: 'mouse', title: 'Give the mouse to the terminal, or take it back', group, keys: ['m'], run: toggleMouse },
   { id: 'hosts', title: 'See the hosts, and connect again', group, keys: ['H'], run: pickHost },
   {
@@ -39,8 +44,8 @@ export const mullionCommands: readonly Command[] = [
   { id: 'kill-server', title: 'End the server and all its processes', group, run: killServer },
 ];
 
-async function openPalette(ui: Ui): Promise<void> {
-  const entries = ui.commands
+async function openPalette(ui: CommandContext): Promise<void> {
+  const entries = ui.keymap.commands
     .filter(({ id }) => id !== 'palette')
     .map((command) => ({
       value: command,
@@ -48,10 +53,10 @@ async function openPalette(ui: Ui): Promise<void> {
       note: [keysOf(ui.keymap, command), command.id].filter(Boolean).join(' · '),
     }));
   const command = await ui.pick({ title: 'Commands', entries });
-  if (command) ui.run(command);
+  if (command) await ui.runCommand(command.id);
 }
 
-function toggleMouse(ui: Ui): void {
+function toggleMouse(ui: CommandContext): void {
   const { terminal } = ui;
   terminal.setMouse(!terminal.hasMouse);
   ui.toast(
@@ -59,7 +64,7 @@ function toggleMouse(ui: Ui): void {
   );
 }
 
-async function pickHost(ui: Ui): Promise<void> {
+async function pickHost(ui: CommandContext): Promise<void> {
   const entries = ui.hosts.links.map((link) => ({
     value: link,
     label: link.host || 'this machine',
@@ -77,8 +82,8 @@ function linkState({ status }: Link): string {
   return status.state === 'up' ? `connected, Mullion ${status.greeting.version}` : status.state;
 }
 
-async function killServer(ui: Ui): Promise<void> {
-  const link = ui.focused?.session.link ?? ui.hosts.home;
+async function killServer(ui: CommandContext): Promise<void> {
+  const link = ui.focusedSession?.link ?? ui.hosts.home;
   const { working } = await link.call('hello', {});
   const title = `End the server${link.host && ` on ${link.host}`}?`;
   if (

@@ -1,11 +1,11 @@
 import type { Link } from '../../link/link.ts';
 import type { Params } from '../../server/contract.ts';
 import { workingFolder } from '../../session/location.ts';
+import { sessionRef } from '../layout/tiling.ts';
 import type { Session } from '../model/session.ts';
-import { folderLabel } from '../model/session.ts';
 import { groupSessions } from '../model/session-list.ts';
-import { offerInput } from '../panes/session/session-pane.ts';
-import type { PickerEntry, Ui } from '../ui.ts';
+import type { PickerEntry } from '../overlays/overlays.ts';
+import type { CommandContext } from './command.ts';
 
 export interface HostFolder {
   readonly link: Link;
@@ -13,35 +13,35 @@ export interface HostFolder {
 }
 
 /** The focused session's folder, or else the one that Mullion was opened in. */
-export function currentFolder(ui: Ui): HostFolder {
-  const session = ui.focused?.session;
+export function currentFolder(ui: CommandContext): HostFolder {
+  const session = ui.focusedSession;
   return session ? { link: session.link, cwd: workingFolder(session.summary.info) } : { link: ui.hosts.home, cwd: '.' };
 }
 
 /** Starts a session in the focused pane. What is typed before it exists reaches it all the same. */
 export async function startSession(
-  ui: Ui,
+  ui: CommandContext,
   { link, cwd }: HostFolder,
   options: Partial<Params<'create'>> = {},
 ): Promise<Session> {
-  const { session, typed } = await ui.windows.fillWith(
-    ui.hosts.create(link, { ...ui.config.defaults, cwd, trust: 'ask', ...options }),
-  );
-  for (const input of typed) offerInput(ui.paneOf(session), input);
+  const creating = ui.hosts.create(link, { cwd, ...options });
+  const typed = await ui.windows.fillWith(creating.then(sessionRef));
+  const session = await creating;
+  for (const input of typed) ui.paneOf(session).handle(input);
   return session;
 }
 
-export function pickFolder(ui: Ui): Promise<HostFolder | undefined> {
+export function pickFolder(ui: CommandContext): Promise<HostFolder | undefined> {
   return ui.pick<HostFolder>({
     title: 'Start a session in a folder',
     entries: (typed) => foldersFor(ui, typed),
     placeholder: 'A path, such as ~/shop or host:~/infra',
     empty: 'No such folder.',
-    complete: ({ link, cwd }) => `${folderLabel(link, cwd)}/`.replace(/\/+$/, '/'),
+    complete: ({ link, cwd }) => `${ui.hosts.folderLabel(link, cwd)}/`.replace(/\/+$/, '/'),
   });
 }
 
-async function foldersFor(ui: Ui, typed: string): Promise<PickerEntry<HostFolder>[]> {
+async function foldersFor(ui: CommandContext, typed: string): Promise<PickerEntry<HostFolder>[]> {
   const { links, local, sessions } = ui.hosts;
   const link = links.find(({ host }) => host && typed.startsWith(`${host}:`)) ?? local;
   const path = link === local ? typed : typed.slice(link.host.length + 1);
@@ -52,7 +52,7 @@ async function foldersFor(ui: Ui, typed: string): Promise<PickerEntry<HostFolder
   );
   const entryOf = (value: HostFolder): PickerEntry<HostFolder> => ({
     value,
-    label: folderLabel(value.link, value.cwd),
+    label: ui.hosts.folderLabel(value.link, value.cwd),
   });
   const known = [...inUse, ...homes].map(entryOf).filter(({ label }) => label.includes(typed));
   const found = listed.map((cwd) => entryOf({ link, cwd }));

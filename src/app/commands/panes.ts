@@ -13,8 +13,7 @@ import {
   swap,
   type Workspace,
 } from '../layout/workspace.ts';
-import type { Ui } from '../ui.ts';
-import type { Command } from './command.ts';
+import type { Command, CommandContext } from './command.ts';
 import { currentFolder, startSession } from './new-session.ts';
 
 const DIRECTIONS: readonly Direction[] = ['left', 'right', 'up', 'down'];
@@ -106,7 +105,7 @@ export const paneCommands: readonly Command[] = [
   },
 ];
 
-async function splitPane(ui: Ui, axis: Axis): Promise<void> {
+async function splitPane(ui: CommandContext, axis: Axis): Promise<void> {
   const { windows } = ui;
   const here = currentFolder(ui);
   const divided = split(windows.workspace, axis);
@@ -116,21 +115,21 @@ async function splitPane(ui: Ui, axis: Axis): Promise<void> {
   await startSession(ui, here);
 }
 
-async function newWindow(ui: Ui): Promise<void> {
+async function newWindow(ui: CommandContext): Promise<void> {
   const here = currentFolder(ui);
   ui.windows.change(addWindow);
   await startSession(ui, here);
 }
 
 /** It goes by the whole window, so that it works while zoomed too. */
-function moveFocus({ windows }: Ui, direction: Direction): void {
+function moveFocus({ windows }: CommandContext, direction: Direction): void {
   const { slots } = geometryOf(currentWindow(windows.workspace), windows.room);
   const from = slots.find(({ slot }) => slot === windows.focused);
   const to = from && neighbour(slots, from.rect, direction);
   if (to) windows.change((workspace) => focus(workspace, to.id));
 }
 
-function resize({ windows }: Ui, direction: Direction): void {
+function resize({ windows }: CommandContext, direction: Direction): void {
   const axis = axisOf(direction);
   const placed = windows.geometry.splits.findLast(
     (each) => each.split.axis === axis && slotsOf(each.split).includes(windows.focused),
@@ -143,7 +142,7 @@ function resize({ windows }: Ui, direction: Direction): void {
 }
 
 /** The next one that fits and differs from what is there. */
-function nextArrangement({ windows }: Ui): void {
+function nextArrangement({ windows }: CommandContext): void {
   const shapeOf = (workspace: Workspace): string => JSON.stringify(currentWindow(workspace));
   const fitting = ARRANGEMENTS.map((arrangement) => rearrange(windows.workspace, arrangement)).filter((each) =>
     fits(currentWindow(each), windows.room),

@@ -1,7 +1,6 @@
-import { addFolderCommand, backgroundCommand, controlCommands, interruptCommand } from '../controls/commands.ts';
+import { controlCommands } from '../controls/commands.ts';
 import { historyCommands } from '../history/commands.ts';
-import { composerCommands } from '../panes/session/composer/commands.ts';
-import { transcriptCommands } from '../panes/session/transcript/commands.ts';
+import { PANE_KINDS } from '../panes/kinds.ts';
 import { threadCommands } from '../thread/commands.ts';
 import { workflowCommands } from '../workflow/commands.ts';
 import { worktreeCommands } from '../worktree/commands.ts';
@@ -17,12 +16,8 @@ export const COMMANDS: readonly Command[] = [
   ...paneCommands,
   ...workflowCommands,
   ...threadCommands,
-  interruptCommand,
-  backgroundCommand,
   ...controlCommands,
-  addFolderCommand,
   ...historyCommands,
-  ...composerCommands,
-  ...transcriptCommands,
+  ...PANE_KINDS.flatMap(({ commands = [] }) => commands),
   ...mullionCommands,
 ];

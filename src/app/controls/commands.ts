@@ -1,27 +1,47 @@
 import { EFFORTS } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { type Command, inPane, runById } from '../commands/command.ts';
-import { MODE_NAMES } from '../panes/session/title.ts';
-import type { Pane } from '../ui.ts';
+import type { SessionContext } from '../commands/command.ts';
+import { type Command, inSession } from '../commands/command.ts';
+import { MODE_NAMES } from '../panes/session/session-pane.ts';
 import { manageMcp } from './mcp.ts';
-import { askSideQuestion } from './side-question.ts';
 import { showTasks } from './tasks.ts';
 
 const group = 'Conversation';
 const DEFAULT = 'default';
+const DOUBLE_ESCAPE_MS = 600;
 
 export const controlCommands: readonly Command[] = [
-  { id: 'cycle-mode', title: 'Go to the next permission mode', group, direct: ['shift+tab'], run: inPane(cycleMode) },
-  { id: 'model', title: 'Change the model', group, direct: ['alt+p'], slash: ['model'], run: inPane(changeModel) },
-  { id: 'effort', title: 'Change the effort', group, slash: ['effort'], run: inPane(changeEffort) },
+  {
+    id: 'interrupt',
+    title: 'Interrupt Claude; workflows carry on',
+    group,
+    direct: ['escape', 'ctrl+c'],
+    run: inSession(interrupt),
+  },
+  {
+    id: 'background',
+    title: 'Move the running command or subagent to the background',
+    group,
+    keys: ['B'],
+    run: inSession(({ session }) => session.call('moveToBackground', {})),
+  },
+  {
+    id: 'cycle-mode',
+    title: 'Go to the next permission mode',
+    group,
+    direct: ['shift+tab'],
+    run: inSession(cycleMode),
+  },
+  { id: 'model', title: 'Change the model', group, direct: ['alt+p'], slash: ['model'], run: inSession(changeModel) },
+  { id: 'effort', title: 'Change the effort', group, slash: ['effort'], run: inSession(changeEffort) },
   {
     id: 'side-question',
     title: 'Ask a side question, which stays out of the conversation',
     group,
     slash: ['btw'],
-    run: inPane(askSideQuestion),
+    run: inSession(({ pane }, question) => pane.sideQuestions.ask(question)),
   },
-  { id: 'mcp', title: 'See the MCP servers', group, slash: ['mcp'], run: inPane(manageMcp) },
+  { id: 'mcp', title: 'See the MCP servers', group, slash: ['mcp'], run: inSession(manageMcp) },
   {
     id: 'checklist',
     title: 'See the tasks: the checklist and the plan',
@@ -29,17 +49,24 @@ export const controlCommands: readonly Command[] = [
     keys: ['k'],
     direct: ['ctrl+t'],
     slash: ['todos'],
-    run: inPane(showTasks),
+    run: inSession(showTasks),
+  },
+  {
+    id: 'add-dir',
+    title: 'Let Claude work in another folder too',
+    group,
+    slash: ['add-dir'],
+    run: inSession(addFolder),
   },
 ];
 
 /** A narrow title has no room for the mode, and a change of it must never go unseen. */
-async function cycleMode({ ui, session }: Pane): Promise<void> {
+async function cycleMode({ ui, session }: SessionContext): Promise<void> {
   const mode = await session.call('cycleMode', {});
   if (mode) ui.toast(`${session.name}: ${MODE_NAMES[mode]}`);
 }
 
-async function changeModel({ ui, session }: Pane, given: string): Promise<void> {
+async function changeModel({ ui, session }: SessionContext, given: string): Promise<void> {
   const current = session.summary.info.model ?? DEFAULT;
   const pick = async (): Promise<string | undefined> => {
     const models = await session.call('models', {});
@@ -55,7 +82,7 @@ async function changeModel({ ui, session }: Pane, given: string): Promise<void> 
   if (model) await session.call('setModel', { model: model === DEFAULT ? null : model });
 }
 
-async function changeEffort({ ui, session }: Pane, given: string): Promise<void> {
+async function changeEffort({ ui, session }: SessionContext, given: string): Promise<void> {
   const levels = [DEFAULT, ...EFFORTS] as const;
   const current = session.summary.info.effort ?? DEFAULT;
   const entries = levels.map((value) => ({ value, label: value, mark: tick(value === current) }));
@@ -66,48 +93,19 @@ async function changeEffort({ ui, session }: Pane, given: string): Promise<void>
 
 const tick = (isCurrent: boolean): { text: string } => ({ text: isCurrent ? '✓' : ' ' });
 
-export const backgroundCommand: Command = {
-  id: 'background',
-  title: 'Move the running command or subagent to the background',
-  group: 'Conversation',
-  keys: ['B'],
-  run: inPane(({ session }) => session.call('moveToBackground', {})),
-};
-
-export const addFolderCommand: Command = {
-  id: 'add-dir',
-  title: 'Let Claude work in another folder too',
-  group: 'Conversation',
-  slash: ['add-dir'],
-  run: inPane(addFolder),
-};
-
-async function addFolder({ session }: Pane, folder: string): Promise<void> {
+async function addFolder({ session }: SessionContext, folder: string): Promise<void> {
   if (!folder) throw new Refusal('Name the folder, as in /add-dir ../api');
   await session.call('addFolder', { folder });
 }
 
-const DOUBLE_ESCAPE_MS = 600;
-
-const idleEscapes = new WeakMap<Pane, number>();
-
-export const interruptCommand: Command = {
-  id: 'interrupt',
-  title: 'Interrupt Claude; workflows carry on',
-  group: 'Conversation',
-  direct: ['escape', 'ctrl+c'],
-  run: (ui, argument, key) => inPane((pane) => interrupt(pane, key))(ui, argument),
-};
-
-async function interrupt(pane: Pane, key: string | undefined): Promise<void> {
-  const { ui, session } = pane;
+async function interrupt({ ui, session, pane }: SessionContext, _argument: string, key?: string): Promise<void> {
   const { state, summary } = session;
   // The state lags by a moment, so an Esc right after Enter is sent on in any case.
   const sent = session.call('interrupt', {});
   const isIdle = !state?.turn && !state?.queue.length && summary.status !== 'waiting';
-  const isSecond = Date.now() - (idleEscapes.get(pane) ?? 0) < DOUBLE_ESCAPE_MS;
-  idleEscapes.set(pane, isIdle && key === 'escape' && !isSecond ? Date.now() : 0);
-  if (isIdle && key === 'escape' && isSecond) runById(ui, 'rewind');
+  const isSecond = Date.now() - pane.idleEscapeAt < DOUBLE_ESCAPE_MS;
+  pane.idleEscapeAt = isIdle && key === 'escape' && !isSecond ? Date.now() : 0;
+  if (isIdle && key === 'escape' && isSecond) ui.attempt(ui.runCommand('rewind'));
   if (isIdle && key === 'ctrl+c') ui.toast(`${ui.hint('detach')} leaves Mullion, and the sessions carry on.`);
   await sent;
 }

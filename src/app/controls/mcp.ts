@@ -2,7 +2,7 @@ import { STATUS_MARKS } from '../../components/status.ts';
 import type { Choice } from '../../question/question.ts';
 import type { Span } from '../../screen/rows.ts';
 import { plural } from '../../text/format.ts';
-import type { Pane } from '../ui.ts';
+import type { SessionContext } from '../commands/command.ts';
 
 const MARKS: Readonly<Record<string, Span>> = {
   connected: STATUS_MARKS.unseen,
@@ -14,8 +14,8 @@ const MARKS: Readonly<Record<string, Span>> = {
 const CHANGES = { r: 'reconnect', e: 'enable', d: 'disable' } as const;
 
 /** Lists the servers, and comes back to the list after each change. */
-export async function manageMcp(pane: Pane): Promise<void> {
-  const { ui, session } = pane;
+export async function manageMcp(context: SessionContext): Promise<void> {
+  const { ui, session } = context;
   const entries = (await session.call('mcpServers', {})).map((server) => ({
     value: server,
     label: server.name,
@@ -43,5 +43,5 @@ export async function manageMcp(pane: Pane): Promise<void> {
     | keyof typeof CHANGES
     | undefined;
   if (key) await session.call('changeMcpServer', { name: server.name, change: CHANGES[key] });
-  await manageMcp(pane);
+  await manageMcp(context);
 }

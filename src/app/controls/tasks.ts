@@ -4,10 +4,10 @@ import { markdownRows } from '../../screen/text/markdown.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { ChecklistEntry } from '../../session/state.ts';
+import type { SessionContext } from '../commands/command.ts';
 import type { Session } from '../model/session.ts';
 import { subThreadsOf } from '../model/session-list.ts';
 import { Reader } from '../overlays/reader.ts';
-import type { Pane } from '../ui.ts';
 
 const MARKS: Readonly<Record<ChecklistEntry['status'], Span>> = {
   pending: STATUS_MARKS.idle,
@@ -16,14 +16,14 @@ const MARKS: Readonly<Record<ChecklistEntry['status'], Span>> = {
 };
 
 /** The live checklist and plan of a session, and of its sub-threads. */
-export function showTasks({ ui, session }: Pane): void {
-  const sessions = [session, ...subThreadsOf(ui, session)];
+export function showTasks({ ui, session }: SessionContext): void {
+  const sessions = [session, ...subThreadsOf(ui.hosts, session)];
   const watches = sessions.map((each) => each.watch());
   const rows = (width: number): Row[] => sessions.flatMap((each) => [BLANK_ROW, ...sessionRows(each, width)]);
   const unwatch = (): void => {
     for (const stop of watches) stop();
   };
-  ui.open(new Reader('Tasks', rows, unwatch));
+  ui.overlays.open(new Reader('Tasks', rows, unwatch));
 }
 
 function sessionRows({ name, state }: Session, width: number): Row[] {

@@ -4,12 +4,16 @@ import { type Row, type Size, type Span, textRow } from '../../screen/rows.ts';
 import { DIM, readableStyle } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import type { Tone } from '../../session/items.ts';
-import { runById } from '../commands/command.ts';
 import { keyLabel } from '../keymap.ts';
+import type { Windows } from '../layout/windows.ts';
 import { currentWindow } from '../layout/workspace.ts';
-import type { Ui } from '../ui.ts';
+import type { Logins } from '../logins.ts';
+import type { CommandRunner } from '../ui.ts';
+import type { WorkflowUi } from '../workflow/item-ref.ts';
 import { pillRow } from '../workflow/pills.tsx';
 import type { Region } from './region.ts';
+
+export type BottomLineUi = WorkflowUi & CommandRunner & { readonly windows: Windows; readonly logins: Logins };
 
 /** What takes the bottom line for a moment. */
 export interface Transients {
@@ -37,7 +41,7 @@ const AFTER_PREFIX = {
   detach: 'detach',
 };
 
-export function drawBottomLine(ui: Ui, { width, height }: Size, transients: Transients): Region[] {
+export function drawBottomLine(ui: BottomLineUi, { width, height }: Size, transients: Transients): Region[] {
   const message = messageRows(ui, width, transients)?.slice(
     0,
     ui.overlays.top?.isDialog ? 1 : Math.min(TOAST_ROWS, height - 1),
@@ -59,7 +63,7 @@ export function drawBottomLine(ui: Ui, { width, height }: Size, transients: Tran
   ];
 }
 
-function messageRows(ui: Ui, width: number, { toast, isPrefixArmed }: Transients): Row[] | undefined {
+function messageRows(ui: BottomLineUi, width: number, { toast, isPrefixArmed }: Transients): Row[] | undefined {
   if (isPrefixArmed) return [prefixRow(ui)];
   if (toast) return toastRows(TOAST_MARKS[toast.tone], toast.text, width);
   const footer = ui.overlays.top?.footer;
@@ -76,9 +80,9 @@ function fitHints(footer: string, width: number): string {
   return hints.join(' · ');
 }
 
-function prefixRow({ keymap, commands }: Ui): Row {
+function prefixRow({ keymap }: BottomLineUi): Row {
   const hints = Object.entries(AFTER_PREFIX).flatMap(([id, word]) => {
-    const key = commands.find((command) => command.id === id)?.keys?.[0];
+    const key = keymap.commands.find((command) => command.id === id)?.keys?.[0];
     return key
       ? [
           { text: `  ${keyLabel(key)} `, style: { bold: true } },
@@ -89,7 +93,7 @@ function prefixRow({ keymap, commands }: Ui): Row {
   return { spans: [{ text: ` ${keymap.prefixLabel} `, style: { inverse: true } }, ...hints] };
 }
 
-function cornerOf(ui: Ui, width: number): CornerProps {
+function cornerOf(ui: BottomLineUi, width: number): CornerProps {
   const { hosts, windows } = ui;
   const { workspace } = windows;
   const position =
@@ -105,6 +109,6 @@ function cornerOf(ui: Ui, width: number): CornerProps {
     waiting: hosts.sessions.filter(({ summary }) => summary.status === 'waiting').length,
     windowLabel: isCrowded ? '' : [position, windows.isZoomed && 'zoom'].filter(Boolean).join(' · '),
     helpKeys: isCrowded ? '' : ui.hint('help'),
-    onRun: (id) => runById(ui, id),
+    onRun: (id) => ui.attempt(ui.runCommand(id)),
   };
 }

@@ -1,4 +1,4 @@
-import type { Ui } from '../ui.ts';
+import type { Feedback, Renderer } from '../ui.ts';
 
 /** Works a value out again only when one of the arguments is another than last time. */
 export function memo<Arguments extends readonly unknown[], Value>(
@@ -11,27 +11,27 @@ export function memo<Arguments extends readonly unknown[], Value>(
   };
 }
 
-/** Something from a server that is fetched when it is first drawn, and again only if it is drawn at a new version. */
+/** Something from a server that is fetched after it is first drawn, and again only if it is drawn at a new version. */
 export class Fetched<Value> {
   value: Value | undefined;
   private version: string | number | undefined;
   private isFetching = false;
 
   constructor(
-    private readonly ui: Ui,
+    private readonly ui: Pick<Renderer, 'afterFrame'> & Pick<Feedback, 'attempt'>,
     private readonly fetch: (last: Value | undefined) => Promise<Value>,
   ) {}
 
   at(version: string | number): Value | undefined {
     if (version !== this.version && !this.isFetching) {
       this.version = version;
-      this.ui.attempt(this.refresh());
+      this.isFetching = true;
+      this.ui.afterFrame(() => this.ui.attempt(this.refresh()));
     }
     return this.value;
   }
 
   private async refresh(): Promise<void> {
-    this.isFetching = true;
     try {
       this.value = await this.fetch(this.value);
     } finally {

@@ -1,17 +1,34 @@
 import { contains, type Rect, type Size } from '../../screen/rows.ts';
 import { DIVIDER_WIDTH, type PlacedSplit, ratioAt } from '../layout/geometry.ts';
+import type { Slot } from '../layout/tiling.ts';
 import { withRatio } from '../layout/tiling.ts';
 import { currentWindow, replaceWindow } from '../layout/workspace.ts';
-import type { Ui } from '../ui.ts';
+import type { PaneFocus } from '../panes/pane.ts';
+import type { BottomLineUi } from './bottom-line.tsx';
 import { drawBottomLine, type Transients } from './bottom-line.tsx';
 import { drawOverlay } from './overlay.tsx';
-import { drawSlot } from './pane.tsx';
 import { barRows, type Drawing, inert, type Region } from './region.ts';
+import type { Sidebar } from './sidebar.tsx';
+import type { SlotUi } from './slot.tsx';
+import { drawSlot, paneRect } from './slot.tsx';
+
+export type FrameUi = SlotUi & BottomLineUi & { readonly sidebar: Sidebar };
+
+/** Makes every change that a frame depends on: panes open and close, and what is in view catches up. */
+export function updateScreen(ui: FrameUi, size: Size): void {
+  const { windows, panes, overlays } = ui;
+  windows.room = roomFor(ui, size);
+  panes.update();
+  const { top, page } = overlays;
+  for (const overlay of new Set([page, top])) overlay?.update?.();
+  if (page) return;
+  for (const { slot, rect } of windows.geometry.slots)
+    panes.find(slot.pane)?.update?.(paneRect(rect), focusOf(ui, slot));
+}
 
 /** The whole screen: the sidebar, the panes or an overlay, and the bottom line. */
-export function drawScreen(ui: Ui, { width, height }: Size, transients: Transients): Drawing {
-  const room = roomFor(ui, { width, height });
-  ui.windows.settle(room);
+export function drawScreen(ui: FrameUi, { width, height }: Size, transients: Transients): Drawing {
+  const { room } = ui.windows;
   const sidebarWidth = ui.sidebar.widthIn(width);
 
   const side: Region[] =
@@ -22,7 +39,7 @@ export function drawScreen(ui: Ui, { width, height }: Size, transients: Transien
         ]
       : [];
   const { top, page } = ui.overlays;
-  const back = page ? drawOverlay(ui, page, room) : drawWindow(ui, !top);
+  const back = page ? drawOverlay(ui, page, room) : drawWindow(ui);
   const dialog = top?.isDialog ? drawOverlay(ui, top, room) : undefined;
   // A page under a sheet is only to be looked at.
   const behind = page && dialog ? back.regions.map(inert) : back.regions;
@@ -34,23 +51,24 @@ export function drawScreen(ui: Ui, { width, height }: Size, transients: Transien
 }
 
 /** What the sidebar and the bottom line leave to the panes. */
-export function roomFor(ui: Ui, { width, height }: Size): Rect {
+function roomFor(ui: FrameUi, { width, height }: Size): Rect {
   const sidebarWidth = ui.sidebar.widthIn(width);
   const x = sidebarWidth > 0 ? sidebarWidth + DIVIDER_WIDTH : 0;
   return { x, y: 0, width: width - x, height: Math.max(1, height - 1) };
 }
 
-function drawWindow(ui: Ui, hasKeyboard: boolean): Drawing {
-  const { geometry, focused } = ui.windows;
+function focusOf({ windows, overlays }: FrameUi, slot: Slot): PaneFocus {
+  if (slot !== windows.focused) return 'none';
+  return overlays.top ? 'focused' : 'keyboard';
+}
+
+function drawWindow(ui: FrameUi): Drawing {
+  const { geometry } = ui.windows;
   const drawings = geometry.slots.map((placed) => {
     const above = geometry.splits.findIndex(
       ({ split, divider }) => split.axis === 'down' && contains(divider, placed.rect),
     );
-    return drawSlot(ui, placed, {
-      isFocused: placed.slot === focused,
-      hasKeyboard,
-      dragTitle: dragDivider(ui, above, placed.rect),
-    });
+    return drawSlot(ui, placed, focusOf(ui, placed.slot), dragDivider(ui, above, placed.rect));
   });
   const dividers = geometry.splits.flatMap(({ split, divider }, index) =>
     split.axis === 'across' ? [{ ...bar(`divider-${index}`, divider), mouse: dragDivider(ui, index, divider) }] : [],
@@ -65,7 +83,7 @@ const bar = (name: string, rect: Rect): Region => ({ ...rect, name, width: DIVID
 
 /** By index, since each step of a drag makes new splits. */
 const dragDivider =
-  ({ windows }: Ui, index: number, origin: Rect): Region['mouse'] =>
+  ({ windows }: FrameUi, index: number, origin: Rect): Region['mouse'] =>
   ({ action, x, y }) => {
     const placed: PlacedSplit | undefined = windows.geometry.splits[index];
     if (action !== 'drag' || !placed) return false;

@@ -1,11 +1,12 @@
 import { PaneTitle } from '../../components/pane-title.tsx';
 import type { Rect } from '../../screen/rows.ts';
-import type { Overlay, Ui } from '../ui.ts';
+import type { Overlay } from '../overlays/overlays.ts';
+import type { Renderer } from '../ui.ts';
 import { cursorIn, type Drawing, type Region } from './region.ts';
 
 const WHEEL_LINES = 3;
 
-export function drawOverlay(ui: Ui, overlay: Overlay, room: Rect): Drawing {
+export function drawOverlay(ui: Pick<Renderer, 'parts'>, overlay: Overlay, room: Rect): Drawing {
   const { width } = room;
   const view = overlay.draw({ width, height: Math.max(1, room.height - (overlay.isDialog ? 0 : 1)) });
   const height = overlay.isDialog ? Math.min(room.height, view.rows.length) : Math.max(1, room.height - 1);

@@ -24,6 +24,13 @@ export interface Drawing {
 export const cursorIn = ({ x, y }: Rect, { cursor }: View): Point | undefined =>
   cursor && { x: x + cursor.x, y: y + cursor.y };
 
+/** The drawing of a pane that is one view and nothing more. */
+export const drawingOf = (rect: Rect, view: View): Drawing => ({
+  regions: [{ ...rect, name: 'body', rows: view.rows }],
+  cursor: cursorIn(rect, view),
+});
+
+/** A region that the mouse does nothing in. */
 export const inert = (region: Region): Region => ({
   ...region,
   mouse: undefined,

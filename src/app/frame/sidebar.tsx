@@ -4,17 +4,21 @@ import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { shownBranch, showsBranch } from '../../session/location.ts';
-import { runById } from '../commands/command.ts';
+import type { Attention } from '../attention/attention.ts';
 import type { Session } from '../model/session.ts';
-import { folderLabel } from '../model/session.ts';
 import { groupSessions, subThreadsOf } from '../model/session-list.ts';
-import type { Ui } from '../ui.ts';
+import type { CommandRunner, Feedback, Navigation, Renderer } from '../ui.ts';
 import type { Region } from './region.ts';
 
 const WIDTH = 24;
 /** In a narrower terminal it folds away, until the user asks for it. */
 const SHOWN_FROM = 100;
 const WHEEL_LINES = 3;
+
+type SidebarUi = Renderer &
+  Feedback &
+  Navigation &
+  CommandRunner & { readonly attention: Attention; readonly focusedSession: Session | undefined };
 
 interface Line {
   readonly key: string;
@@ -28,19 +32,19 @@ export class Sidebar {
   private followed: Session | undefined;
   private drawn: { readonly inputs: readonly unknown[]; readonly region: Region } | undefined;
 
-  constructor(private readonly ui: Ui) {}
+  constructor(private readonly ui: SidebarUi) {}
 
   widthIn(screenWidth: number): number {
     return (this.wanted ?? screenWidth >= SHOWN_FROM) && screenWidth > WIDTH + 10 ? WIDTH : 0;
   }
 
-  toggle(): void {
-    this.wanted = this.widthIn(this.ui.terminal.size.width) === 0;
+  toggle(screenWidth: number): void {
+    this.wanted = this.widthIn(screenWidth) === 0;
   }
 
   draw(size: Size): Region {
-    const { hosts, attention, focused } = this.ui;
-    const inputs = [hosts.sessions, attention.unseen, focused?.session, size.height, this.top];
+    const { hosts, attention, focusedSession } = this.ui;
+    const inputs = [hosts.sessions, attention.unseen, focusedSession, size.height, this.top];
     if (!this.drawn?.inputs.every((input, index) => input === inputs[index]))
       this.drawn = { inputs, region: this.layOut(size) };
     return this.drawn.region;
@@ -66,7 +70,7 @@ export class Sidebar {
 
   /** Brings a newly focused session into view, and otherwise stays where the user scrolled. */
   private scrollTo(lines: readonly Line[], height: number): void {
-    const session = this.ui.focused?.session;
+    const session = this.ui.focusedSession;
     const index = session === this.followed ? -1 : lines.findIndex(({ key }) => key === session?.key);
     this.followed = session;
     if (index >= 0) this.top = Math.max(Math.min(this.top, index - 1), index - height + 2);
@@ -85,7 +89,7 @@ export class Sidebar {
     const groups = groupSessions(hosts.sessions);
     const numbered = groups.flatMap(({ sessions }) => sessions);
     const listed = groups.map(({ link, folder, sessions }) => [
-      this.folderLine(link, folderLabel(link, folder)),
+      this.folderLine(link, hosts.folderLabel(link, folder)),
       ...sessions.flatMap((session) => this.sessionLines(session, numbered.indexOf(session) + 1)),
     ]);
     const bare = hosts.links.filter((link) => link.host && !groups.some((group) => group.link === link));
@@ -95,7 +99,7 @@ export class Sidebar {
 
   private folderLine(link: Link, label: string): Line {
     const linkProblem = link.status.state === 'up' ? undefined : link.status.state === 'connecting' ? '…' : 'offline';
-    const onClick = linkProblem ? () => runById(this.ui, 'hosts') : undefined;
+    const onClick = linkProblem ? () => this.ui.attempt(this.ui.runCommand('hosts')) : undefined;
     return {
       key: label,
       element: <FolderLine label={label} linkProblem={linkProblem} width={WIDTH} onClick={onClick} />,
@@ -105,7 +109,7 @@ export class Sidebar {
   private sessionLines(session: Session, number: number): Line[] {
     const { ui } = this;
     const { info, change } = session.summary;
-    const subs = info.thread?.role === 'thread' ? subThreadsOf(ui, session) : [];
+    const subs = info.thread?.role === 'thread' ? subThreadsOf(ui.hosts, session) : [];
     const count = (status: string): number => subs.filter(({ summary }) => summary.status === status).length;
     const line = (
       <SessionLine
@@ -115,14 +119,14 @@ export class Sidebar {
         role={info.thread?.role}
         waiting={count('waiting')}
         working={count('working')}
-        isFocused={session === ui.focused?.session}
+        isFocused={session === ui.focusedSession}
         onClick={() => ui.show(session)}
       />
     );
     if (!showsBranch(info)) return [{ key: session.key, element: line }];
     const review = (): void => {
       ui.show(session);
-      runById(ui, 'review');
+      ui.attempt(ui.runCommand('review'));
     };
     const branch = (
       <BranchLine

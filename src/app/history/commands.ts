@@ -1,5 +1,5 @@
 import { OWN_UI_COMMANDS } from '../../session/slash-commands.ts';
-import { type Command, inPane } from '../commands/command.ts';
+import { type Command, inSession } from '../commands/command.ts';
 import { exportTranscript } from './export.ts';
 import { handOff, offerOwnUi, showResumeCommand } from './handoff.ts';
 import { openHistory } from './picker.ts';
@@ -16,37 +16,37 @@ export const historyCommands: readonly Command[] = [
     slash: ['resume'],
     run: openHistory,
   },
-  { id: 'fork', title: 'Fork from a message', group, keys: ['F'], slash: ['fork'], run: inPane(fork) },
-  { id: 'duplicate', title: 'Duplicate the session', group, slash: ['duplicate'], run: inPane(duplicate) },
+  { id: 'fork', title: 'Fork from a message', group, keys: ['F'], slash: ['fork'], run: inSession(fork) },
+  { id: 'duplicate', title: 'Duplicate the session', group, slash: ['duplicate'], run: inSession(duplicate) },
   {
     id: 'rewind',
     title: 'Rewind the conversation or the files (Esc Esc)',
     group,
     slash: ['rewind'],
-    run: inPane(rewind),
+    run: inSession(rewind),
   },
-  { id: 'export', title: 'Export as Markdown', group, slash: ['export'], run: inPane(exportTranscript) },
+  { id: 'export', title: 'Export as Markdown', group, slash: ['export'], run: inSession(exportTranscript) },
   {
     id: 'open-in-claude',
     title: 'Open in Claude Code’s own UI',
     group,
     keys: ['e'],
     slash: ['claude'],
-    run: inPane((pane) => handOff(pane, 'claude')),
+    run: inSession((context) => handOff(context, 'claude')),
   },
   {
     id: 'resume-command',
     title: 'Show the claude --resume command for this conversation',
     group,
     slash: ['claude-resume'],
-    run: inPane(showResumeCommand),
+    run: inSession(showResumeCommand),
   },
   {
     id: 'claude-command',
     title: 'Run a command that only Claude Code’s own UI has',
     group,
     slash: OWN_UI_COMMANDS,
-    run: (ui, argument, name) => inPane((pane) => offerOwnUi(pane, name, argument))(ui, argument),
+    run: inSession((context, argument, name) => offerOwnUi(context, name, argument)),
   },
   {
     id: 'shell',
@@ -54,20 +54,20 @@ export const historyCommands: readonly Command[] = [
     group,
     keys: ['!'],
     slash: ['shell'],
-    run: inPane((pane) => handOff(pane, 'shell')),
+    run: inSession((context) => handOff(context, 'shell')),
   },
   {
     id: 'login',
     title: 'Sign in to Claude Code',
     group,
     slash: ['login'],
-    run: inPane((pane) => handOff(pane, 'login')),
+    run: inSession((context) => handOff(context, 'login')),
   },
   {
     id: 'logout',
     title: 'Sign out of Claude Code',
     group,
     slash: ['logout'],
-    run: inPane((pane) => handOff(pane, 'logout')),
+    run: inSession((context) => handOff(context, 'logout')),
   },
 ];

@@ -4,11 +4,11 @@ import { nameFrom } from '../../session/naming.ts';
 import { homeOf } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { tildePath } from '../../text/format.ts';
+import type { SessionContext } from '../commands/command.ts';
 import { withProgressToast } from '../commands/command.ts';
-import type { Pane } from '../ui.ts';
 
 /** Writes on the machine where the user sits, and never over a file. A remote server has no say in the folder. */
-export async function exportTranscript({ ui, session }: Pane, given: string): Promise<void> {
+export async function exportTranscript({ ui, session }: SessionContext, given: string): Promise<void> {
   const typed =
     given ||
     (await ui.prompt('Export to a file (empty for the clipboard)', `${nameFrom(session.name) ?? 'conversation'}.md`));

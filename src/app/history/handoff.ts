@@ -6,17 +6,17 @@ import { commandOptions } from '../../link/ssh/process.ts';
 import { type HandoffTarget, OWN_UI_COMMANDS } from '../../session/slash-commands.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { Refusal } from '../../system/refusal.ts';
+import type { SessionContext } from '../commands/command.ts';
 import { confirm } from '../overlays/dialogs.ts';
-import type { Pane } from '../ui.ts';
 
 const WAIT_FOR_ENTER = 'printf "\\nPress Enter to go back to Mullion. "; read -r line';
 
 /** Lends the terminal to Claude Code's own UI or to a shell, on the session's machine. */
-export async function handOff({ ui, session }: Pane, target: HandoffTarget): Promise<void> {
+export async function handOff({ ui, session }: SessionContext, target: HandoffTarget): Promise<void> {
   const [file, ...args] = await handoffCommandLine(session.link.host, session.id, target, ui.config);
   if (target !== 'shell') await session.call('confirmEnvironment', {});
   // That may have waited for an answer, and the user may be typing elsewhere by now.
-  if (ui.focused?.session !== session) return;
+  if (ui.focusedSession !== session) return;
   const endsWork = target !== 'shell' && (!session.state || hasWorkToLose(session.state));
   if (
     endsWork &&
@@ -46,7 +46,7 @@ export async function handOff({ ui, session }: Pane, target: HandoffTarget): Pro
   });
 }
 
-export async function showResumeCommand({ ui, session }: Pane): Promise<void> {
+export async function showResumeCommand({ ui, session }: SessionContext): Promise<void> {
   const command = await session.call('resumeCommand', {});
   const answer = await ui.choose({
     title: `To open this conversation in claude, run this${session.link.host ? ` on ${session.link.host}` : ''}`,
@@ -59,8 +59,8 @@ export async function showResumeCommand({ ui, session }: Pane): Promise<void> {
   if (answer?.keys[0] === 'c') ui.copy(command);
 }
 
-export async function offerOwnUi(pane: Pane, name: string | undefined, argument: string): Promise<void> {
-  const { ui, session } = pane;
+export async function offerOwnUi(context: SessionContext, name: string | undefined, argument: string): Promise<void> {
+  const { ui, session } = context;
   // `/config key=value` needs no UI.
   if (name === 'config' && argument) {
     // A message waits for a link that is down, and this one would wait unseen.
@@ -70,10 +70,10 @@ export async function offerOwnUi(pane: Pane, name: string | undefined, argument:
   const entries = OWN_UI_COMMANDS.map((value) => ({ value, label: `/${value}` }));
   const typed = OWN_UI_COMMANDS.find((each) => each === name);
   const command = typed ?? (await ui.pick({ title: 'Run in Claude Code’s own UI', entries }));
-  if (command && (!typed || (await wantsOwnUi(pane, command)))) await handOff(pane, command);
+  if (command && (!typed || (await wantsOwnUi(context, command)))) await handOff(context, command);
 }
 
-async function wantsOwnUi({ ui }: Pane, command: string): Promise<boolean> {
+async function wantsOwnUi({ ui }: SessionContext, command: string): Promise<boolean> {
   const answer = await ui.choose({
     title: `Only Claude Code’s own UI has /${command}`,
     choices: [

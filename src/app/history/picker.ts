@@ -1,12 +1,13 @@
+import PQueue from 'p-queue';
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';
+import type { CommandContext } from '../commands/command.ts';
 import { currentFolder, startSession } from '../commands/new-session.ts';
 import { addWindow } from '../layout/workspace.ts';
-import { folderLabel } from '../model/session.ts';
-import type { PickerEntry, Ui } from '../ui.ts';
+import type { PickerEntry } from '../overlays/overlays.ts';
 
 type HistoryRow = Result<'history'>['rows'][number];
 type Remark = Result<'lastExcerpts'>[number];
@@ -14,11 +15,12 @@ type Remark = Result<'lastExcerpts'>[number];
 const PREVIEW_ROWS_EACH = 2;
 
 /** Lists the history of the machine in view. */
-export async function openHistory(ui: Ui, query: string): Promise<void> {
+export async function openHistory(ui: CommandContext, query: string): Promise<void> {
   const { link, cwd } = currentFolder(ui);
-  const near = ui.focused && cwd;
+  const near = ui.focusedSession && cwd;
   const search = new HistorySearch((typed) => link.call('history', { query: typed, near }));
-  const entriesOf = (rows: readonly HistoryRow[]): PickerEntry<HistoryRow>[] => rows.map((row) => entryOf(link, row));
+  const entriesOf = (rows: readonly HistoryRow[]): PickerEntry<HistoryRow>[] =>
+    rows.map((row) => entryOf(ui, link, row));
   const chosen = await ui.pick<HistoryRow>({
     title: link.host ? `History on ${link.host}` : 'History',
     query,
@@ -30,10 +32,12 @@ export async function openHistory(ui: Ui, query: string): Promise<void> {
   if (chosen) await open(ui, link, chosen);
 }
 
-function entryOf(link: Link, row: HistoryRow): PickerEntry<HistoryRow> {
+function entryOf(ui: CommandContext, link: Link, row: HistoryRow): PickerEntry<HistoryRow> {
   const state = row.open ? 'open' : row.isExternal ? 'open elsewhere' : row.closed && 'closed';
   const earlier = row.earlier && `+${row.earlier} earlier: type rewind`;
-  const note = [formatAge(link.now() - row.at), state, earlier, folderLabel(link, row.cwd)].filter(Boolean).join(' · ');
+  const note = [formatAge(link.now() - row.at), state, earlier, ui.hosts.folderLabel(link, row.cwd)]
+    .filter(Boolean)
+    .join(' · ');
   return { value: row, label: row.title, note };
 }
 
@@ -59,18 +63,22 @@ function remarkRows({ isUsers, text }: Remark, width: number): Row[] {
   return wrapSpans([{ text, style: isUsers ? undefined : DIM }], width, prefixes).slice(0, PREVIEW_ROWS_EACH);
 }
 
-async function open(ui: Ui, link: Link, { conversation, closed, open: openId, isExternal }: HistoryRow): Promise<void> {
+async function open(
+  ui: CommandContext,
+  link: Link,
+  { conversation, closed, open: openId, isExternal }: HistoryRow,
+): Promise<void> {
   const holder = openId ? ui.hosts.on(link, openId) : undefined;
   if (holder) return void ui.show(holder);
   if (isExternal && !(await wantsCopy(ui))) return;
   const reopened = closed && !isExternal && ui.hosts.adopt(link, await link.call('reopen', { id: closed }));
-  if (ui.focused) ui.windows.change(addWindow);
+  if (ui.panes.focused) ui.windows.change(addWindow);
   if (reopened) ui.show(reopened);
   else
     await startSession(ui, { link, cwd: '.' }, { resume: conversation ?? undefined, fork: isExternal, cwd: undefined });
 }
 
-async function wantsCopy(ui: Ui): Promise<boolean> {
+async function wantsCopy(ui: CommandContext): Promise<boolean> {
   const answer = await ui.choose({
     title: 'Another Claude Code has this conversation open',
     choices: [
@@ -87,13 +95,15 @@ type Rows = History['rows'];
 /** A search may go through thousands of files, in several requests. One runs at a time, and only for the latest query. */
 export class HistorySearch {
   private latest: object | undefined;
-  private running: Promise<unknown> = Promise.resolve();
+  private readonly queue = new PQueue({ concurrency: 1 });
 
   constructor(private readonly request: (query: string) => Promise<History>) {}
 
   find(query: string, showSoFar: (rows: Rows) => void): Promise<Rows> {
     const search = {};
     const run = async (): Promise<Rows> => {
+      // The keys of one read from the terminal make one search.
+      await Promise.resolve();
       for (let shown: number | undefined; this.latest === search; ) {
         const { rows, isWhole } = await this.request(query);
         if (isWhole) return rows;
@@ -102,9 +112,8 @@ export class HistorySearch {
       }
       return [];
     };
-    const found = this.running.then(run, run);
-    [this.latest, this.running] = [search, found];
-    return found;
+    this.latest = search;
+    return this.queue.add(run);
   }
 
   stop(): void {

@@ -3,35 +3,37 @@ import { wrapText } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { oneLine, plural } from '../../text/format.ts';
+import type { SessionContext } from '../commands/command.ts';
 import { withProgressToast } from '../commands/command.ts';
 import { addWindow } from '../layout/workspace.ts';
-import type { Pane } from '../ui.ts';
 import { formatAge } from './picker.ts';
 
 type Sent = Result<'sentMessages'>[number];
 
 const QUOTED_LENGTH = 50;
 
-export async function fork(pane: Pane, query: string): Promise<void> {
-  const before = await pickMessage(pane, 'Fork from before a message', query);
-  if (before) await openFork(pane, before);
+export async function fork(context: SessionContext, query: string): Promise<void> {
+  const before = await pickMessage(context, 'Fork from before a message', query);
+  if (before) await openFork(context, before);
 }
 
-export const duplicate = (pane: Pane): Promise<void> => openFork(pane);
+export const duplicate = (context: SessionContext): Promise<void> => openFork(context);
 
-async function openFork({ ui, session }: Pane, before?: Sent): Promise<void> {
+async function openFork({ ui, session }: SessionContext, before?: Sent): Promise<void> {
   const { summary, text } = await withProgressToast(ui, 'Copying the conversation…', session.call('fork', { before }));
   ui.windows.change(addWindow);
-  const pane = ui.show(ui.hosts.adopt(session.link, summary));
-  if (text) pane.composer.setText(text);
+  const forked = ui.hosts.adopt(session.link, summary);
+  ui.show(forked);
+  if (text) ui.paneOf(forked).composer.setText(text);
 }
 
-export async function rewind(pane: Pane, query: string): Promise<void> {
-  const { ui, session, composer, transcript } = pane;
-  const before = await pickMessage(pane, 'Rewind to before a message', query);
+export async function rewind(context: SessionContext, query: string): Promise<void> {
+  const { ui, session } = context;
+  const { composer, transcript } = context.pane;
+  const before = await pickMessage(context, 'Rewind to before a message', query);
   if (!before) return;
   const files = await withProgressToast(ui, 'Looking at the files…', session.call('previewRewind', { before }));
-  const key = (await ui.choose(rewindStep(pane, before, files)))?.keys[0];
+  const key = (await ui.choose(rewindStep(context, before, files)))?.keys[0];
   if (!key || key === 'n') return;
   const rewinding = session.call('rewind', { before, conversation: key !== 'f', files: key !== 'c' });
   const { text } = await withProgressToast(ui, 'Rewinding…', rewinding);
@@ -39,7 +41,7 @@ export async function rewind(pane: Pane, query: string): Promise<void> {
   if (text && key !== 'f') composer.setText([text, composer.text].filter(Boolean).join('\n'));
 }
 
-function rewindStep({ session }: Pane, { text }: Sent, preview: Result<'previewRewind'>): Step {
+function rewindStep({ session }: SessionContext, { text }: Sent, preview: Result<'previewRewind'>): Step {
   const { possible, error, files, insertions, deletions } = preview;
   const { state, summary } = session;
   const change = `${plural(files.length, 'file')}, +${insertions} −${deletions}`;
@@ -65,7 +67,7 @@ function rewindStep({ session }: Pane, { text }: Sent, preview: Result<'previewR
   };
 }
 
-function pickMessage({ ui, session }: Pane, title: string, query: string): Promise<Sent | undefined> {
+function pickMessage({ ui, session }: SessionContext, title: string, query: string): Promise<Sent | undefined> {
   return ui.pick<Sent>({
     title,
     query,

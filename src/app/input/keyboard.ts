@@ -2,22 +2,30 @@ import { ALT_PREFIX, withAlt } from '../../editor/keys.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import { latinKey } from '../../screen/input/keys.ts';
 import { keyLabel } from '../keymap.ts';
-import { offerInput } from '../panes/session/session-pane.ts';
-import type { Ui } from '../ui.ts';
+import type { Windows } from '../layout/windows.ts';
+import type { Logins } from '../logins.ts';
+import type { PaneRegistry } from '../panes/registry.ts';
+import type { CommandRunner, Dialogs, Feedback } from '../ui.ts';
 import { KeyRepeat } from './repeat.ts';
 
 /** As in tmux, a resize can be repeated for a moment without the prefix. */
 const REPEAT_MS = 500;
 
+type KeyboardUi = Feedback &
+  CommandRunner &
+  Pick<Dialogs, 'overlays'> & { readonly windows: Windows; readonly panes: PaneRegistry; readonly logins: Logins };
+
 /** Sends each key to the one place that it is meant for. */
 export class Keyboard {
   /** The prefix was the last key. */
   isArmed = false;
+  /** Some pane has used a key or a paste. */
+  hasReachedPane = false;
   private repeatUntil = 0;
   private isAfterAltPrefix = false;
   private readonly repeat = new KeyRepeat();
 
-  constructor(private readonly ui: Ui) {}
+  constructor(private readonly ui: KeyboardUi) {}
 
   handle(input: TypedInput): void {
     const { isArmed: wasArmed, isAfterAltPrefix } = this;
@@ -44,28 +52,31 @@ export class Keyboard {
     if (command) {
       // The `a` that goes to a question is also the key of its row Always.
       this.repeat.backdate();
-      overlays.runCommand(() => this.ui.run(command, bound));
+      overlays.runCommand(() => this.run(command.id, bound));
     } else if (name !== 'escape')
       this.ui.toast(`${keymap.prefixLabel} ${keyLabel(name)} does nothing. ${keymap.hint('help')} lists the keys.`);
     return true;
   }
 
+  private run(id: string, key: string): void {
+    this.ui.attempt(this.ui.runCommand(id, '', key));
+  }
+
   private deliver(input: TypedInput): void {
-    const { overlays, windows, focused, keymap } = this.ui;
+    const { overlays, windows, panes, keymap } = this.ui;
     if (overlays.top) return void overlays.handle(input);
     this.ui.logins.noteTyping();
     const early = windows.starting.get(windows.focused.id);
     if (early) return void early.push(input);
     // The Enter that runs a slash command may open its dialog at once.
     overlays.cause = undefined;
-    const isUsed = focused && offerInput(focused, input);
+    const { focused } = panes;
+    const isUsed = focused?.handle(input) ?? false;
+    this.hasReachedPane ||= isUsed;
     const isText = input.type === 'paste' || input.text !== undefined || ['tab', 'backspace'].includes(input.name);
-    overlays.cause = isText && focused?.composer.hasOwnText ? 'typing' : undefined;
+    overlays.cause = isText && focused?.hasDraft ? 'typing' : undefined;
     if (isUsed || input.type === 'paste') return;
-    const command =
-      !focused && input.name === 'enter'
-        ? keymap.commands.find(({ id }) => id === 'new-here')
-        : keymap.direct(input.name);
-    if (command) this.ui.run(command, input.name);
+    const id = !focused && input.name === 'enter' ? 'new-here' : keymap.direct(input.name)?.id;
+    if (id) this.run(id, input.name);
   }
 }

@@ -1,9 +1,31 @@
-/** A place in a window. It shows the session with this key, or nothing. */
+/** Names a pane, and is all that a layout keeps of it. */
+export interface PaneRef {
+  readonly kind: string;
+  /** Tells the panes of one kind apart, as a session's key does. */
+  readonly key: string;
+  /** What the pane's `save` gave last. */
+  readonly state?: unknown;
+}
+
+export const paneId = ({ kind, key }: PaneRef): string => `${kind}:${key}`;
+
+export const isSamePane = (one: PaneRef | null, other: PaneRef): boolean =>
+  one?.kind === other.kind && one.key === other.key;
+
+export const SESSION_KIND = 'session';
+
+export const sessionRef = ({ key }: { readonly key: string }): PaneRef => ({ kind: SESSION_KIND, key });
+
+/** A part of a window. It holds a pane, or nothing. */
 export interface Slot {
   readonly kind: 'slot';
   readonly id: number;
-  readonly session: string | null;
+  readonly pane: PaneRef | null;
 }
+
+/** The key of the session whose own pane a slot holds. */
+export const sessionKeyIn = ({ pane }: Slot): string | undefined =>
+  pane?.kind === SESSION_KIND ? pane.key : undefined;
 
 /** `across` puts its halves side by side, `down` one over the other. */
 export type Axis = 'across' | 'down';

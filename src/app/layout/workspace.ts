@@ -1,6 +1,17 @@
-import { type Arrangement, type Axis, arrange, mapSlots, type Slot, slotsOf, type Tiling } from './tiling.ts';
+import type { PaneRef } from './tiling.ts';
+import {
+  type Arrangement,
+  type Axis,
+  arrange,
+  isSamePane,
+  mapSlots,
+  paneId,
+  type Slot,
+  slotsOf,
+  type Tiling,
+} from './tiling.ts';
 
-/** A client's windows. There is always at least one, and a window shows a session at most once. */
+/** A client's windows. There is always at least one, and a window shows a pane at most once. */
 export interface Workspace {
   readonly windows: readonly Tiling[];
   /** Slot ids, most recently focused first: the focus, the last pane, and each window's own focus. */
@@ -8,7 +19,7 @@ export interface Workspace {
   readonly zoomed: boolean;
 }
 
-const slot = (id: number, session: string | null): Slot => ({ kind: 'slot', id, session });
+const slot = (id: number, pane: PaneRef | null): Slot => ({ kind: 'slot', id, pane });
 
 export const EMPTY_WORKSPACE: Workspace = { windows: [slot(1, null)], recent: [1], zoomed: false };
 
@@ -88,7 +99,7 @@ export function addWindow(workspace: Workspace): Workspace {
     : focus({ ...workspace, windows: [...workspace.windows, added] }, added.id);
 }
 
-const isBlank = (window: Tiling): boolean => window.kind === 'slot' && window.session === null;
+const isBlank = (window: Tiling): boolean => window.kind === 'slot' && window.pane === null;
 
 export function swap(workspace: Workspace, by: 1 | -1): Workspace {
   const one = focusedSlot(workspace);
@@ -101,34 +112,48 @@ export function rearrange(workspace: Workspace, arrangement: Arrangement): Works
   return first ? replaceWindow(workspace, arrange([first, ...rest], arrangement)) : workspace;
 }
 
-/** Shows a session in a slot. If that window shows it elsewhere, the two trade places. */
-export function fill(workspace: Workspace, id: number, session: string): Workspace {
+/** Shows a pane in a slot. If that window shows it elsewhere, the two trade places. */
+export function fill(workspace: Workspace, id: number, pane: PaneRef): Workspace {
   const beside = workspace.windows.map(slotsOf).find((slots) => slots.some((each) => each.id === id)) ?? [];
-  const displaced = beside.find((each) => each.id === id)?.session ?? null;
+  const displaced = beside.find((each) => each.id === id)?.pane ?? null;
   return changeSlots(workspace, (each) => {
-    if (each.id === id) return slot(id, session);
-    return beside.includes(each) && each.session === session ? slot(each.id, displaced) : each;
+    if (each.id === id) return slot(id, pane);
+    return beside.includes(each) && isSamePane(each.pane, pane) ? slot(each.id, displaced) : each;
   });
 }
 
-/** Goes to where a session is shown, preferring this window, or else shows it in the focused slot. */
-export function goTo(workspace: Workspace, session: string): Workspace {
-  const shown = [...slotsOf(currentWindow(workspace)), ...allSlots(workspace)].find((each) => each.session === session);
-  return shown ? focus(workspace, shown.id) : fill(workspace, focusedSlot(workspace).id, session);
+/** Goes to where a pane is shown, preferring this window, or else shows it in the focused slot. */
+export function goTo(workspace: Workspace, pane: PaneRef): Workspace {
+  const shown = [...slotsOf(currentWindow(workspace)), ...allSlots(workspace)].find((each) =>
+    isSamePane(each.pane, pane),
+  );
+  return shown ? focus(workspace, shown.id) : fill(workspace, focusedSlot(workspace).id, pane);
 }
 
-/** One window for these sessions, in place of any window that shows nothing else. */
-export function tile(workspace: Workspace, sessions: readonly string[], arrangement: Arrangement): Workspace {
-  const [first, ...rest] = [...new Set(sessions)].map((session, index) => slot(nextId(workspace) + index, session));
+/** One window for these panes, in place of any window that shows nothing else. */
+export function tile(workspace: Workspace, panes: readonly PaneRef[], arrangement: Arrangement): Workspace {
+  const [first, ...rest] = [...new Map(panes.map((pane) => [paneId(pane), pane])).values()].map((pane, index) =>
+    slot(nextId(workspace) + index, pane),
+  );
   if (!first) return workspace;
   const isCovered = (window: Tiling): boolean =>
-    slotsOf(window).every(({ session }) => session === null || sessions.includes(session));
+    slotsOf(window).every(({ pane }) => pane === null || panes.some((each) => isSamePane(pane, each)));
   const same = workspace.windows
     .filter(isCovered)
     .map(slotsOf)
-    .find((slots) => slots.length === rest.length + 1 && slots.every(({ session }) => session));
-  const sameFirst = same?.find(({ session }) => session === first.session);
+    .find((slots) => slots.length === rest.length + 1 && slots.every(({ pane }) => pane));
+  const sameFirst = same?.find(({ pane }) => pane && isSamePane(first.pane, pane));
   if (sameFirst) return { ...focus(workspace, sameFirst.id), zoomed: false };
   const windows = [...workspace.windows.filter((window) => !isCovered(window)), arrange([first, ...rest], arrangement)];
   return focus({ ...workspace, windows }, first.id);
+}
+
+/** Puts a pane's new state in each slot that holds it. The workspace stays the same object if it has that state. */
+export function withState(workspace: Workspace, pane: PaneRef): Workspace {
+  const isStale = (each: Slot): boolean =>
+    isSamePane(each.pane, pane) && JSON.stringify(each.pane?.state) !== JSON.stringify(pane.state);
+  if (!allSlots(workspace).some(isStale)) return workspace;
+  // A copy, or a state that the pane goes on changing would always look saved.
+  const saved = structuredClone(pane);
+  return changeSlots(workspace, (each) => (isStale(each) ? slot(each.id, saved) : each));
 }

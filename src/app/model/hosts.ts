@@ -1,8 +1,10 @@
 import { EventEmitter, once } from 'node:events';
+import type { Config } from '../../config/config.ts';
 import type { Link } from '../../link/link.ts';
 import type { Params, Update } from '../../server/contract.ts';
 import type { Summary } from '../../session/summary.ts';
-import { hostOfKey, Session, sessionKey } from './session.ts';
+import { tildePath } from '../../text/format.ts';
+import { hostOfKey, onHost, Session, sessionKey } from './session.ts';
 
 type SummaryListener = (session: Session, before: Summary | undefined) => void;
 
@@ -14,12 +16,15 @@ export class Hosts {
   /** The machine that the UI was opened for, where a session starts unless the user says otherwise. */
   home: Link;
   private readonly byKey = new Map<string, Session>();
+  /** Each host's home folder, kept for while its link is down. */
+  private readonly homeFolders = new Map<string, string>();
   private readonly listed = new Set<string>();
-  private readonly events = new EventEmitter<{ listed: []; summary: Parameters<SummaryListener> }>();
+  private readonly events = new EventEmitter<{ listed: []; removed: []; summary: Parameters<SummaryListener> }>();
 
   /** `local` also keeps what belongs to the client, such as the layout and drafts. */
   constructor(
     readonly local: Link,
+    private readonly defaults: Config['defaults'],
     private readonly onChange: (error?: unknown) => void,
   ) {
     this.home = local;
@@ -58,8 +63,20 @@ export class Hosts {
     this.events.on('summary', listener);
   }
 
-  async create(link: Link, params: Params<'create'>): Promise<Session> {
-    return this.adopt(link, await link.call('create', params));
+  /** The listener is called when sessions may have been closed. */
+  onRemoved(listener: () => void): void {
+    this.events.on('removed', listener);
+  }
+
+  /** `~/shop`, or `box:~/infra` on another machine. */
+  folderLabel(link: Link, folder: string): string {
+    const home = link.status.state === 'up' ? link.status.greeting.home : this.homeFolders.get(link.host);
+    return onHost(link, home ? tildePath(folder, home) : folder);
+  }
+
+  /** The UI makes every new session here, so each gets the config's defaults, and asks before it trusts a folder. */
+  async create(link: Link, params: Omit<Params<'create'>, 'trust'>): Promise<Session> {
+    return this.adopt(link, await link.call('create', { ...this.defaults, ...params, trust: 'ask' }));
   }
 
   /** The session for a summary that came as a request's result, which can overtake the update that announces it. */
@@ -70,6 +87,7 @@ export class Hosts {
   private async subscribe(link: Link): Promise<void> {
     this.changed();
     if (link.status.state !== 'up') return;
+    this.homeFolders.set(link.host, link.status.greeting.home);
     const summaries = await link.call('subscribe', {});
     const open = new Set(summaries.map(({ info }) => info.id));
     for (const session of this.sessions)
@@ -77,6 +95,7 @@ export class Hosts {
     for (const summary of summaries) this.put(link, summary).catchUp();
     this.listed.add(link.host);
     this.events.emit('listed');
+    this.events.emit('removed');
     this.changed();
   }
 
@@ -104,6 +123,7 @@ export class Hosts {
 
   private remove(link: Link, id: string): void {
     this.byKey.delete(sessionKey(link.host, id));
+    this.events.emit('removed');
     this.changed();
   }
 

@@ -1,6 +1,6 @@
 import type { Link } from '../../link/link.ts';
 import { isThread, threadIdOf } from '../../thread/membership.ts';
-import type { Ui } from '../ui.ts';
+import type { Hosts } from './hosts.ts';
 import type { Session } from './session.ts';
 
 export interface FolderGroup {
@@ -43,12 +43,12 @@ function underThreads(members: readonly Session[]): Session[] {
 // Not `localeCompare`, whose first call loads collation tables on the way to the first frame.
 const compareHosts = (one: string, other: string): number => Number(one > other) - Number(one < other);
 
-export const subThreadsOf = (ui: Ui, thread: Session): readonly Session[] =>
-  ui.hosts.sessions.filter(({ link, summary }) => link === thread.link && threadIdOf(summary.info) === thread.id);
+export const subThreadsOf = (hosts: Hosts, thread: Session): readonly Session[] =>
+  hosts.sessions.filter(({ link, summary }) => link === thread.link && threadIdOf(summary.info) === thread.id);
 
 /** The thread that a session is, or that it belongs to. */
-export function threadOf(ui: Ui, session: Session): Session | undefined {
+export function threadOf(hosts: Hosts, session: Session): Session | undefined {
   const { info } = session.summary;
   const id = isThread(info) ? info.id : threadIdOf(info);
-  return id === undefined ? undefined : ui.hosts.on(session.link, id);
+  return id === undefined ? undefined : hosts.on(session.link, id);
 }

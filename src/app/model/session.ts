@@ -6,7 +6,8 @@ import { fold } from '../../session/fold.ts';
 import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
-import { errorText, tildePath } from '../../text/format.ts';
+import { logFailure } from '../../system/log.ts';
+import { errorText } from '../../text/format.ts';
 
 type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: string } ? Name : never }[MethodName];
 
@@ -19,6 +20,20 @@ export const sessionKey = (host: string, id: string): string => `${host}/${id}`;
 
 export const hostOfKey = (key: string): string => key.slice(0, key.lastIndexOf('/'));
 
+/** Where an item stands, such as the tool call that launched a run. */
+export interface ItemRef {
+  readonly session: Session;
+  readonly page: number;
+  readonly id: string;
+}
+
+/** An item to scroll to. With a query, the search for it opens there. */
+export interface ItemTarget {
+  readonly page: number;
+  readonly itemId: string;
+  readonly query?: string;
+}
+
 /** This client's copy of one session: always its summary, and its whole state while it is watched. */
 export class Session {
   readonly id: string;
@@ -30,6 +45,7 @@ export class Session {
   /** A cursor is good only with the server that gave it: after a crash, the numbers of lost events are used again. */
   private cursorFrom: number | undefined;
   private readonly pages = new Map<number, readonly Item[]>();
+  private readonly missing = new Set<number>();
   private readonly loading = new Set<number>();
   private readonly views = new Map<number, readonly Item[]>();
 
@@ -54,7 +70,8 @@ export class Session {
   watch(): () => void {
     if (this.watchers++ === 0) this.catchUp();
     return () => {
-      if (--this.watchers === 0) this.call('unwatch', {}).catch(() => {});
+      if (--this.watchers === 0)
+        this.call('unwatch', {}).catch(logFailure('debug', 'Could not stop watching a session'));
     };
   }
 
@@ -86,14 +103,25 @@ export class Session {
 
   /**
    * The items on a page of the transcript, from 0 up to `state.page`: the same array until one of them changes.
-   * A page that is not here yet is fetched, once the link is up, and a frame follows when it arrives.
+   * A page that is not here yet is only noted, for `fetchMissingPages`.
    */
   page(number: number): readonly Item[] | undefined {
     if (!this.state) return undefined;
     const view = this.views.get(number) ?? this.assemble(this.state, number);
     if (view) this.views.set(number, view);
-    else this.fetch(number);
+    else this.missing.add(number);
     return view;
+  }
+
+  /** Asks for the pages that were wanted and not here, if the link is up. A frame follows when each arrives. */
+  fetchMissingPages(): void {
+    for (const number of this.missing) this.fetch(number);
+    this.missing.clear();
+  }
+
+  /** A page's items, for work that can wait for them. */
+  async loadPage(page: number): Promise<readonly Item[]> {
+    return this.page(page) ?? (await this.call('page', { page }));
   }
 
   private assemble(state: SessionState, number: number): readonly Item[] | undefined {
@@ -142,15 +170,6 @@ const unreadablePage = (page: number, error: unknown): Item => ({
   text: `This part of the transcript can’t be read: ${errorText(error)}`,
 });
 
-const homes = new WeakMap<Link, string>();
-
-/** `~/shop`, or `box:~/infra` on another machine. */
-export function folderLabel(link: Link, folder: string): string {
-  if (link.status.state === 'up') homes.set(link, link.status.greeting.home);
-  const home = homes.get(link);
-  return onHost(link, home ? tildePath(folder, home) : folder);
-}
-
 export const sessionLabel = ({ link, name }: Session): string => onHost(link, name);
 
-const onHost = ({ host }: Link, text: string): string => (host ? `${host}:${text}` : text);
+export const onHost = ({ host }: Link, text: string): string => (host ? `${host}:${text}` : text);

@@ -4,8 +4,9 @@ import { wrapText } from '../../screen/text/wrap.ts';
 import { printable } from '../../text/printable.ts';
 import { ruleRows } from '../frame/region.ts';
 import { TextField } from '../input/text-field.ts';
+import type { QuestionUi } from '../question/question-view.tsx';
 import { QuestionView } from '../question/question-view.tsx';
-import type { Ui } from '../ui.ts';
+import type { Dialogs, Navigation } from '../ui.ts';
 
 export interface PromptOptions {
   readonly initial?: string;
@@ -14,7 +15,11 @@ export interface PromptOptions {
   readonly signal?: AbortSignal;
 }
 
-export function prompt(ui: Ui, title: string, { initial, secret, signal }: PromptOptions): Promise<string | undefined> {
+export function prompt(
+  ui: Pick<Dialogs, 'overlays'>,
+  title: string,
+  { initial, secret, signal }: PromptOptions,
+): Promise<string | undefined> {
   const field = new TextField(initial);
   const mask = new TextField();
   return ui.overlays.ask<string>((finish) => {
@@ -43,7 +48,10 @@ export function prompt(ui: Ui, title: string, { initial, secret, signal }: Promp
 }
 
 /** A letter that is no row's cancels the dialog and goes to the composer, so the rest of a sentence can't answer it. */
-export async function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined> {
+export async function choose(
+  ui: QuestionUi & Pick<Dialogs, 'overlays'> & Pick<Navigation, 'typeInPane'>,
+  step: Step,
+): Promise<StepAnswer | undefined> {
   const { overlays } = ui;
   if (overlays.cause === 'typing') return void ui.toast(`Cancelled, as you went on typing: ${step.title}`, 'warning');
   return overlays.ask<StepAnswer>((finish) => {
@@ -62,7 +70,7 @@ export async function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined
         if (view.handle(input)) return true;
         if (input.type === 'key' && !input.text) return false;
         finish();
-        if (!overlays.top) ui.focused?.composer.type([...view.takePendingKeys(), input]);
+        if (!overlays.top) ui.typeInPane([...view.takePendingKeys(), input]);
         return true;
       },
     };
@@ -70,8 +78,13 @@ export async function choose(ui: Ui, step: Step): Promise<StepAnswer | undefined
 }
 
 /** Asks before something that can't be undone. The cursor starts on keeping things as they are. */
-export async function confirm(ui: Ui, title: string, yes: string, statement?: string): Promise<boolean> {
-  const answer = await choose(ui, {
+export async function confirm(
+  ui: Pick<Dialogs, 'choose'>,
+  title: string,
+  yes: string,
+  statement?: string,
+): Promise<boolean> {
+  const answer = await ui.choose({
     title,
     statement,
     choices: [

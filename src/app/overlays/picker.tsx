@@ -8,7 +8,8 @@ import { errorText, oneLine } from '../../text/format.ts';
 import { printable } from '../../text/printable.ts';
 import { ruleRows } from '../frame/region.ts';
 import { TextField } from '../input/text-field.ts';
-import type { Overlay, Picker, PickerEntry, Ui } from '../ui.ts';
+import type { Feedback, Renderer } from '../ui.ts';
+import type { Overlay, Picker, PickerEntry } from './overlays.ts';
 import { scrollStep } from './reader.ts';
 
 /** The labels leave the notes at least the rest of the width. */
@@ -30,7 +31,7 @@ export class PickerOverlay<Value> implements Overlay {
   private preview: { readonly entry: PickerEntry<Value>; readonly width: number; rows: readonly Row[] } | undefined;
 
   constructor(
-    private readonly ui: Ui,
+    private readonly ui: Renderer & Feedback,
     private readonly picker: Picker<Value>,
     private readonly finish: (value: Value) => void,
   ) {
@@ -136,11 +137,14 @@ export class PickerOverlay<Value> implements Overlay {
 
   private previewRows(width: number): readonly Row[] {
     const entry = this.found[this.selected];
-    if (!entry || !this.picker.preview) return [];
+    const load = this.picker.preview;
+    if (!entry || !load) return [];
     if (this.preview?.entry === entry && this.preview.width === width) return this.preview.rows;
     const preview = { entry, width, rows: [] as readonly Row[] };
     this.preview = preview;
-    this.ui.attempt(this.picker.preview(entry.value, width).then((rows) => Object.assign(preview, { rows })));
+    this.ui.afterFrame(() =>
+      this.ui.attempt(load(entry.value, width).then((rows) => Object.assign(preview, { rows }))),
+    );
     return preview.rows;
   }
 }

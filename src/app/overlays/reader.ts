@@ -1,6 +1,6 @@
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
-import type { Overlay } from '../ui.ts';
+import type { Overlay } from './overlays.ts';
 
 /** A page to read and scroll. */
 export class Reader implements Overlay {

@@ -13,7 +13,7 @@ import { Refusal } from '../../system/refusal.ts';
 import { printable } from '../../text/printable.ts';
 import { editExternally } from '../input/external-editor.ts';
 import { TextField } from '../input/text-field.ts';
-import type { Ui } from '../ui.ts';
+import type { TerminalAccess } from '../ui.ts';
 import type { GatePick } from './gate-pick.ts';
 
 /** One user's way through the steps of a question, with the texts written on the way. */
@@ -105,7 +105,7 @@ const amendments = new Map<string, string>();
 export const amendmentOf = ({ id }: Question): string | undefined => amendments.get(id);
 
 /** Lets the user change what is being decided in their own editor. The question stays open. */
-export async function amend(ui: Pick<Ui, 'handOff'>, { id }: Question, text: string): Promise<void> {
+export async function amend(ui: Pick<TerminalAccess, 'handOff'>, { id }: Question, text: string): Promise<void> {
   const edited = await ui.handOff(() => editExternally(text.replace(/\n$/, ''), process.env));
   if (!edited.trim()) throw new Refusal('The editor left no text, so nothing was changed.');
   if (edited.trimEnd() !== text.trimEnd()) amendments.set(id, `${edited}\n`);

@@ -6,7 +6,7 @@ import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import { latinKey } from '../../screen/input/keys.ts';
 import { spansWidth } from '../../screen/measure.ts';
 import type { Point, Row, Size, View } from '../../screen/rows.ts';
-import type { Ui } from '../ui.ts';
+import type { CommandRunner, Feedback, Renderer, TerminalAccess } from '../ui.ts';
 import { AMEND_COMMAND, Answering, amend, amendmentOf } from './answering.ts';
 import { gateFooter, questionFooter, SENDING_FOOTER } from './footer.ts';
 import { GatePick } from './gate-pick.ts';
@@ -15,6 +15,11 @@ import { type BandLayout, type BandState, type Footer, layoutBand } from './layo
 
 const WHEEL_LINES = 3;
 const CHORD = /^(ctrl|alt)\+/;
+
+export type QuestionUi = Pick<Renderer, 'parts' | 'redraw'> &
+  Feedback &
+  Pick<CommandRunner, 'keymap'> &
+  Pick<TerminalAccess, 'handOff'>;
 
 let views = 0;
 
@@ -43,7 +48,7 @@ export class QuestionView {
 
   /** If `onAnswer` fails, its error shows and the question can be answered again. */
   constructor(
-    private readonly ui: Pick<Ui, 'parts' | 'keymap' | 'hint' | 'handOff' | 'attempt' | 'toast'>,
+    private readonly ui: QuestionUi,
     readonly question: Question,
     private readonly onAnswer: (answer: Answer) => Promise<unknown>,
     gate?: GatePick,

@@ -1,9 +1,9 @@
 import type { Choice } from '../../question/question.ts';
 import { asksFirst } from '../../thread/membership.ts';
 import type { ThreadLink } from '../../thread/types.ts';
-import { type Command, inPane } from '../commands/command.ts';
+import type { SessionContext } from '../commands/command.ts';
+import { type Command, inSession } from '../commands/command.ts';
 import { threadOf } from '../model/session-list.ts';
-import type { Pane } from '../ui.ts';
 import {
   addSubThread,
   endThread,
@@ -21,8 +21,8 @@ type Role = ThreadLink['role'] | 'ordinary';
 interface Action extends Pick<Command, 'id' | 'title' | 'keys'> {
   readonly letter: string;
   readonly roles: readonly Role[];
-  readonly state?: (pane: Pane) => string;
-  readonly run: (pane: Pane) => void | Promise<void>;
+  readonly state?: (context: SessionContext) => string;
+  readonly run: (context: SessionContext) => void | Promise<void>;
 }
 
 const ACTIONS: readonly Action[] = [
@@ -32,14 +32,14 @@ const ACTIONS: readonly Action[] = [
     title: 'New sub-thread',
     letter: 'n',
     roles: ['ordinary', 'thread', 'sub'],
-    run: (pane) => newSubThread(pane, { worktree: false }),
+    run: (context) => newSubThread(context, { worktree: false }),
   },
   {
     id: 'thread-new-worktree',
     title: 'New sub-thread in a worktree',
     letter: 'w',
     roles: ['ordinary', 'thread', 'sub'],
-    run: (pane) => newSubThread(pane, { worktree: true }),
+    run: (context) => newSubThread(context, { worktree: true }),
   },
   {
     id: 'thread-add',
@@ -58,7 +58,13 @@ const ACTIONS: readonly Action[] = [
     run: tileThread,
   },
   { id: 'thread-answer', title: 'Answer a waiting sub-thread', letter: 'o', roles: ['thread'], run: answerSubThread },
-  { id: 'thread-reply', title: 'Read a reply from the last report', letter: 'l', roles: ['thread'], run: pickReply },
+  {
+    id: 'thread-reply',
+    title: 'Read a reply from the last report',
+    letter: 'l',
+    roles: ['thread'],
+    run: ({ ui, session }) => pickReply(ui, session),
+  },
   {
     id: 'thread-ask',
     title: 'Ask before sending to sub-threads',
@@ -71,27 +77,26 @@ const ACTIONS: readonly Action[] = [
 ];
 
 export const threadCommands: readonly Command[] = [
-  { id: 'thread-menu', title: 'Thread menu', group: 'Threads', keys: ['t'], run: inPane(openMenu) },
-  ...ACTIONS.map(({ id, title, keys, run }): Command => ({ id, title, keys, group: 'Threads', run: inPane(run) })),
+  { id: 'thread-menu', title: 'Thread menu', group: 'Threads', keys: ['t'], run: inSession(openMenu) },
+  ...ACTIONS.map(({ id, title, keys, run }): Command => ({ id, title, keys, group: 'Threads', run: inSession(run) })),
 ];
 
-async function openMenu(pane: Pane): Promise<void> {
-  const role = pane.session.summary.info.thread?.role ?? 'ordinary';
+async function openMenu(context: SessionContext): Promise<void> {
+  const role = context.session.summary.info.thread?.role ?? 'ordinary';
   const actions = ACTIONS.filter(({ roles }) => roles.includes(role));
   const choices = actions.map(
-    ({ letter, title, state }): Choice => ({ key: letter, head: title, tail: state?.(pane) }),
+    ({ letter, title, state }): Choice => ({ key: letter, head: title, tail: state?.(context) }),
   );
-  const answer = await pane.ui.choose({ title: menuTitle(pane), choices });
-  await actions.find(({ letter }) => letter === answer?.keys[0])?.run(pane);
+  const answer = await context.ui.choose({ title: menuTitle(context), choices });
+  await actions.find(({ letter }) => letter === answer?.keys[0])?.run(context);
 }
 
-function menuTitle({ ui, session }: Pane): string {
-  const thread = threadOf(ui, session);
+function menuTitle({ ui, session }: SessionContext): string {
+  const thread = threadOf(ui.hosts, session);
   if (!thread) return `A thread hands work to other sessions. ${session.name} is not one yet.`;
   return thread === session ? `${session.name} is a thread` : `${session.name} is a sub-thread of ${thread.name}`;
 }
 
-function answerSubThread({ ui, strip }: Pane): void {
-  strip.takeKeyboard();
-  if (!strip.hasKeyboard) ui.toast('No sub-thread of this session is waiting for you.');
+function answerSubThread({ ui, pane }: SessionContext): void {
+  if (!pane.strip.takeKeyboard()) ui.toast('No sub-thread of this session is waiting for you.');
 }

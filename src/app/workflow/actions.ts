@@ -3,12 +3,13 @@ import { oneLine, plural } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import { canResume, wasResumed } from '../../workflow/resume.ts';
 import type { Run } from '../../workflow/types.ts';
+import type { ItemRef } from '../model/session.ts';
 import { confirm } from '../overlays/dialogs.ts';
-import type { Ui } from '../ui.ts';
-import { type ItemRef, itemAt, paramsOf } from './item-ref.ts';
+import type { Dialogs, Navigation } from '../ui.ts';
+import { itemAt, paramsOf } from './item-ref.ts';
 
 /** Stops a run, a subagent or a background command, once the user has said yes. */
-export async function stop(ui: Ui, ref: ItemRef): Promise<void> {
+export async function stop(ui: Dialogs, ref: ItemRef): Promise<void> {
   const { run, task } = itemAt(ref) ?? {};
   const target = run ? { name: run.name, status: run.status } : task && { name: task.description, status: task.status };
   if (!target) return;
@@ -19,9 +20,9 @@ export async function stop(ui: Ui, ref: ItemRef): Promise<void> {
 }
 
 /** Goes to the end of the session, where Claude's new launch will ask for permission. */
-export async function resume(ui: Ui, ref: ItemRef): Promise<void> {
+export async function resume(ui: Navigation, ref: ItemRef): Promise<void> {
   await ref.session.call('resumeRun', paramsOf(ref));
-  ui.show(ref.session).transcript.toBottom();
+  ui.show(ref.session, 'end');
 }
 
 /** For a footer: those of the two keys that would do something. */

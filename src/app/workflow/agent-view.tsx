@@ -7,13 +7,14 @@ import { oneLine } from '../../text/format.ts';
 import { agentAt, nextFailure } from '../../workflow/agents.ts';
 import type { AgentConversation, ReadResult, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
-import type { Ui } from '../ui.ts';
+import type { ItemRef } from '../model/session.ts';
 import { conversationRows, type FetchedConversation, followConversation, promptIn } from './conversation.ts';
-import { type ItemRef, itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
 import { cycle, Scroll, WorkflowPage } from './page.ts';
 import { bodyRows, LOADING, noteRows, section } from './sections.ts';
 
-export const openAgent = (ui: Ui, ref: ItemRef, index: number): void => new AgentView(ui, ref, index).open();
+export const openAgent = (ui: WorkflowUi, ref: ItemRef, index: number): void => new AgentView(ui, ref, index).open();
 
 /** One agent of a run: how it ended, what it was told, and its own conversation as that goes on. */
 class AgentView extends WorkflowPage {
@@ -22,7 +23,7 @@ class AgentView extends WorkflowPage {
   private page: AgentDetails | undefined;
 
   constructor(
-    ui: Ui,
+    ui: WorkflowUi,
     private readonly ref: ItemRef,
     private index: number,
   ) {
@@ -88,7 +89,7 @@ export class AgentDetails {
   private readonly layOut = memo(pageRows);
 
   constructor(
-    ui: Ui,
+    ui: WorkflowUi,
     ref: ItemRef,
     private readonly first: WorkflowAgent,
   ) {

@@ -1,13 +1,14 @@
 import { Card } from '../../components/workflow/card.tsx';
 import { TaskStatus } from '../../components/workflow/task.tsx';
 import type { Row } from '../../screen/rows.ts';
-import type { ToolItem } from '../../session/items.ts';
+import type { Item, ToolItem } from '../../session/items.ts';
 import type { Run, Task } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
-import type { ItemView, Pane, Ui } from '../ui.ts';
+import type { ItemRef, Session } from '../model/session.ts';
 import { isCollapsed, isResumed, resume, stop, toggleCard } from './actions.ts';
 import { openAgent } from './agent-view.tsx';
-import { type ItemRef, itemRef, paramsOf, ThrottledRun, timeFor } from './item-ref.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { itemRef, paramsOf, ThrottledRun, timeFor } from './item-ref.ts';
 import { isLatestRun } from './pills.tsx';
 import { openRun } from './run-view.tsx';
 import { scriptRows } from './sections.ts';
@@ -16,19 +17,29 @@ import { openTask } from './task-view.tsx';
 const NO_ROWS: readonly Row[] = [];
 const LAST_LINE_BYTES = 400;
 
-export const workflowItemView: ItemView = (pane, item, width) =>
-  item.kind === 'tool' && item.run ? launchOf(pane, item).card(item.run, width) : undefined;
+/** Draws what the tool calls of one transcript launched. */
+export class Cards {
+  /** By the call, which stays the same object while its item changes and goes when its page does. */
+  private readonly launches = new WeakMap<ToolItem['call'], Launch>();
 
-export const taskRows = (pane: Pane, item: ToolItem, width: number): readonly Row[] =>
-  item.task ? launchOf(pane, item).task(item.task, width) : NO_ROWS;
+  constructor(
+    private readonly ui: WorkflowUi,
+    private readonly session: Session,
+  ) {}
 
-/** By the call, which stays the same object while its item changes and goes when its page does. */
-const launches = new WeakMap<ToolItem['call'], Launch>();
+  /** The card that stands for an item, if it launched a run. */
+  runRows(item: Item, width: number): readonly Row[] | undefined {
+    return item.kind === 'tool' && item.run ? this.launchOf(item).card(item.run, width) : undefined;
+  }
 
-function launchOf({ ui, session }: Pane, item: ToolItem): Launch {
-  const launch = launches.get(item.call) ?? new Launch(ui, itemRef(session, item));
-  launches.set(item.call, launch);
-  return launch;
+  /** The rows under a call that launched a task. */
+  taskRows(item: ToolItem, width: number): readonly Row[] {
+    return item.task ? this.launchOf(item).task(item.task, width) : NO_ROWS;
+  }
+
+  private launchOf(item: ToolItem): Launch {
+    return this.launches.getOrInsertComputed(item.call, () => new Launch(this.ui, itemRef(this.session, item)));
+  }
 }
 
 /** Draws what one tool call launched. */
@@ -43,7 +54,7 @@ class Launch {
   ]);
 
   constructor(
-    private readonly ui: Ui,
+    private readonly ui: WorkflowUi,
     private readonly ref: ItemRef,
   ) {
     this.key = `launch/${ref.session.key}/${ref.id}`;

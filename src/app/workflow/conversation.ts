@@ -1,14 +1,19 @@
 import type { Row } from '../../screen/rows.ts';
 import type { AgentConversation, AgentEntry, ReadResult } from '../../workflow/types.ts';
 import { Fetched } from '../frame/cache.ts';
-import type { Ui } from '../ui.ts';
-import { type ItemRef, paramsOf } from './item-ref.ts';
+import type { ItemRef } from '../model/session.ts';
+import type { Feedback, Renderer } from '../ui.ts';
+import { paramsOf } from './item-ref.ts';
 import { entryRows, LOADING, noteRows } from './sections.ts';
 
 export type FetchedConversation = ReadResult<AgentConversation> | undefined;
 
 /** The conversation of a run's agent, or without an index that of a subagent. Each fetch brings only what is new. */
-export function followConversation(ui: Ui, ref: ItemRef, index?: number): Fetched<ReadResult<AgentConversation>> {
+export function followConversation(
+  ui: Renderer & Feedback,
+  ref: ItemRef,
+  index?: number,
+): Fetched<ReadResult<AgentConversation>> {
   return new Fetched(ui, async (last) => {
     const known = last && 'value' in last ? last.value : undefined;
     const more = await ref.session.call('agentConversation', { ...paramsOf(ref), index, from: known?.next ?? 0 });

@@ -1,15 +1,11 @@
 import type { Item, ToolItem } from '../../session/items.ts';
 import { findTool } from '../../session/items.ts';
 import type { Run } from '../../workflow/types.ts';
-import type { Session } from '../model/session.ts';
-import type { Ui } from '../ui.ts';
+import type { ItemRef, Session } from '../model/session.ts';
+import type { Dialogs, Feedback, Navigation, Renderer, TerminalAccess } from '../ui.ts';
 
-/** Where the tool call that launched a run or a task stands. */
-export interface ItemRef {
-  readonly session: Session;
-  readonly page: number;
-  readonly id: string;
-}
+/** What the cards and the pages of runs and tasks need. */
+export type WorkflowUi = Renderer & Feedback & Dialogs & Navigation & Pick<TerminalAccess, 'copy'>;
 
 type Timed = Pick<Run, 'haltedAt'>;
 
@@ -25,15 +21,15 @@ export const paramsOf = ({ page, id }: ItemRef): { page: number; id: string } =>
 export const itemAt = ({ session, page, id }: ItemRef): ToolItem | undefined =>
   findTool(session.state?.items, id) ?? findTool(session.page(page), id);
 
-export function goToCard(ui: Ui, { session, page, id }: ItemRef): void {
-  ui.show(session).transcript.reveal(page, id);
+export function goToCard(ui: Navigation, { session, page, id }: ItemRef): void {
+  ui.show(session, { page, itemId: id });
 }
 
 /** The time to draw something at. The clock is read only while it runs, since reading it keeps frames coming. */
-export const timeFor = (ui: Ui, session: Session, { haltedAt }: Timed): number => haltedAt ?? ui.clock(session);
+export const timeFor = (ui: Renderer, session: Session, { haltedAt }: Timed): number => haltedAt ?? ui.clock(session);
 
 /** Changes each second for as long as a thing's files may. */
-export function pollTick(ui: Ui, session: Session, { haltedAt }: Timed): number {
+export function pollTick(ui: Renderer, session: Session, { haltedAt }: Timed): number {
   const isFinal = haltedAt !== undefined && session.link.now() - haltedAt > WRITE_DELAY_MS;
   return isFinal ? 0 : ui.clock(session);
 }
@@ -45,7 +41,7 @@ export class ThrottledRun {
   private shown: Run | undefined;
   private holding: NodeJS.Timeout | undefined;
 
-  constructor(private readonly ui: Pick<Ui, 'redraw'>) {}
+  constructor(private readonly ui: Pick<Renderer, 'redraw'>) {}
 
   /** A change of status is never held back. */
   take(latest: Run): Run {

@@ -1,8 +1,9 @@
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Session } from '../model/session.ts';
+import type { Overlay } from '../overlays/overlays.ts';
 import { scrollStep } from '../overlays/reader.ts';
-import type { Overlay, Ui } from '../ui.ts';
+import type { WorkflowUi } from './item-ref.ts';
 
 /** A view that keeps one session's state current for as long as it is open. */
 export abstract class WorkflowPage implements Overlay {
@@ -10,7 +11,7 @@ export abstract class WorkflowPage implements Overlay {
   abstract readonly footer: string;
   private watched: { readonly session: Session; readonly stop: () => void } | undefined;
 
-  constructor(protected readonly ui: Ui) {}
+  constructor(protected readonly ui: WorkflowUi) {}
 
   abstract draw(size: Size): View;
 
@@ -21,7 +22,7 @@ export abstract class WorkflowPage implements Overlay {
   protected abstract move(input: TypedInput): boolean;
 
   open(): void {
-    this.ui.open(this);
+    this.ui.overlays.open(this);
   }
 
   handle(input: TypedInput): boolean {

@@ -5,9 +5,10 @@ import type { Item } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { Pill } from '../../workflow/types.ts';
 import { memo } from '../frame/cache.ts';
-import type { Session } from '../model/session.ts';
-import type { Ui } from '../ui.ts';
-import { goToCard, type ItemRef, itemRef } from './item-ref.ts';
+import type { ItemRef, Session } from '../model/session.ts';
+import type { Navigation } from '../ui.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { goToCard, itemRef } from './item-ref.ts';
 
 /** The runs in flight in every session, and at the same positions where their cards are. */
 export const inFlight = memo((sessions: readonly Session[]): { pills: readonly Pill[]; refs: readonly ItemRef[] } => ({
@@ -15,7 +16,7 @@ export const inFlight = memo((sessions: readonly Session[]): { pills: readonly P
   refs: sessions.flatMap((session) => session.summary.pills.map((pill) => itemRef(session, pill))),
 }));
 
-export function pillRow(ui: Ui, width: number): Row {
+export function pillRow(ui: WorkflowUi, width: number): Row {
   const { pills, refs } = inFlight(ui.hosts.sessions);
   if (pills.length === 0) return BLANK_ROW;
   const bar = (
@@ -28,7 +29,7 @@ export function pillRow(ui: Ui, width: number): Row {
   return ui.parts.draw('pills', bar, width)[0] ?? BLANK_ROW;
 }
 
-export async function pickPill(ui: Ui): Promise<void> {
+export async function pickPill(ui: WorkflowUi): Promise<void> {
   const { pills, refs } = inFlight(ui.hosts.sessions);
   const entries = pills.map((pill, position) => {
     const [mark, ...words] = pillSpans(pill);
@@ -37,38 +38,36 @@ export async function pickPill(ui: Ui): Promise<void> {
   visit(ui, await ui.pick({ title: 'Runs in flight', entries, empty: 'No workflow is running.' }));
 }
 
-const lastVisited = new WeakMap<Ui, ItemRef>();
-
-export function goToNextPill(ui: Ui): void {
+export function goToNextPill(ui: WorkflowUi): void {
   const { refs } = inFlight(ui.hosts.sessions);
   if (refs.length === 0) throw new Refusal(`No workflow is running. ${ui.hint('runs')} lists earlier runs.`);
-  const last = lastVisited.get(ui);
+  const last = ui.visitedRun;
   const position = refs.findIndex(({ session, id }) => session === last?.session && id === last.id);
   visit(ui, refs[(position + 1) % refs.length]);
 }
 
-function visit(ui: Ui, ref: ItemRef | undefined): void {
+function visit(ui: Navigation, ref: ItemRef | undefined): void {
   if (!ref) return;
-  lastVisited.set(ui, ref);
+  ui.visitedRun = ref;
   goToCard(ui, ref);
 }
 
 /** The run whose pill was last used, if it is in this session. */
-export function visitedIn(ui: Ui, session: Session): ItemRef | undefined {
-  const ref = lastVisited.get(ui);
+export function visitedIn(ui: Navigation, session: Session): ItemRef | undefined {
+  const ref = ui.visitedRun;
   return ref?.session === session && session.summary.pills.some(({ id }) => id === ref.id) ? ref : undefined;
 }
 
-export async function latestRun(ui: Ui, session: Session): Promise<ItemRef | undefined> {
+export async function latestRun(ui: Navigation, session: Session): Promise<ItemRef | undefined> {
   const page = session.state?.runPages.at(-1);
   const known = latestLoaded(ui, session);
   return known || page === undefined ? known : lastRunIn(session, await session.call('page', { page }));
 }
 
 /** For a card that is being drawn, whose page has come. */
-export const isLatestRun = (ui: Ui, { session, id }: ItemRef): boolean => latestLoaded(ui, session)?.id === id;
+export const isLatestRun = (ui: Navigation, { session, id }: ItemRef): boolean => latestLoaded(ui, session)?.id === id;
 
-function latestLoaded(ui: Ui, session: Session): ItemRef | undefined {
+function latestLoaded(ui: Navigation, session: Session): ItemRef | undefined {
   const pill = session.summary.pills.at(-1);
   if (pill) return visitedIn(ui, session) ?? itemRef(session, pill);
   const page = session.state?.runPages.at(-1);

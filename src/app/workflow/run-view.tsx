@@ -8,15 +8,16 @@ import { oneLine } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';
 import type { ReadResult, Run, RunReport, WorkflowAgent } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
-import type { Ui } from '../ui.ts';
+import type { ItemRef } from '../model/session.ts';
 import { actionKeys, isResumed, resume, stop } from './actions.ts';
 import { AgentList } from './agent-list.ts';
 import { openAgent } from './agent-view.tsx';
-import { goToCard, type ItemRef, itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { goToCard, itemAt, paramsOf, pollTick, ThrottledRun, timeFor } from './item-ref.ts';
 import { Scroll, stepOf, tabActions, WorkflowPage } from './page.ts';
 import { LOADING, noteRows, reportRows, scriptRows } from './sections.ts';
 
-export const openRun = (ui: Ui, ref: ItemRef, tab: Tab = 'Agents'): void => new RunView(ui, ref, tab).open();
+export const openRun = (ui: WorkflowUi, ref: ItemRef, tab: Tab = 'Agents'): void => new RunView(ui, ref, tab).open();
 
 /** One run on the whole screen: its agents, its timeline, its result and its script. */
 class RunView extends WorkflowPage {
@@ -31,7 +32,7 @@ class RunView extends WorkflowPage {
   private height = 1;
 
   constructor(
-    ui: Ui,
+    ui: WorkflowUi,
     private readonly ref: ItemRef,
     private tab: Tab,
   ) {

@@ -10,11 +10,11 @@ import { slowestOutline } from '../../workflow/outline.ts';
 import { elapsed } from '../../workflow/timeline.ts';
 import type { RunListing } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
-import type { Session } from '../model/session.ts';
-import type { Ui } from '../ui.ts';
+import type { ItemRef, Session } from '../model/session.ts';
 import { actionKeys, resume, stop } from './actions.ts';
 import { openAgent } from './agent-view.tsx';
-import { goToCard, type ItemRef, itemAt, itemRef, ThrottledRun, timeFor } from './item-ref.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { goToCard, itemAt, itemRef, ThrottledRun, timeFor } from './item-ref.ts';
 import { clamp, Scroll, stepOf, tabActions, WorkflowPage } from './page.ts';
 import { openRun } from './run-view.tsx';
 import { LOADING, noteRows } from './sections.ts';
@@ -25,7 +25,7 @@ type Filter = (typeof FILTERS)[number];
 /** The rest is for the selected run's timeline. */
 const LIST_SHARE = 0.4;
 
-export const openRuns = (ui: Ui): void => new RunsView(ui).open();
+export const openRuns = (ui: WorkflowUi): void => new RunsView(ui).open();
 
 /** The runs of all sessions, over the timeline of the selected one. */
 class RunsView extends WorkflowPage {
@@ -37,6 +37,8 @@ class RunsView extends WorkflowPage {
   /** Equal lines stay the same array, so that the list is not drawn again. */
   private readonly lines = memo((json: string): readonly RunLine[] => JSON.parse(json));
   private filter: Filter = 'all';
+  /** Missing until the first host has answered. */
+  private runs: readonly IndexedRun[] | undefined;
   private listed: readonly IndexedRun[] = [];
   private selected: IndexedRun | undefined;
   private height = 1;
@@ -47,12 +49,16 @@ class RunsView extends WorkflowPage {
     return ['Enter open', 't timeline', 'Tab filter', ...actions, 'g card', 'Esc closes'].join(' · ');
   }
 
-  draw({ width, height }: Size): View {
-    const runs = this.index.runs();
-    if (!runs) return { rows: LOADING };
-    this.listed = runs.filter((run) => matches(run, this.filter));
+  update(): void {
+    this.runs = this.index.runs();
+    this.listed = this.runs?.filter((run) => matches(run, this.filter)) ?? [];
     this.selected = this.listed.find(({ key }) => key === this.selected?.key) ?? this.listed[0];
     this.watch(this.selected?.ref.session);
+  }
+
+  draw({ width, height }: Size): View {
+    const { runs } = this;
+    if (!runs) return { rows: LOADING };
     const tabs = <Tabs tabs={FILTERS} current={this.filter} width={width} onTab={(filter) => this.setFilter(filter)} />;
     const head = [...this.ui.parts.draw('runs/filter', tabs, width), BLANK_ROW];
     if (!this.selected) return { rows: [...head, ...noteRows(emptyText(runs.length, this.filter), width)] };
@@ -139,7 +145,7 @@ export interface IndexedRun extends RunLine {
 export class RunIndex {
   private readonly hosts = new Map<Link, Fetched<readonly RunListing[]>>();
 
-  constructor(private readonly ui: Ui) {}
+  constructor(private readonly ui: WorkflowUi) {}
 
   /** Newest first, or nothing until the first host has answered. */
   runs(): readonly IndexedRun[] | undefined {

@@ -4,16 +4,17 @@ import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts'
 import { oneLine } from '../../text/format.ts';
 import type { AgentConversation, ReadResult, Task } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
-import type { Ui } from '../ui.ts';
+import type { ItemRef } from '../model/session.ts';
 import { stop } from './actions.ts';
 import { conversationRows, type FetchedConversation, followConversation, promptIn } from './conversation.ts';
-import { goToCard, type ItemRef, itemAt, paramsOf, pollTick, timeFor } from './item-ref.ts';
+import type { WorkflowUi } from './item-ref.ts';
+import { goToCard, itemAt, paramsOf, pollTick, timeFor } from './item-ref.ts';
 import { Scroll, WorkflowPage } from './page.ts';
 import { bodyRows, LOADING, noteRows, section } from './sections.ts';
 
 const OUTPUT_BYTES = 64 * 1024;
 
-export const openTask = (ui: Ui, ref: ItemRef): void => new TaskView(ui, ref).open();
+export const openTask = (ui: WorkflowUi, ref: ItemRef): void => new TaskView(ui, ref).open();
 
 /** A subagent's conversation, or the end of a background command's output, as it grows. */
 class TaskView extends WorkflowPage {
@@ -24,7 +25,7 @@ class TaskView extends WorkflowPage {
   private readonly outputRows = memo(outputRows);
 
   constructor(
-    ui: Ui,
+    ui: WorkflowUi,
     private readonly ref: ItemRef,
   ) {
     super(ui);

@@ -1,11 +1,11 @@
 import type { Row } from '../../screen/rows.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { shownBranch } from '../../session/location.ts';
-import { type Command, inPane } from '../commands/command.ts';
+import type { CommandContext, SessionContext } from '../commands/command.ts';
+import { type Command, inSession } from '../commands/command.ts';
 import { currentFolder } from '../commands/new-session.ts';
 import { addWindow } from '../layout/workspace.ts';
 import { PickerOverlay } from '../overlays/picker.tsx';
-import type { Pane, Ui } from '../ui.ts';
 
 export const worktreeCommands: readonly Command[] = [
   {
@@ -21,27 +21,25 @@ export const worktreeCommands: readonly Command[] = [
     group: 'Sessions',
     keys: ['v'],
     slash: ['diff'],
-    run: inPane(review),
+    run: inSession(review),
   },
 ];
 
-async function newInWorktree(ui: Ui): Promise<void> {
+async function newInWorktree(ui: CommandContext): Promise<void> {
   const folder = currentFolder(ui);
   const name = await ui.prompt('A name for the session and its branch');
   if (name === undefined) return;
   const session = await ui.hosts.create(folder.link, {
-    ...ui.config.defaults,
     cwd: folder.cwd,
     name: name || undefined,
     worktree: true,
-    trust: 'ask',
   });
   ui.windows.change(addWindow);
   ui.show(session);
 }
 
 /** The list stays open under a file's diff, so Esc goes back to it. */
-async function review({ ui, session }: Pane): Promise<void> {
+async function review({ ui, session }: SessionContext): Promise<void> {
   const files = await session.call('changedFiles', {});
   const entries = files.map(({ path, kind, added, removed }) => ({
     value: path,
@@ -56,5 +54,5 @@ async function review({ ui, session }: Pane): Promise<void> {
   };
   const title = `The change in ${shownBranch(session.summary.info) ?? session.name}`;
   const empty = files.length === 0 ? 'Nothing has changed.' : undefined;
-  ui.open(new PickerOverlay(ui, { title, entries, preview, empty }, (path) => ui.attempt(open(path))));
+  ui.overlays.open(new PickerOverlay(ui, { title, entries, preview, empty }, (path) => ui.attempt(open(path))));
 }

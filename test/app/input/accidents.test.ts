@@ -1,11 +1,11 @@
 import * as fc from 'fast-check';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { confirm } from '../../../src/app/overlays/dialogs.ts';
 import { GUARD_MS } from '../../../src/app/question/guard.ts';
 import { gateOf, RELEASE } from '../../gate/samples.ts';
 import { asking, DATABASE, editable, permission } from '../../question/samples.ts';
 import { pasteBytes } from '../../support/keys.ts';
-import { Client } from './client.ts';
+import { Client, startClient } from '../client.ts';
 
 const RM = permission('rm a.txt', { summary: 'wants to run rm a.txt', summaryIsWhole: true });
 const TRUST = { ...RM, kind: 'trust', steps: [{ title: 'Trust?', choices: RM.steps[0].choices.slice(0, 1) }] };
@@ -21,12 +21,6 @@ function openDialog(client) {
   const choices = [...'yabcf'].map((key) => ({ key, head: `Row ${key}` }));
   client.app.choose({ title: 'Go on?', choices }).then((answer) => answer && client.answers.push('dialog'));
   client.receive('main');
-}
-
-function start() {
-  const client = new Client();
-  onTestFinished(() => client.close());
-  return client;
 }
 
 /** Every place where a question can show: what the user did before typing, and how the question then arrives. */
@@ -122,7 +116,7 @@ describe.each(Object.entries(PLACES))('%s', (name, { before, arrive }) => {
 
 describe('Tab', () => {
   test.each(['main', 'sub'])("is the composer's while that holds text, and ^B Tab reaches a question of %s", (name) => {
-    const client = start().ask(name, RM).wait().type('see @zzz\t and fix it').wait();
+    const client = startClient().ask(name, RM).wait().type('see @zzz\t and fix it').wait();
     expect([client.composer.text, client.answers]).toEqual(['see @zzz and fix it', []]);
     expect(client.text).toContain('^B Tab to answer');
     client.press('ctrl+b', 'tab', 'y');
@@ -130,12 +124,12 @@ describe('Tab', () => {
   });
 
   test('that starts the next line of a text is typing', () => {
-    const client = start().ask('main', RM).wait().type('first\r\tand second');
+    const client = startClient().ask('main', RM).wait().type('first\r\tand second');
     expect([client.composer.text, client.answers]).toEqual(['and second', []]);
   });
 
   test('within a reason stays there', () => {
-    const client = start().ask('sub', RM).wait().type('\tnuse sr\tand\r');
+    const client = startClient().ask('sub', RM).wait().type('\tnuse sr\tand\r');
     expect(client.answers).toEqual(['permission: n use srand']);
   });
 });
@@ -150,14 +144,14 @@ describe("a letter that is no row's hands the keyboard back, and no letter is lo
     ['in the inbox', (client) => openInbox(client.ask('other', RM)).wait(), 'any day'],
     ['in a dialog', openDialog, 'any day'],
   ])('%s', (_, show, typed) => {
-    const client = start();
+    const client = startClient();
     show(client);
     client.type(typed);
     expect([client.composer.text, client.answers]).toEqual([typed.trim(), []]);
   });
 
   test('nor is a paste in the inbox', () => {
-    const client = openInbox(start().ask('other', RM))
+    const client = openInbox(startClient().ask('other', RM))
       .wait()
       .type(`${pasteBytes('log')}\ta`);
     expect([client.composer.text, client.answers]).toEqual(['loga', []]);
@@ -166,13 +160,13 @@ describe("a letter that is no row's hands the keyboard back, and no letter is lo
 
 describe('the guard on keys', () => {
   test('says that a key came too soon, and takes it again later', () => {
-    const client = start().ask('main', RM).press('tab', 'y').wait(20);
+    const client = startClient().ask('main', RM).press('tab', 'y').wait(20);
     expect(client.text).toContain('too soon');
     expect(client.wait().press('y').answers).toEqual(['permission: y']);
   });
 
   test("covers a question that has just moved up into the strip's first row", () => {
-    const client = start();
+    const client = startClient();
     askMany(client, 'sub');
     client.wait().receive('sub', { type: 'question-closed', id: 'one' }).press('tab', 'y');
     expect(client.answers).toEqual([]);
@@ -180,36 +174,36 @@ describe('the guard on keys', () => {
   });
 
   test('lets Enter, held in the inbox, answer only the first, even if the link stalls', () => {
-    const client = start();
+    const client = startClient();
     askMany(client, 'other');
     openInbox(client).wait().hold('enter').wait(3000).type('\r'.repeat(100));
     expect(client.answers).toEqual(['one: y']);
   });
 
   test('keeps a held ^B a from choosing Always', () => {
-    expect(start().ask('main', RM).wait().press('ctrl+b').hold('a').answers).toEqual([]);
+    expect(startClient().ask('main', RM).wait().press('ctrl+b').hold('a').answers).toEqual([]);
   });
 
   test('keeps a held key, or a double click, from answering the next step', () => {
     const twice = asking(DATABASE, { ...DATABASE });
-    const client = start().ask('main', twice, 'keys').ask('main', twice, 'clicks').wait().press('tab').hold('1');
+    const client = startClient().ask('main', twice, 'keys').ask('main', twice, 'clicks').wait().press('tab').hold('1');
     expect(client.answers).toEqual([]);
     client.wait().press('1').wait().click('Postgres').click('Postgres');
     expect(client.answers).toEqual(['keys: 1,1']);
   });
 
   test('does not slow a menu that the prefix opened', () => {
-    const { app } = start().press('ctrl+b', 'x', 'p');
+    const { app } = startClient().press('ctrl+b', 'x', 'p');
     expect(app.overlays.top).toBeUndefined();
   });
 
   test('keeps the dialog of a slash command, and a held Enter does not answer it', () => {
-    const { app } = start().type('/exit ').hold('enter');
+    const { app } = startClient().type('/exit ').hold('enter');
     expect(app.overlays.top.title).toBe('Close main?');
   });
 
   test('cancels a dialog that comes once the user is typing again', async () => {
-    const client = start().type('why');
+    const client = startClient().type('why');
     expect(await confirm(client.app, 'Rewind?', 'Yes')).toBe(false);
     expect(client.wait().text).toContain('Cancelled, as you went on typing: Rewind?');
   });
@@ -221,12 +215,12 @@ describe('a click', () => {
     ['in the inbox', (client) => openInbox(client.ask('other', RM)), 'Yes'],
     ['in the strip', (client) => client.ask('sub', RM), 'rm a.txt'],
   ])('on blank space %s neither answers nor takes the keyboard', (_, show, row) => {
-    const client = show(start()).wait().click(row, 20).wait().type('and');
+    const client = show(startClient()).wait().click(row, 20).wait().type('and');
     expect([client.composer.text, client.answers]).toEqual(['and', []]);
   });
 
   test("on a question's text gives it the keyboard, over a draft", () => {
-    const client = start().ask('main', RM).type('draft').wait().click('Run this command?').press('y');
+    const client = startClient().ask('main', RM).type('draft').wait().click('Run this command?').press('y');
     expect([client.composer.text, client.answers]).toEqual(['draft', ['permission: y']]);
   });
 });
@@ -237,7 +231,7 @@ describe.each([
   ['inbox', (client) => openInbox(client.ask('other', RM))],
 ])('on a bad link, the %s', (_, show) => {
   test('shows that an answer was refused, keeps its text, and takes it again', async () => {
-    const client = show(start()).wait();
+    const client = show(startClient()).wait();
     client.refusal = 'The link is down.';
     client.type('\tnkeep it\r');
     await vi.advanceTimersByTimeAsync(1000);
@@ -247,7 +241,7 @@ describe.each([
   });
 
   test('says that an answer is on its way, and sends no second one', () => {
-    const client = show(start()).wait();
+    const client = show(startClient()).wait();
     client.isSilent = true;
     client.press('tab', 'y').wait().press('tab', 'a').wait(20);
     expect(client.text).toMatch(/Sending your answer.*already on its way/s);

@@ -1,15 +1,9 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { COMMANDS } from '../../../src/app/commands/table.ts';
 import { copyAction } from '../../../src/app/panes/session/transcript/copy/keys.ts';
 import { latinKey } from '../../../src/screen/input/keys.ts';
 import { permission } from '../../question/samples.ts';
-import { Client } from './client.ts';
-
-function start(config) {
-  const client = new Client(config);
-  onTestFinished(() => client.close());
-  return client;
-}
+import { startClient } from '../client.ts';
 
 describe('on a Cyrillic layout', () => {
   test('a letter stands for the key that it is on', () => {
@@ -21,17 +15,17 @@ describe('on a Cyrillic layout', () => {
     ['Ж', {}, 'Commands'],
     ['ш', { keys: { switch: ['ш'] } }, 'Go to a session'],
   ])('%s after the prefix, with the config %j, opens %s', (key, config, title) => {
-    expect(start(config).type(`\x1b[1080;5u${key}`).app.overlays.top.title).toContain(title);
+    expect(startClient(config).type(`\x1b[1080;5u${key}`).app.overlays.top.title).toContain(title);
   });
 
   test("a menu takes its rows' keys, and so does copy mode", async () => {
-    const client = start().type('\x02чз');
+    const client = startClient().type('\x02чз');
     await vi.advanceTimersByTimeAsync(0);
-    expect([client.app.focused, copyAction('о', {})]).toEqual([undefined, 'cursor-down']);
+    expect([client.app.panes.focused, copyAction('о', {})]).toEqual([undefined, 'cursor-down']);
   });
 
   test("a row's key moves the cursor and Enter answers, so that нет is not yes", () => {
-    const client = start().ask('main', permission()).wait().type('\tнет');
+    const client = startClient().ask('main', permission()).wait().type('\tнет');
     expect([client.composer.text, client.answers]).toEqual(['нет', []]);
     expect(client.press('ctrl+b', 'tab').type('ф\r').answers).toEqual(['permission: a']);
   });
@@ -53,11 +47,11 @@ describe('without Alt', () => {
     ['one\x15two\x15\x19\x18y', 'one'],
     ['one\x18z', 'onez'],
   ])('Ctrl+X stands for Alt in %j', (typed, text) => {
-    expect(start().type(typed).composer.text).toBe(text);
+    expect(startClient().type(typed).composer.text).toBe(text);
   });
 
   test('it does so in a reason too', () => {
-    expect(start().ask('main', permission()).wait().type('\tnnow\x18<not \r').answers).toEqual([
+    expect(startClient().ask('main', permission()).wait().type('\tnnow\x18<not \r').answers).toEqual([
       'permission: n not now',
     ]);
   });

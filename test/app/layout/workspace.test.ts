@@ -2,36 +2,38 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fits, geometryOf, neighbour, SMALLEST_PANE } from '../../../src/app/layout/geometry.ts';
 import { fromSaved, toSaved } from '../../../src/app/layout/saved.ts';
-import { ARRANGEMENTS, slotsOf } from '../../../src/app/layout/tiling.ts';
+import { ARRANGEMENTS, sessionKeyIn, sessionRef, slotsOf } from '../../../src/app/layout/tiling.ts';
 import * as w from '../../../src/app/layout/workspace.ts';
 
-const shown = (workspace) => workspace.windows.map((window) => slotsOf(window).map(({ session }) => session));
-const focused = (workspace) => w.focusedSlot(workspace).session;
-const tiled = (...sessions) => w.tile(w.EMPTY_WORKSPACE, sessions, 'grid');
+const shown = (workspace) =>
+  workspace.windows.map((window) => slotsOf(window).map((slot) => sessionKeyIn(slot) ?? null));
+const focused = (workspace) => sessionKeyIn(w.focusedSlot(workspace));
+const ref = (key) => sessionRef({ key });
+const tiled = (...sessions) => w.tile(w.EMPTY_WORKSPACE, sessions.map(ref), 'grid');
 const without = (workspace, session) =>
-  w.changeSlots(workspace, (slot) => (slot.session === session ? undefined : slot));
+  w.changeSlots(workspace, (slot) => (sessionKeyIn(slot) === session ? undefined : slot));
 const ROOM = { x: 0, y: 0, width: 200, height: 49 };
 
 test('tiling the same sessions again goes back to their window, as it was arranged', () => {
   const swapped = w.swap(tiled('a', 'b'), 1);
-  const again = w.tile(w.tile(swapped, ['c'], 'grid'), ['a', 'b'], 'grid');
+  const again = w.tile(w.tile(swapped, [ref('c')], 'grid'), ['a', 'b'].map(ref), 'grid');
   expect(shown(again)).toEqual([['b', 'a'], ['c']]);
   expect(focused(again)).toBe('a');
 });
 
 test('a session that is shown in this window trades places instead of showing twice', () => {
   const workspace = tiled('a', 'b');
-  expect(shown(w.fill(workspace, w.focusedSlot(workspace).id, 'b'))).toEqual([['b', 'a']]);
+  expect(shown(w.fill(workspace, w.focusedSlot(workspace).id, ref('b')))).toEqual([['b', 'a']]);
 });
 
 test('going to a session finds its pane in any window, and otherwise uses the focused one', () => {
-  const workspace = w.tile(tiled('a', 'b'), ['c'], 'grid');
-  expect(shown(w.goTo(workspace, 'b'))).toEqual([['a', 'b'], ['c']]);
-  expect(shown(w.goTo(workspace, 'd'))).toEqual([['a', 'b'], ['d']]);
+  const workspace = w.tile(tiled('a', 'b'), [ref('c')], 'grid');
+  expect(shown(w.goTo(workspace, ref('b')))).toEqual([['a', 'b'], ['c']]);
+  expect(shown(w.goTo(workspace, ref('d')))).toEqual([['a', 'b'], ['d']]);
 });
 
 test('each window remembers its focus, and a closed pane leaves the focus in its window', () => {
-  const workspace = w.tile(w.focusNext(tiled('a', 'b')), ['c'], 'grid');
+  const workspace = w.tile(w.focusNext(tiled('a', 'b')), [ref('c')], 'grid');
   const back = w.stepWindow(workspace, 1);
   expect(focused(back)).toBe('b');
   expect(focused(without(back, 'b'))).toBe('a');
@@ -39,7 +41,7 @@ test('each window remembers its focus, and a closed pane leaves the focus in its
 
 test('the focus moves to the pane beside, and goes round at the edge', () => {
   const { slots } = geometryOf(w.currentWindow(tiled('a', 'b', 'c', 'd')), ROOM);
-  const from = (index, direction) => neighbour(slots, slots[index].rect, direction).session;
+  const from = (index, direction) => neighbour(slots, slots[index].rect, direction).pane.key;
   expect([from(0, 'right'), from(0, 'down'), from(3, 'left'), from(3, 'up'), from(0, 'left')]).toEqual([
     'b',
     'c',
@@ -62,10 +64,10 @@ const step = fc.oneof(
   fc.constantFrom('across', 'down').map((axis) => (workspace) => w.split(workspace, axis)),
   fc.constantFrom(1, -1).map((by) => (workspace) => w.swap(w.stepWindow(workspace, by), by)),
   fc.constantFrom(...ARRANGEMENTS).map((arrangement) => (workspace) => w.rearrange(workspace, arrangement)),
-  session.map((key) => (workspace) => w.goTo(workspace, key)),
-  session.map((key) => (workspace) => w.fill(workspace, w.focusedSlot(workspace).id, key)),
+  session.map((key) => (workspace) => w.goTo(workspace, ref(key))),
+  session.map((key) => (workspace) => w.fill(workspace, w.focusedSlot(workspace).id, ref(key))),
   session.map((key) => (workspace) => without(workspace, key)),
-  fc.array(session).map((keys) => (workspace) => w.tile(workspace, keys, 'grid')),
+  fc.array(session).map((keys) => (workspace) => w.tile(workspace, keys.map(ref), 'grid')),
 );
 
 test('after any steps, panes and dividers fill the room exactly and the layout survives saving', async () => {

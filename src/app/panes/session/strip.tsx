@@ -7,9 +7,12 @@ import { isThread } from '../../../thread/membership.ts';
 import type { Session } from '../../model/session.ts';
 import { subThreadsOf } from '../../model/session-list.ts';
 import { GUARD_MS } from '../../question/guard.ts';
+import type { QuestionUi } from '../../question/question-view.tsx';
 import { QuestionView } from '../../question/question-view.tsx';
-import type { Pane, PanePart } from '../../ui.ts';
+import type { Navigation } from '../../ui.ts';
 import { focusKeysOf } from './band.ts';
+import type { Composer } from './composer/composer.ts';
+import type { KeyboardFocus } from './focus.ts';
 
 interface Waiting {
   readonly session: Session;
@@ -19,33 +22,35 @@ interface Waiting {
 const MOST_ROWS = 4;
 
 /** The sub-threads that wait for the user, over their thread's composer: a row for each, or one question opened whole. */
-export class Strip implements PanePart {
-  /** The open question, which has the keyboard. It goes when the question does, so no key can answer the next one. */
-  private opened: QuestionView | undefined;
+export class Strip {
   /** The question that was open last, which keeps a text written for it. */
   private last: QuestionView | undefined;
   /** `first` is the id of the question in the first row, which Tab opens. */
   private shown: { signature: string; since: number; first?: string } = { signature: '', since: 0 };
   private pressedOn: string | undefined;
 
-  constructor(private readonly pane: Pane) {}
+  constructor(
+    private readonly ui: QuestionUi & Pick<Navigation, 'hosts'>,
+    private readonly session: Session,
+    private readonly focus: KeyboardFocus,
+    private readonly composer: Composer,
+  ) {}
 
-  get hasKeyboard(): boolean {
-    return this.follow(this.waiting()) !== undefined;
+  /** The open question loses the keyboard when it goes, so no key can answer the next one. */
+  update(): void {
+    const id = this.opened?.question.id;
+    if (id && !this.waiting().some(({ question }) => question.id === id)) this.close();
   }
 
-  takeKeyboard(): void {
+  /** Returns whether there is a question to take it. */
+  takeKeyboard(): boolean {
     this.open(this.waiting()[0]);
+    return this.opened !== undefined;
   }
 
-  release(): void {
-    this.opened = undefined;
-  }
-
-  draw(size: Size, focused: boolean): View {
-    if (!focused) this.release();
+  draw(size: Size): View {
+    const { opened } = this;
     const waiting = this.waiting();
-    const opened = this.follow(waiting);
     this.noteLayout(waiting, size);
     return opened ? opened.draw(size, true, waiting.length - 1) : { rows: this.rows(waiting, size) };
   }
@@ -53,12 +58,13 @@ export class Strip implements PanePart {
   handle(input: TypedInput): boolean {
     const key = input.type === 'key' ? input.name : undefined;
     const waiting = this.waiting();
-    const opened = this.follow(waiting);
+    this.update();
+    const { opened } = this;
     if (opened?.handle(input)) return true;
-    if (opened) this.pane.composer.type(opened.takePendingKeys());
+    if (opened) this.composer.type(opened.takePendingKeys());
     if (key === 'tab' && (opened || this.isNextForTab(waiting)))
       this.open(waiting[waiting.findIndex(({ question }) => question.id === opened?.question.id) + 1]);
-    else this.release();
+    else this.close();
     return opened ? key === 'escape' || key === 'tab' : this.opened !== undefined;
   }
 
@@ -71,9 +77,9 @@ export class Strip implements PanePart {
   }
 
   private waiting(): readonly Waiting[] {
-    const { ui, session: thread } = this.pane;
+    const { ui, session: thread } = this;
     if (!isThread(thread.summary.info)) return [];
-    return subThreadsOf(ui, thread)
+    return subThreadsOf(ui.hosts, thread)
       .flatMap((session) => {
         const { status, questions } = session.summary;
         return status === 'waiting' && questions[0] ? [{ session, question: questions[0] }] : [];
@@ -81,14 +87,17 @@ export class Strip implements PanePart {
       .sort((one, other) => one.question.askedAt - other.question.askedAt);
   }
 
-  private follow(waiting: readonly Waiting[]): QuestionView | undefined {
-    const id = this.opened?.question.id;
-    if (id && (this.pane.band.hasKeyboard || !waiting.some(({ question }) => question.id === id))) this.release();
-    return this.opened;
+  /** A question is open exactly while it has the keyboard. */
+  private get opened(): QuestionView | undefined {
+    return this.focus.questionIn('strip');
+  }
+
+  private close(): void {
+    this.focus.leaveQuestion('strip');
   }
 
   private isNextForTab(waiting: readonly Waiting[]): boolean {
-    const { session, composer } = this.pane;
+    const { session, composer } = this;
     return waiting.length > 0 && session.summary.questions.length === 0 && !composer.takesTab;
   }
 
@@ -108,11 +117,12 @@ export class Strip implements PanePart {
   }
 
   private heading(waiting: number, width: number): readonly Row[] {
-    const { ui, session } = this.pane;
-    const busy = session.state?.awaitingReport ? subThreadsOf(ui, session) : [];
+    const { ui, session } = this;
+    const busy = session.state?.awaitingReport ? subThreadsOf(ui.hosts, session) : [];
     const working = busy.filter(({ summary }) => summary.status === 'working').length;
     if (working + waiting === 0) return [];
-    const keys = session.summary.questions.length === 0 ? focusKeysOf(this.pane) : `${ui.hint('thread-menu')} o`;
+    const keys =
+      session.summary.questions.length === 0 ? focusKeysOf(ui, this.composer) : `${ui.hint('thread-menu')} o`;
     return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
   }
 
@@ -120,27 +130,26 @@ export class Strip implements PanePart {
     const { session, question } = waiting;
     const onAction = (action: WaitingAction): void => {
       const answer = action !== 'open' && verdictAnswer(question, action);
-      if (answer) this.pane.ui.attempt(this.answer(waiting, answer));
+      if (answer) this.ui.attempt(this.answer(waiting, answer));
       else this.open(waiting);
     };
     const row = <WaitingRow name={session.name} question={question} width={width} onAction={onAction} />;
-    return this.pane.ui.parts.draw(`waiting ${session.key}`, row, width);
+    return this.ui.parts.draw(`waiting ${session.key}`, row, width);
   }
 
   private open(waiting: Waiting | undefined): void {
-    this.release();
+    this.close();
     if (!waiting) return;
     const { session, question } = waiting;
     const asker = question.asker ? `${session.name} › ${question.asker}` : session.name;
-    this.pane.band.release();
     if (this.last?.question.id !== question.id)
-      this.last = new QuestionView(this.pane.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
+      this.last = new QuestionView(this.ui, { ...question, asker }, (answer) => this.answer(waiting, answer));
     this.last.guard.reset(this.shown.first === question.id ? this.shown.since : undefined);
-    this.opened = this.last;
+    this.focus.enterQuestion('strip', this.last);
   }
 
   private answer({ session, question }: Waiting, answer: Answer): Promise<unknown> {
-    this.release();
+    this.close();
     this.shown = { ...this.shown, since: Date.now() };
     return session.call('answer', { question: question.id, answer });
   }

@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { KeyboardFocus } from '../../../../src/app/panes/session/focus.ts';
 import { Strip } from '../../../../src/app/panes/session/strip.tsx';
 import { GUARD_MS } from '../../../../src/app/question/guard.ts';
 import { Parts } from '../../../../src/screen/parts.ts';
@@ -47,9 +48,13 @@ function setUp(questions, width = 60) {
   );
   const ui = { parts: new Parts(), hosts: { sessions: [lead, ...subThreads] }, attempt: () => {} };
   onTestFinished(() => ui.parts.close());
-  const strip = new Strip({ ui, session: lead, band: { release: () => {} }, composer: { type() {} } });
+  const focus = new KeyboardFocus();
+  const strip = new Strip(ui, lead, focus, { type() {} });
   const room = { width, height: 12 };
-  const rows = () => strip.draw(room, true).rows;
+  const rows = () => {
+    strip.update();
+    return strip.draw(room).rows;
+  };
   const press = (name) => strip.handle({ type: 'key', name, text: name.length === 1 ? name : undefined });
   const click = (word, whileDown = () => {}) => {
     rows();
@@ -58,14 +63,14 @@ function setUp(questions, width = 60) {
     const row = rows().find((each) => rowText(each).includes(word));
     if (!strip.mouse({ type: 'mouse', action: 'release' })) targetAt(row, rowText(row).indexOf(word))?.onClick();
   };
-  const settle = () => {
+  const waitOutGuard = () => {
     rows();
     vi.advanceTimersByTime(GUARD_MS);
   };
   const askAnother = () => {
     subThreads[0].summary.questions = [permission('rm -rf .')];
   };
-  return { strip, answers, rows, press, click, settle, askAnother, room };
+  return { focus, answers, rows, press, click, waitOutGuard, askAnother, room };
 }
 
 test('allow and deny are offered only beside the whole of what they decide', async () => {
@@ -80,10 +85,10 @@ test('allow and deny are offered only beside the whole of what they decide', asy
 });
 
 test('a click answers only once the rows have stood still, and only once', () => {
-  const { answers, click, settle } = setUp({ docs: permission('make') });
+  const { answers, click, waitOutGuard } = setUp({ docs: permission('make') });
   click('allow');
   expect(answers).toEqual([]);
-  settle();
+  waitOutGuard();
   click('deny');
   click('allow');
   expect(answers).toEqual(['docs: make: n']);
@@ -94,7 +99,7 @@ test.each([
   ['the band under the strip moves it', ({ room }) => room.height--],
 ])('a click does nothing when, with the button down, %s', (_, change) => {
   const scene = setUp({ docs: permission('make') });
-  scene.settle();
+  scene.waitOutGuard();
   scene.click('allow', () => change(scene));
   expect(scene.answers).toEqual([]);
 });
@@ -108,15 +113,18 @@ test('it never takes more room than it is given, and keeps the rows longest', ()
 });
 
 test('keys reach a question only after Tab, which goes through them and then back to the composer', async () => {
-  const { strip, answers, rows, press, settle } = setUp({ docs: permission('make'), api: permission('npm test') });
+  const { focus, answers, rows, press, waitOutGuard } = setUp({
+    docs: permission('make'),
+    api: permission('npm test'),
+  });
   expect(press('y')).toBe(false);
   press('tab');
   await expectSnapshot('thread/strip-open', rowsText(rows()));
   press('tab');
   press('tab');
-  expect(strip.hasKeyboard).toBe(false);
+  expect(focus.part).toBe('composer');
   for (const key of ['tab', 'tab']) press(key);
-  settle();
+  waitOutGuard();
   press('y');
   expect(press('y')).toBe(false);
   expect(answers).toEqual(['api: npm test: y']);

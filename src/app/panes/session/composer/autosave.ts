@@ -1,6 +1,6 @@
 import type { Unsent } from '../../../../editor/unsent.ts';
 import type { Link } from '../../../../link/link.ts';
-import type { Ui } from '../../../ui.ts';
+import type { Feedback } from '../../../ui.ts';
 
 const SAVE_DELAY_MS = 400;
 
@@ -11,7 +11,7 @@ export class Autosave {
   private saving: Promise<void> = Promise.resolve();
 
   constructor(
-    private readonly ui: Ui,
+    private readonly ui: Pick<Feedback, 'attempt'>,
     private readonly loaded: Promise<void>,
     private readonly save: () => Promise<void>,
   ) {}

@@ -4,7 +4,8 @@ import { complete, type Token, tokenAt } from '../../../../editor/token.ts';
 import type { KeyInput } from '../../../../screen/input/events.ts';
 import { errorText, oneLine } from '../../../../text/format.ts';
 import type { TextField } from '../../../input/text-field.ts';
-import type { Pane, Ui } from '../../../ui.ts';
+import type { Session } from '../../../model/session.ts';
+import type { CommandRunner, Feedback } from '../../../ui.ts';
 
 export interface List {
   /** What the entries were found for. They stay in view while newer ones are on their way. */
@@ -28,7 +29,7 @@ export class Completion {
   private tabbed: Token | undefined;
 
   constructor(
-    private readonly ui: Ui,
+    private readonly ui: Pick<Feedback, 'attempt'>,
     private readonly field: TextField,
     private readonly suggestions: Suggestions,
     private readonly onCompleted: () => void,
@@ -137,11 +138,14 @@ function isTypedOut({ token, entries, selected, isChosen }: List): boolean {
 export class Suggestions {
   private sessionCommands: readonly Suggestion[] = [];
 
-  constructor(private readonly pane: Pick<Pane, 'ui' | 'session'>) {}
+  constructor(
+    private readonly ui: Pick<CommandRunner, 'keymap'>,
+    private readonly session: Session,
+  ) {}
 
   /** Asked each time that the list opens, since skills come and go. It may have to start Claude Code. */
   async refreshCommands(): Promise<void> {
-    const commands = await this.pane.session.call('listCommands', {});
+    const commands = await this.session.call('listCommands', {});
     this.sessionCommands = commands.map(({ name, argumentHint, description }) => ({
       name,
       hint: argumentHint,
@@ -156,10 +160,12 @@ export class Suggestions {
   }
 
   async find({ kind, from, query }: Token): Promise<readonly Suggestion[]> {
-    if (kind === 'file') return (await this.pane.session.call('findFiles', { query })).map((name) => ({ name }));
+    if (kind === 'file') return (await this.session.call('findFiles', { query })).map((name) => ({ name }));
     // Inside a message only Claude can act on a command, and a slash is as likely to start a path.
     if (from > 0) return this.sessionCommands.filter(({ name }) => query !== '' && name.startsWith(query));
-    const own = this.pane.ui.commands.flatMap(({ slash = [], title }) => slash.map((name) => ({ name, note: title })));
+    const own = this.ui.keymap.commands.flatMap(({ slash = [], title }) =>
+      slash.map((name) => ({ name, note: title })),
+    );
     const theirs = this.sessionCommands.filter(({ name }) => !own.some((command) => command.name === name));
     const all = [...own, ...theirs].sort((left, right) => left.name.localeCompare(right.name));
     if (query === '') return all;

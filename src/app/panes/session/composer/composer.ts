@@ -18,8 +18,9 @@ import type { Message } from '../../../../session/message.ts';
 import { homeOf } from '../../../../system/paths.ts';
 import { editExternally } from '../../../input/external-editor.ts';
 import { TextField } from '../../../input/text-field.ts';
+import type { Session } from '../../../model/session.ts';
 import { GUARD_MS } from '../../../question/guard.ts';
-import type { Pane, PanePart } from '../../../ui.ts';
+import type { CommandRunner, Dialogs, Feedback, Navigation, Renderer, Settings, TerminalAccess } from '../../../ui.ts';
 import { Autosave, SavedDrafts } from './autosave.ts';
 import { Completion, Suggestions } from './completion.ts';
 import { Drafts } from './drafts.ts';
@@ -29,8 +30,16 @@ import { isBlank, Sender } from './sender.ts';
 import { ComposerView } from './view.tsx';
 import { VimKeys } from './vim.ts';
 
+type ComposerUi = Renderer &
+  Feedback &
+  CommandRunner &
+  Settings &
+  Pick<Dialogs, 'pick'> &
+  Pick<Navigation, 'hosts'> &
+  Pick<TerminalAccess, 'handOff'>;
+
 /** Where the user writes to a session. */
-export class Composer implements PanePart {
+export class Composer {
   readonly vim: VimKeys | undefined;
   private readonly field = new TextField('', { multiline: true });
   private readonly drafts = new Drafts(this.field);
@@ -42,19 +51,24 @@ export class Composer implements PanePart {
   private isAfterCtrlX = false;
   private submittedAt = -Infinity;
 
-  constructor(private readonly pane: Pane) {
-    const { ui, session } = pane;
+  /** `onSend` is called when a message or a shell command leaves. */
+  constructor(
+    private readonly ui: ComposerUi,
+    session: Session,
+    onSend: () => void,
+  ) {
     const { field, drafts } = this;
     const store = new SavedDrafts(ui.hosts.local, session.key);
     const { isVim, escapes } = editorSettings(ui.config, ui.env);
     this.vim = isVim ? new VimKeys(field, ui.keymap, escapes) : undefined;
-    this.history = new History(pane, drafts);
-    this.completion = new Completion(ui, field, new Suggestions(pane), () => this.typed());
-    this.sender = new Sender(pane, {
+    this.history = new History(ui, session, drafts);
+    this.completion = new Completion(ui, field, new Suggestions(ui, session), () => this.typed());
+    this.sender = new Sender(ui, session, {
       onChange: () => this.autosave.now(),
+      onSend,
       putBack: (content) => this.putBack(content),
     });
-    this.view = new ComposerView(pane, {
+    this.view = new ComposerView(ui, session, {
       field,
       drafts,
       completion: this.completion,
@@ -118,8 +132,8 @@ export class Composer implements PanePart {
     return this.autosave.flush();
   }
 
-  draw(size: Size, focused: boolean): View {
-    return this.view.draw(size, focused && !this.pane.band.hasKeyboard);
+  draw(size: Size, isActive: boolean): View {
+    return this.view.draw(size, isActive);
   }
 
   handle(input: TypedInput): boolean {
@@ -139,7 +153,6 @@ export class Composer implements PanePart {
   mouse(input: MouseInput): boolean {
     const point = input.action === 'press' ? this.view.inField(input) : undefined;
     if (!point) return false;
-    this.pane.band.release();
     this.field.click(point);
     this.moved();
     return true;
@@ -148,7 +161,7 @@ export class Composer implements PanePart {
   /** Changes the draft in the user's own editor. */
   async openEditor(): Promise<void> {
     const before = this.field.editor;
-    const text = await this.pane.ui.handOff(() => editExternally(toText(before), process.env));
+    const text = await this.ui.handOff(() => editExternally(toText(before), process.env));
     if (text === toText(before)) return;
     // A refused message can come back meanwhile, and then the field no longer holds what was edited.
     if (this.field.editor !== before) this.drafts.stash();
@@ -227,7 +240,7 @@ export class Composer implements PanePart {
   }
 
   private start(work: Promise<unknown>): true {
-    this.pane.ui.attempt(work);
+    this.ui.attempt(work);
     return true;
   }
 

@@ -1,9 +1,11 @@
+import PQueue from 'p-queue';
 import { type Content, imagesOf, toLabels, toText } from '../../../../editor/content.ts';
 import type { Vertical } from '../../../../editor/keys.ts';
 import { wrapText } from '../../../../screen/text/wrap.ts';
 import { oneLine } from '../../../../text/format.ts';
 import { printable } from '../../../../text/printable.ts';
-import type { Pane } from '../../../ui.ts';
+import type { Session } from '../../../model/session.ts';
+import type { Dialogs, Navigation } from '../../../ui.ts';
 import type { Drafts } from './drafts.ts';
 
 const MOST_ENTRIES = 500;
@@ -16,16 +18,17 @@ const OWN_ENTRIES = 20;
 export class History {
   private own: readonly Content[] = [];
   private stored: readonly Content[] = [];
-  private writing: Promise<unknown> = Promise.resolve();
+  private readonly writes = new PQueue({ concurrency: 1 });
   private browsing: { readonly entries: readonly Content[]; readonly index: number } | undefined;
 
   constructor(
-    private readonly pane: Pick<Pane, 'ui' | 'session'>,
+    private readonly ui: Pick<Navigation, 'hosts'> & Pick<Dialogs, 'pick'>,
+    private readonly session: Session,
     private readonly drafts: Drafts,
   ) {}
 
   async load(): Promise<void> {
-    this.stored = ((await this.pane.ui.hosts.local.call('getClientData', { key: this.key })) as Content[] | null) ?? [];
+    this.stored = ((await this.ui.hosts.local.call('getClientData', { key: this.key })) as Content[] | null) ?? [];
   }
 
   /** For this client only. What was cleared and never sent may be a secret pasted by mistake. */
@@ -37,13 +40,11 @@ export class History {
   async add(content: Content): Promise<void> {
     this.remember(content);
     if (imagesOf(content).length > 0 || toText(content).length > STORED_CHARACTERS.each) return;
-    const written = this.writing.then(async () => {
+    await this.writes.add(async () => {
       await this.load();
       this.stored = withinLimits(distinct([content, ...this.stored]));
-      await this.pane.ui.hosts.local.call('setClientData', { key: this.key, value: this.stored });
+      await this.ui.hosts.local.call('setClientData', { key: this.key, value: this.stored });
     });
-    this.writing = written.catch(() => {});
-    await written;
   }
 
   /** Shows the entry before or after the one in the field, and the draft again after the newest. */
@@ -59,7 +60,7 @@ export class History {
 
   async search(): Promise<void> {
     const { entries } = this;
-    const picked = await this.pane.ui.pick({
+    const picked = await this.ui.pick({
       title: 'Messages sent from this folder',
       empty: 'Nothing has been sent from this folder yet.',
       entries: entries.map((value) => ({ value, label: printable(oneLine(toLabels(value))) })),
@@ -80,7 +81,7 @@ export class History {
   }
 
   private get key(): string {
-    const { link, summary } = this.pane.session;
+    const { link, summary } = this.session;
     return `history:${link.host}:${summary.info.cwd}`;
   }
 }

@@ -4,7 +4,8 @@ import type { Outgoing } from '../../../../editor/unsent.ts';
 import type { Message } from '../../../../session/message.ts';
 import { Refusal } from '../../../../system/refusal.ts';
 import { errorText } from '../../../../text/format.ts';
-import type { Pane } from '../../../ui.ts';
+import type { Session } from '../../../model/session.ts';
+import type { Feedback, Renderer } from '../../../ui.ts';
 
 export interface OutboxListener {
   onChange(): void;
@@ -22,7 +23,8 @@ export class Outbox {
   private accepted: readonly Outgoing[] = [];
 
   constructor(
-    private readonly pane: Pick<Pane, 'ui' | 'session'>,
+    private readonly ui: Pick<Renderer, 'redraw'> & Pick<Feedback, 'attempt'>,
+    private readonly session: Session,
     private readonly listener: OutboxListener,
   ) {}
 
@@ -34,22 +36,22 @@ export class Outbox {
     const outgoing = { id, content, seenGate };
     this.pending = [...this.pending, outgoing];
     this.listener.onChange();
-    this.pane.ui.attempt(this.deliver(outgoing));
+    this.ui.attempt(this.deliver(outgoing));
   }
 
   /** The newest of the user's own messages that Claude has not started on. */
   get queued(): Message | undefined {
-    return this.pane.session.state?.queue.findLast(({ origin }) => origin.kind === 'user');
+    return this.session.state?.queue.findLast(({ origin }) => origin.kind === 'user');
   }
 
   async takeBack({ id, text }: Message): Promise<Content> {
-    const { taken } = await this.pane.session.call('takeBack', { id });
+    const { taken } = await this.session.call('takeBack', { id });
     if (!taken) throw new Refusal('Claude has already started on that message.');
     return this.accepted.find((outgoing) => outgoing.id === id)?.content ?? fromText(text);
   }
 
   private async deliver(outgoing: Outgoing): Promise<void> {
-    const { ui, session } = this.pane;
+    const { ui, session } = this;
     const { id, content } = outgoing;
     const timer = setTimeout(() => {
       this.slowIds.add(id);
@@ -70,7 +72,7 @@ export class Outbox {
 
   /** A link that has ended gave no answer, so the message may have arrived: it keeps its id and waits. */
   private async post(outgoing: Outgoing): Promise<void> {
-    const { session } = this.pane;
+    const { session } = this;
     const { id, content, seenGate = null } = outgoing;
     try {
       await session.call('send', { id, text: toText(content), images: imagesOf(content), seenGate });

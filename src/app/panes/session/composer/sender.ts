@@ -2,14 +2,19 @@ import { randomUUID } from 'node:crypto';
 import { type Content, toText } from '../../../../editor/content.ts';
 import { Refusal } from '../../../../system/refusal.ts';
 import { errorText } from '../../../../text/format.ts';
-import type { Pane } from '../../../ui.ts';
+import type { Session } from '../../../model/session.ts';
+import type { CommandRunner, Feedback, Renderer } from '../../../ui.ts';
 import { Outbox } from './outbox.ts';
 
 export interface SenderListener {
   /** The messages that are on their way have changed. */
   onChange(): void;
+  /** A message or a shell command is about to leave. */
+  onSend(): void;
   putBack(content: Content): void;
 }
+
+type SenderUi = CommandRunner & Pick<Renderer, 'redraw'> & Pick<Feedback, 'attempt'>;
 
 export const isBlank = (content: Content): boolean => /^!?\s*$/.test(toText(content));
 
@@ -23,11 +28,15 @@ export class Sender {
   private draftGate: string | null | undefined;
 
   constructor(
-    private readonly pane: Pane,
+    private readonly ui: SenderUi,
+    private readonly session: Session,
     private readonly listener: SenderListener,
   ) {
-    this.outbox = new Outbox(pane, { onChange: listener.onChange, onRefused: (...refused) => this.refuse(...refused) });
-    this.shell = new Shell(pane);
+    this.outbox = new Outbox(ui, session, {
+      onChange: listener.onChange,
+      onRefused: (...refused) => this.refuse(...refused),
+    });
+    this.shell = new Shell(ui, session);
   }
 
   /** Call after each edit of the draft. */
@@ -45,12 +54,12 @@ export class Sender {
   submit(content: Content): void {
     const { draftGate = this.shownGate } = this;
     this.reset();
-    this.pane.ui.attempt(this.route(content, draftGate).catch((error) => this.refuse(content, errorText(error))));
+    this.ui.attempt(this.route(content, draftGate).catch((error) => this.refuse(content, errorText(error))));
   }
 
   /** The band shows only the first question. */
   private get shownGate(): string | null {
-    const [question] = this.pane.session.summary.questions;
+    const [question] = this.session.summary.questions;
     return question?.kind === 'gate' ? question.id : null;
   }
 
@@ -61,30 +70,33 @@ export class Sender {
 
   /** Only the text in sight decides, so what a chip holds never makes a message a command. */
   private async route(content: Content, seenGate: string | null): Promise<void> {
-    const { ui, transcript } = this.pane;
+    const { ui } = this;
     const [start = '', name = ''] = /^\/(\S+)/.exec(content.text) ?? [];
-    const own = ui.commands.find(({ slash }) => slash?.includes(name));
-    if (own) return own.run(ui, toText(content).slice(start.length).trim(), name);
-    transcript.toBottom();
+    const own = ui.keymap.commands.find(({ slash }) => slash?.includes(name));
+    if (own) return ui.runCommand(own.id, toText(content).slice(start.length).trim(), name);
+    this.listener.onSend();
     if (content.text.startsWith('!')) await this.shell.run(toText(content).slice(1).trim());
     else this.outbox.send(content, randomUUID(), seenGate);
   }
 }
 
 /** The `!` command that is running on the session's server. */
-export class Shell {
+class Shell {
   /** A command that the server has yet to answer for. Esc stops it even before the session's state shows it. */
   private sent: string | undefined;
 
-  constructor(private readonly pane: Pick<Pane, 'ui' | 'session'>) {}
+  constructor(
+    private readonly ui: Pick<Renderer, 'redraw'>,
+    private readonly session: Session,
+  ) {}
 
   get running(): string | undefined {
-    return this.pane.session.state?.shellCommand ?? this.sent;
+    return this.session.state?.shellCommand ?? this.sent;
   }
 
   /** Unlike a message, a command is not kept for later: nobody could say when it would run. */
   async run(command: string): Promise<void> {
-    const { session, ui } = this.pane;
+    const { session, ui } = this;
     if (session.link.status.state !== 'up') throw new Refusal('The link is down, so the command was not run.');
     const before = this.sent;
     this.sent ??= command;
@@ -97,6 +109,6 @@ export class Shell {
   }
 
   async stop(): Promise<void> {
-    await this.pane.session.call('stopShell', {});
+    await this.session.call('stopShell', {});
   }
 }

@@ -7,7 +7,8 @@ import type { Link } from '../../../../link/link.ts';
 import { BLANK_ROW, type Point, type Row, type Size, type View } from '../../../../screen/rows.ts';
 import { oneLine, plural } from '../../../../text/format.ts';
 import type { TextField } from '../../../input/text-field.ts';
-import type { Pane } from '../../../ui.ts';
+import type { Session } from '../../../model/session.ts';
+import type { Renderer } from '../../../ui.ts';
 import type { Completion } from './completion.ts';
 import type { Drafts } from './drafts.ts';
 import type { Sender } from './sender.ts';
@@ -32,7 +33,8 @@ export class ComposerView {
   private draftHeight = 0;
 
   constructor(
-    private readonly pane: Pane,
+    private readonly ui: Pick<Renderer, 'parts'>,
+    private readonly session: Session,
     private readonly shown: Shown,
   ) {}
 
@@ -72,11 +74,11 @@ export class ComposerView {
     const status = {
       refusal: sender.refusal,
       running: sender.shell.running && oneLine(sender.shell.running),
-      sending: sendingText(this.pane.session.link, sender.outbox.slow),
+      sending: sendingText(this.session.link, sender.outbox.slow),
       hint: completion.hint ?? hintText(field.editor, drafts),
     };
     if (!Object.values(status).some(Boolean)) return [];
-    return this.pane.ui.parts.draw(this.key('status'), <ComposerStatus {...status} width={width} />, width);
+    return this.ui.parts.draw(this.key('status'), <ComposerStatus {...status} width={width} />, width);
   }
 
   private listRows(width: number, room: number): readonly Row[] {
@@ -85,11 +87,11 @@ export class ComposerView {
     const { token, entries, selected } = completion.list;
     const props = { kind: token.kind, entries, selected, width, height: Math.min(LIST_ROWS, room) };
     const list = <ComposerList {...props} onPick={(index) => completion.accept(index)} />;
-    return this.pane.ui.parts.draw(this.key('list'), list, width);
+    return this.ui.parts.draw(this.key('list'), list, width);
   }
 
   private key(part: string): string {
-    return `composer-${part}:${this.pane.session.key}`;
+    return `composer-${part}:${this.session.key}`;
   }
 }
 

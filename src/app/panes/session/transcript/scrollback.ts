@@ -71,7 +71,3 @@ export class Scrollback {
     return page === this.pageCount - 1 ? this.views.tail(this.width) : [];
   }
 }
-
-/** A page's items, for work that can wait for them. */
-export const loadPage = async (session: Session, page: number): Promise<readonly Item[]> =>
-  session.page(page) ?? (await session.call('page', { page }));

@@ -1,8 +1,10 @@
 import type { MouseInput, TypedInput } from '../../../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../../../screen/rows.ts';
-import { whenLanguageLoads } from '../../../../screen/text/highlight.ts';
 import { DIM } from '../../../../screen/text/spans.ts';
-import type { Pane, PanePart } from '../../../ui.ts';
+import type { Message } from '../../../../session/message.ts';
+import type { ItemTarget, Session } from '../../../model/session.ts';
+import type { WorkflowUi } from '../../../workflow/item-ref.ts';
+import type { KeyboardFocus } from '../focus.ts';
 import { CopyMode, moreBelowRow } from './copy/copy-mode.ts';
 import { Drag } from './copy/drag.ts';
 import { markSelection, type Selection, selectedText } from './copy/selection.ts';
@@ -15,39 +17,51 @@ const WHEEL_ROWS = 3;
 const LOADING = textRow('Loading…', DIM);
 
 /** A session's conversation in its pane. Only the rows in view are laid out, so its length costs nothing. */
-export class Transcript implements PanePart {
+export class Transcript {
   private readonly folds = new Folds();
   private readonly scrollback: Scrollback;
   private readonly viewport: Viewport;
   private readonly moreBelow = moreBelowRow(() => this.toBottom());
-  private copyMode: CopyMode | undefined;
   private drag: Drag | undefined;
   /** An item to go to as soon as its page is here. */
-  private target: { readonly page: number; readonly itemId: string; readonly query?: string } | undefined;
+  private target: ItemTarget | undefined;
 
-  constructor(private readonly pane: Pane) {
-    this.scrollback = new Scrollback(pane.session, new ItemViews(pane, this.folds, (id) => this.toggle(id)));
+  constructor(
+    private readonly ui: WorkflowUi,
+    private readonly session: Session,
+    private readonly focus: KeyboardFocus,
+    takeBack: (message: Message) => Promise<void>,
+  ) {
+    this.scrollback = new Scrollback(
+      session,
+      new ItemViews(ui, session, this.folds, { toggle: (id) => this.toggle(id), takeBack }),
+    );
     this.viewport = new Viewport(this.scrollback);
-    whenLanguageLoads(() => pane.ui.redraw());
   }
 
-  /** In copy mode and in a search, every key is meant for the transcript. */
-  get hasKeyboard(): boolean {
-    return this.copyMode !== undefined;
+  /** Goes to the item that `reveal` named, once its page is here. */
+  update(): void {
+    const { target } = this;
+    const items = target && this.session.page(target.page);
+    if (!target || !items) return;
+    const index = items.findIndex(({ id }) => id === target.itemId);
+    const start = startOf(target.page, Math.max(0, index));
+    this.target = undefined;
+    this.viewport.startAt(start);
+    if (target.query) this.enterCopyMode().startSearch(1, start, target.query);
   }
 
-  draw(size: Size, focused: boolean): View {
+  draw(size: Size, hasKeyboard: boolean): View {
     if (size.width < 1 || size.height < 1) return { rows: Array(Math.max(0, size.height)).fill(BLANK_ROW) };
     const { viewport } = this;
     // Other rows at another width would be another selection.
     if (size.width !== this.scrollback.width) this.copyMode?.copyCursor.clearSelection();
     viewport.isHeld = !!(this.copyMode ?? this.drag?.selection);
     viewport.resize(size.width, Math.max(1, size.height - (this.copyMode ? 1 : 0)));
-    this.goToTarget();
     const rows = this.fill(this.mark(viewport.lines), size.height);
     const footer = this.copyMode?.footer(size);
     const last = footer?.rows[0] ?? (viewport.hasMoreBelow && size.height > 1 ? this.moreBelow : undefined);
-    return { rows: last ? rows.with(-1, last) : rows, cursor: focused ? footer?.cursor : undefined };
+    return { rows: last ? rows.with(-1, last) : rows, cursor: hasKeyboard ? footer?.cursor : undefined };
   }
 
   handle(input: TypedInput): boolean {
@@ -69,7 +83,7 @@ export class Transcript implements PanePart {
         return true;
       case 'press':
         this.endDrag();
-        this.drag = new Drag(this.viewport, input, () => this.pane.ui.redraw());
+        this.drag = new Drag(this.viewport, input, () => this.ui.redraw());
         return false;
       case 'drag':
         this.drag?.move(input);
@@ -84,9 +98,9 @@ export class Transcript implements PanePart {
   }
 
   /** Goes to an item without loading the pages between. With a query, it goes on to the match in that item. */
-  reveal(page: number, itemId: string, query?: string): void {
-    this.target = { page, itemId, query };
-    this.pane.ui.redraw();
+  reveal(target: ItemTarget): void {
+    this.target = target;
+    this.ui.redraw();
   }
 
   toBottom(): void {
@@ -104,19 +118,31 @@ export class Transcript implements PanePart {
   }
 
   enterCopyMode(): CopyMode {
-    this.copyMode ??= new CopyMode(this.scrollback, this.viewport, this.folds, {
-      copy: (selection) => this.copy(selection),
-      toggleAll: () => this.toggleAll(),
-      leaveCopyMode: () => this.leaveCopyMode(),
-      attempt: (work) => this.pane.ui.attempt(work),
-    });
-    return this.copyMode;
+    const copyMode =
+      this.copyMode ??
+      new CopyMode(this.scrollback, this.viewport, this.folds, {
+        copy: (selection) => this.copy(selection),
+        toggleAll: () => this.toggleAll(),
+        leaveCopyMode: () => this.leaveCopyMode(),
+        attempt: (work) => this.ui.attempt(work),
+      });
+    this.focus.enterCopyMode(copyMode);
+    return copyMode;
   }
 
   /** Searches upwards from the bottom of the view. */
   search(): void {
     const last = this.viewport.hasMoreBelow ? this.viewport.lines.at(-1)?.position : undefined;
     this.enterCopyMode().startSearch(-1, { ...END, ...last });
+  }
+
+  dispose(): void {
+    this.endDrag();
+    this.leaveCopyMode();
+  }
+
+  private get copyMode(): CopyMode | undefined {
+    return this.focus.copyMode;
   }
 
   private readonly keys = new Map<string, () => void>([
@@ -141,30 +167,19 @@ export class Transcript implements PanePart {
     return isWaiting && !hasMoreBelow ? [...blanks, ...rows] : [...rows, ...blanks];
   }
 
-  private goToTarget(): void {
-    const items = this.target && this.pane.session.page(this.target.page);
-    if (!this.target || !items) return;
-    const { page, itemId, query } = this.target;
-    const index = items.findIndex(({ id }) => id === itemId);
-    const start = startOf(page, Math.max(0, index));
-    this.target = undefined;
-    this.viewport.jump(start);
-    if (query) this.enterCopyMode().startSearch(1, start, query);
-  }
-
   private toggle(id: string): void {
     this.viewport.pin();
     this.folds.toggle(id);
   }
 
   private copy(selection: Selection): void {
-    const { ui } = this.pane;
+    const { ui } = this;
     ui.attempt(selectedText(this.scrollback, selection).then((text) => text && ui.copy(text)));
   }
 
   private leaveCopyMode(): void {
     this.copyMode?.stop();
-    this.copyMode = undefined;
+    this.focus.leaveCopyMode();
   }
 
   private endDrag(): void {

@@ -54,6 +54,14 @@ export class Viewport {
     this.scroll(-margin);
   }
 
+  /** Puts a position at the top of the next frame, whatever size that has. */
+  startAt(position: Position): void {
+    this.top = position;
+    this.isFollowing = false;
+    this.pendingScroll = 0;
+    this.depth = undefined;
+  }
+
   /** Brings a place into view, unless it is there already. */
   show(position: Position): void {
     this.pin();

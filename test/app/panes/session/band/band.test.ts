@@ -33,12 +33,6 @@ describe('only the user gives the band the keyboard', () => {
     expect(screen.receive(closed('one')).wait().press('y').answers).toEqual([]);
   });
 
-  test('it is lost with the focus', () => {
-    const screen = show(permission()).press('tab');
-    screen.focused = false;
-    expect(screen.receive().band.hasKeyboard).toBe(false);
-  });
-
   test('a paste goes to the composer', () => {
     const screen = show(permission()).press('tab').input({ type: 'paste', text: 'y' });
     expect([screen.composer.text, screen.answers]).toEqual(['y', []]);
@@ -48,7 +42,7 @@ describe('only the user gives the band the keyboard', () => {
 describe('clicks', () => {
   test('do nothing in the first half second, and then answer once', () => {
     const screen = new BandScreen([asked(permission())]).wait(499).click('Yes');
-    expect([screen.answers, screen.band.hasKeyboard]).toEqual([[], false]);
+    expect([screen.answers, screen.focus.part]).toEqual([[], 'composer']);
     expect(screen.wait(1).click('Yes').click('Yes').answers).toEqual([[{ keys: ['y'] }]]);
   });
 

@@ -29,7 +29,7 @@ test('one click picks over the draft, and a second sends and gives the draft bac
   await expectSnapshot('band/gate-picked', screen.text);
   expect([screen.composer.text, screen.answers]).toEqual(['yes', []]);
   screen.click('Tag and');
-  expect([screen.composer.text, screen.answers, screen.band.hasKeyboard]).toEqual(['hi', [YES], false]);
+  expect([screen.composer.text, screen.answers, screen.focus.part]).toEqual(['hi', [YES], 'composer']);
 });
 
 test.each([

@@ -1,6 +1,7 @@
 import { onTestFinished, vi } from 'vitest';
 import { Band } from '../../../../../src/app/panes/session/band.ts';
 import { Composer } from '../../../../../src/app/panes/session/composer/composer.ts';
+import { KeyboardFocus } from '../../../../../src/app/panes/session/focus.ts';
 import { AMEND_COMMAND } from '../../../../../src/app/question/answering.ts';
 import { GUARD_MS } from '../../../../../src/app/question/guard.ts';
 import { Parts } from '../../../../../src/screen/parts.ts';
@@ -14,7 +15,7 @@ export class BandScreen {
   calls = [];
   errors = [];
   refusal = undefined;
-  focused = true;
+  focus = new KeyboardFocus();
   /** Stands for the user's editor, and resolves to what it saved. */
   editor = undefined;
   /** The work that a key last started. */
@@ -27,7 +28,7 @@ export class BandScreen {
     const attempt = (work) => {
       this.settled = work.catch((error) => this.errors.push(error.message));
     };
-    const keymap = { direct: (name) => (name === 'ctrl+g' ? { id: AMEND_COMMAND } : undefined) };
+    const keymap = { commands: [], direct: (name) => (name === 'ctrl+g' ? { id: AMEND_COMMAND } : undefined) };
     const editing = { keymap, hint: (id) => (id === AMEND_COMMAND ? '^G' : '^B Tab'), handOff: () => this.editor() };
     const ui = {
       ...editing,
@@ -35,7 +36,6 @@ export class BandScreen {
       env: { HOME: '/nowhere' },
       parts: new Parts(),
       hosts: { local },
-      commands: [],
       redraw() {},
       toast() {},
       attempt,
@@ -46,10 +46,9 @@ export class BandScreen {
       this.calls.push({ method, ...params });
     };
     this.session = { key: 'local/main', link: local, state: stateAfter(), call };
-    const pane = { ui, session: this.session, transcript: { toBottom() {} } };
     this.session.summary = summarize(this.session.state);
-    this.band = pane.band = new Band(pane);
-    this.composer = pane.composer = new Composer(pane);
+    this.composer = new Composer(ui, this.session, () => {});
+    this.band = new Band(ui, this.session, this.focus, this.composer);
     this.receive(...events);
     onTestFinished(() => {
       ui.parts.close();
@@ -58,7 +57,8 @@ export class BandScreen {
   }
 
   get view() {
-    return this.band.draw(this.size, this.focused);
+    this.band.update();
+    return this.band.draw(this.size);
   }
 
   get text() {
@@ -72,7 +72,8 @@ export class BandScreen {
   receive(...events) {
     this.session.state = foldEvents(this.session.state, events);
     this.session.summary = summarize(this.session.state);
-    this.band.draw(this.size, this.focused);
+    this.band.update();
+    this.band.draw(this.size);
     return this;
   }
 

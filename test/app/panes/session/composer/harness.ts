@@ -65,9 +65,10 @@ export function openComposer({
   const parts = new Parts();
   onTestFinished(() => parts.close());
   const attempt = (work) => work.catch((error) => errors.push(error.message));
-  const keymap = { direct: (name) => name === 'alt+1' };
-  const ui = { config, env, keymap, hosts: { local }, parts, commands, attempt, redraw() {} };
-  const composer = new Composer({ ui, session, band: { release() {} }, transcript: { toBottom() {} } });
+  const keymap = { commands, direct: (name) => name === 'alt+1' };
+  const runCommand = async (id, ...rest) => commands.find((command) => command.id === id).run(ui, ...rest);
+  const ui = { config, env, keymap, hosts: { local }, parts, runCommand, attempt, redraw() {} };
+  const composer = new Composer(ui, session, () => {});
   const draw = (width = 60, height = 10) => composer.draw({ width, height }, true);
   return {
     ...{ composer, session, store, kept, errors, ui, draw, me, drafts },

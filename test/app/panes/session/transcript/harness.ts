@@ -1,4 +1,5 @@
 import { Session } from '../../../../../src/app/model/session.ts';
+import { KeyboardFocus } from '../../../../../src/app/panes/session/focus.ts';
 import { Transcript } from '../../../../../src/app/panes/session/transcript/transcript.ts';
 import { Parts } from '../../../../../src/screen/parts.ts';
 import { rowText, targetAt } from '../../../../../src/screen/rows.ts';
@@ -42,22 +43,29 @@ export function openTranscript(events, { width = 40, height = 10, methods = {} }
     () => {},
   );
   session.restart(state);
-  const [copied, toasts] = [[], []];
+  const [copied, toasts, afterFrame] = [[], [], []];
   const ui = {
     parts: new Parts(() => {}),
     hosts: { sessions: [] },
     redraw: () => {},
+    afterFrame: (task) => afterFrame.push(task),
     clock: () => START + 9000,
     hint: () => '^B ?',
     copy: (text) => copied.push(text),
     toast: (text) => toasts.push(text),
     attempt: (work) => work.catch((error) => toasts.push(error.message)),
   };
-  const composer = { takeBack: async ({ id }) => calls.push(['takeBack', { id }]) };
-  const pane = { ui, session, composer, band: { release: () => {} } };
-  const transcript = new Transcript(pane);
+  const takeBack = async ({ id }) => calls.push(['takeBack', { id }]);
+  const pane = { ui, session };
+  const transcript = new Transcript(ui, session, new KeyboardFocus(), takeBack);
   const size = { width, height };
-  const draw = () => transcript.draw(size, true);
+  const draw = () => {
+    transcript.update();
+    const view = transcript.draw(size, true);
+    for (const task of afterFrame.splice(0)) task();
+    session.fetchMissingPages();
+    return view;
+  };
   const lines = () => draw().rows.map((row) => rowText(row).trimEnd());
   const find = (text) => {
     const y = lines().findLastIndex((line) => line.includes(text));

@@ -69,7 +69,7 @@ test('opens from the last page, and jumps without loading the pages between', as
   const pane = openTranscript(turns(505));
   await pane.load();
   expect(pagesFetched(pane)).toEqual([]);
-  pane.transcript.reveal(7, 'message:Question 75.');
+  pane.transcript.reveal({ page: 7, itemId: 'message:Question 75.' });
   expect(await pane.load()).toMatch(/^\n❯ Question 75\./);
   expect(pagesFetched(pane)).toEqual([7]);
 });

@@ -70,7 +70,7 @@ test('says when there is none, and leaves the view alone', async () => {
 
 test('a match picked from all sessions opens as a search', async () => {
   const pane = openTranscript(turns(100));
-  pane.transcript.reveal(2, 'message:Question 25.', 'question');
+  pane.transcript.reveal({ page: 2, itemId: 'message:Question 25.', query: 'question' });
   await pane.load();
   await pane.load();
   expect(cursorLine(pane)).toBe('❯ Question 25.');

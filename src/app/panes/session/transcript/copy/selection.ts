@@ -5,7 +5,7 @@ import { Refusal } from '../../../../../system/refusal.ts';
 import { formatCount } from '../../../../../text/format.ts';
 import type { ItemView } from '../items/item-views.ts';
 import { type Cell, compareCells, comparePositions, END, type Line, startOf } from '../position.ts';
-import { loadPage, type Scrollback } from '../scrollback.ts';
+import type { Scrollback } from '../scrollback.ts';
 import { type Cut, markdownBetween } from './markdown-source.ts';
 
 /** Both ends are included. */
@@ -38,7 +38,7 @@ export async function selectedText(scrollback: Scrollback, selection: Selection)
   const texts: string[] = [];
   let length = 0;
   for (let page = start.page; page <= Math.min(end.page, scrollback.pageCount - 1); page++) {
-    const items = await loadPage(scrollback.session, page);
+    const items = await scrollback.session.loadPage(page);
     const byItem = new Map<number, Selected[]>();
     for (const line of scrollback.linesOn(page, items, start, 1)) {
       const range = selectedRange(line, selection);

@@ -3,20 +3,26 @@ import type { Chunk } from '../../../../../screen/text/chunk.ts';
 import { PlainChunker } from '../../../../../screen/text/plain.ts';
 import { DIM } from '../../../../../screen/text/spans.ts';
 import type { ToolItem, ToolResult } from '../../../../../session/items.ts';
-import type { Pane } from '../../../../ui.ts';
+import type { Session } from '../../../../model/session.ts';
+import type { Feedback, Renderer } from '../../../../ui.ts';
 import { actionChunk } from './chunks.ts';
 import { resultLook } from './tool.ts';
 
-type Fetch = 'loading' | 'failed' | readonly Chunk[];
+type Fetch =
+  | { readonly state: 'loading'; readonly done: Promise<void> }
+  | { readonly state: 'failed' }
+  | { readonly state: 'loaded'; readonly chunks: readonly Chunk[] };
 
 const LOADING = [textRow('  Loading the rest…', DIM)];
 
 /** The whole of each long result, fetched when the user reaches the end of its start and dropped with its page. */
 export class FullResults {
   private readonly fetches = new WeakMap<ToolResult, Fetch>();
-  private readonly reads = new WeakMap<ToolResult, Promise<void>>();
 
-  constructor(private readonly pane: Pane) {}
+  constructor(
+    private readonly ui: Pick<Renderer, 'afterFrame'> & Pick<Feedback, 'attempt'>,
+    private readonly session: Session,
+  ) {}
 
   /** It changes whenever `complete` would give something new. */
   progress({ result }: ToolItem): Fetch | undefined {
@@ -28,12 +34,12 @@ export class FullResults {
     const { result } = item;
     const progress = this.progress(item);
     if (result?.fullLength === undefined) return {};
-    if (typeof progress === 'object') return { whole: progress };
-    const fetch = (): void => this.pane.ui.attempt(this.fetch(item));
-    if (progress === 'failed')
+    if (progress?.state === 'loaded') return { whole: progress.chunks };
+    const fetch = (): void => this.ui.attempt(this.fetch(item));
+    if (progress?.state === 'failed')
       return { trailer: actionChunk({ text: 'The rest did not load · ', style: DIM }, 'try again', fetch) };
     const rows: Chunk['rows'] = () => {
-      if (!this.fetches.has(result)) fetch();
+      if (!this.fetches.has(result)) this.ui.afterFrame(fetch);
       return LOADING;
     };
     return { trailer: { text: '', rows } };
@@ -41,19 +47,19 @@ export class FullResults {
 
   /** Whoever asks while it is on its way shares the one read. */
   async fetch({ id, result }: ToolItem): Promise<void> {
-    if (!result) return;
-    const read = this.reads.get(result) ?? this.load(id, result);
-    this.reads.set(result, read);
-    await read;
+    const known = result && this.fetches.get(result);
+    if (!result || known?.state === 'loaded') return;
+    if (known?.state === 'loading') return known.done;
+    const done = this.load(id, result);
+    this.fetches.set(result, { state: 'loading', done });
+    await done;
   }
 
   private async load(id: string, result: ToolResult): Promise<void> {
-    this.fetches.set(result, 'loading');
     try {
-      this.fetches.set(result, await this.read(id, new PlainChunker(resultLook(result))));
+      this.fetches.set(result, { state: 'loaded', chunks: await this.read(id, new PlainChunker(resultLook(result))) });
     } catch (error) {
-      this.fetches.set(result, 'failed');
-      this.reads.delete(result);
+      this.fetches.set(result, { state: 'failed' });
       throw error;
     }
   }
@@ -61,7 +67,7 @@ export class FullResults {
   /** A piece at a time and never joined, so that keys are answered in between. */
   private async read(id: string, cutter: PlainChunker): Promise<Chunk[]> {
     for (let from = 0; ; ) {
-      const { text, next } = await this.pane.session.call('resultPiece', { id, from });
+      const { text, next } = await this.session.call('resultPiece', { id, from });
       if (next === null) return cutter.end(text.trimEnd());
       cutter.add(text);
       from = next;

@@ -7,14 +7,21 @@ import type { Message } from '../../../../../session/message.ts';
 import type { Stream } from '../../../../../session/state.ts';
 import { errorText, oneLine } from '../../../../../text/format.ts';
 import { printable } from '../../../../../text/printable.ts';
-import { threadItemView } from '../../../../thread/report.ts';
-import type { Pane } from '../../../../ui.ts';
-import { taskRows, workflowItemView } from '../../../../workflow/cards.tsx';
+import type { Session } from '../../../../model/session.ts';
+import { reportChunk } from '../../../../thread/report.ts';
+import { Cards } from '../../../../workflow/cards.tsx';
+import type { WorkflowUi } from '../../../../workflow/item-ref.ts';
 import type { Fold } from './chunks.ts';
 import { FullResults } from './full-results.ts';
 import { messageChunks, messageItemChunks, noticeChunks, queuedChunks, thinkingChunks } from './message.ts';
 import { statusRows } from './status.ts';
 import { toolChunks } from './tool.ts';
+
+/** What a click on an item does. */
+export interface ItemActions {
+  toggle(id: string): void;
+  takeBack(message: Message): Promise<void>;
+}
 
 interface Built {
   readonly isOpen: boolean;
@@ -29,15 +36,19 @@ const markdownOf = (block: Item | Stream): string | undefined => (block.kind ===
 /** Decides how each item of one pane's transcript is drawn. */
 export class ItemViews {
   readonly fullResults: FullResults;
+  private readonly cards: Cards;
+  /** A cache of layouts, each dropped with its item. */
   private readonly built = new WeakMap<object, Built>();
   private streaming: { readonly markdown: StreamingMarkdown; readonly seq: number } | undefined;
 
   constructor(
-    private readonly pane: Pane,
+    private readonly ui: WorkflowUi,
+    private readonly session: Session,
     private readonly folds: Folds,
-    private readonly onToggle: (id: string) => void,
+    private readonly actions: ItemActions,
   ) {
-    this.fullResults = new FullResults(pane);
+    this.fullResults = new FullResults(ui, session);
+    this.cards = new Cards(ui, session);
   }
 
   of(item: Item, above: Item | undefined, width: number): ItemView {
@@ -45,13 +56,13 @@ export class ItemViews {
     // A message that was sent again stands further down.
     if (item.kind === 'message' && item.delivery === 'resent') return { gap: false, chunks: [] };
     try {
-      const live = workflowItemView(this.pane, item, width) ?? threadItemView(this.pane, item, width);
+      const live = this.cards.runRows(item, width) ?? this.reportRows(item, width);
       if (live) return { gap: live.length > 0, chunks: [], live };
       const version = item.kind === 'tool' ? this.fullResults.progress(item) : undefined;
       const chunks = this.build(item, item.id, version, (fold) => this.itemChunks(item, fold));
       if (item.kind !== 'tool') return { gap: true, chunks, markdown: markdownOf(item) };
       const gap = above?.kind !== 'tool' || !!above.run;
-      return { gap, chunks, live: taskRows(this.pane, item, width) };
+      return { gap, chunks, live: this.cards.taskRows(item, width) };
     } catch (error) {
       return { gap: true, chunks: [], live: faultRows(error, width) };
     }
@@ -59,16 +70,23 @@ export class ItemViews {
 
   /** What follows the last item: the block that is streaming, what the turn is doing, and the queue. */
   tail(width: number): ItemView[] {
-    const { state } = this.pane.session;
+    const { state } = this.session;
     if (!state) return [];
     if (!state.stream) this.streaming = undefined;
     const stream = state.stream
       ? [{ gap: true, chunks: this.streamChunks(state.stream, state.seq), markdown: markdownOf(state.stream) }]
       : [];
-    const live = statusRows(this.pane, state, width);
+    const live = statusRows(this.ui, this.session, state, width);
     const status = live ? [{ gap: true, chunks: [], live }] : [];
     const queue = state.queue.map((message) => ({ gap: true, chunks: this.waitingChunks(message, !!state.turn) }));
     return state.turn ? [...stream, ...status, ...queue] : [...stream, ...queue, ...status];
+  }
+
+  private reportRows(item: Item, width: number): readonly Row[] | undefined {
+    if (item.kind !== 'message' || item.message.origin.kind !== 'report' || item.delivery === 'unsent')
+      return undefined;
+    const { entries } = item.message.origin;
+    return this.build(item, item.id, undefined, () => [reportChunk(this.ui, this.session, entries)])[0]?.rows(width);
   }
 
   private itemChunks(item: Exclude<Item, RetractedItem>, fold: Fold): readonly Chunk[] {
@@ -80,7 +98,7 @@ export class ItemViews {
       case 'notice':
         return noticeChunks(item);
       case 'message':
-        return messageItemChunks(this.pane, item, fold);
+        return messageItemChunks(this.ui, this.session, item, fold);
       case 'tool': {
         const { whole, trailer } = this.fullResults.complete(item);
         return [...toolChunks(item, fold, whole), ...(trailer && fold.isOpen ? [trailer] : [])];
@@ -102,7 +120,9 @@ export class ItemViews {
 
   private waitingChunks(message: Message, isQueued: boolean): readonly Chunk[] {
     return this.build(message, message.id, isQueued, (fold) =>
-      isQueued ? queuedChunks(this.pane, message, fold) : messageChunks(message, fold),
+      isQueued
+        ? queuedChunks(message, fold, () => this.ui.attempt(this.actions.takeBack(message)))
+        : messageChunks(message, fold),
     );
   }
 
@@ -111,7 +131,7 @@ export class ItemViews {
     const isOpen = this.folds.isOpen(id);
     const known = this.built.get(thing);
     if (known?.isOpen === isOpen && known.version === version) return known.chunks;
-    const chunks = make({ isOpen, toggle: () => this.onToggle(id) });
+    const chunks = make({ isOpen, toggle: () => this.actions.toggle(id) });
     this.built.set(thing, { isOpen, version, chunks });
     return chunks;
   }

@@ -6,7 +6,8 @@ import { DIM, decoration, spansText } from '../../../../../screen/text/spans.ts'
 import { wrapSpans } from '../../../../../screen/text/wrap.ts';
 import type { MessageItem, NoticeItem, Tone } from '../../../../../session/items.ts';
 import type { Message, Origin } from '../../../../../session/message.ts';
-import type { Pane } from '../../../../ui.ts';
+import type { Session } from '../../../../model/session.ts';
+import type { Dialogs, Feedback } from '../../../../ui.ts';
 import {
   actionChunk,
   type Fold,
@@ -25,7 +26,12 @@ const BOLD = { style: { bold: true } };
 /** A pasted log or a command's output is cut to this until it is opened. */
 const PREVIEW_ROWS = 20;
 
-export function messageItemChunks({ ui, session }: Pane, item: MessageItem, fold: Fold): Chunk[] {
+export function messageItemChunks(
+  ui: Pick<Feedback, 'attempt'> & Pick<Dialogs, 'read'>,
+  session: Session,
+  item: MessageItem,
+  fold: Fold,
+): Chunk[] {
   const { message, note, delivery, answers } = item;
   const resend = (): void => ui.attempt(session.call('resend', { id: item.id }));
   const noteDetail = { kind: 'text', text: note?.text ?? '' } as const;
@@ -104,9 +110,8 @@ const outputChunks = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
 const capped = (chunks: Chunk[], { isOpen, toggle }: Fold): Chunk[] =>
   isOpen ? chunks : [previewChunk(chunks, PREVIEW_ROWS, toggle)];
 
-export function queuedChunks(pane: Pane, message: Message, fold: Fold): Chunk[] {
-  const onClick = (): void => pane.ui.attempt(pane.composer.takeBack(message));
-  return [...messageChunks(message, fold), actionChunk({ text: 'Queued · ', style: DIM }, 'take back', onClick)];
+export function queuedChunks(message: Message, fold: Fold, takeBack: () => void): Chunk[] {
+  return [...messageChunks(message, fold), actionChunk({ text: 'Queued · ', style: DIM }, 'take back', takeBack)];
 }
 
 const THOUGHT: Style = { dim: true, italic: true };

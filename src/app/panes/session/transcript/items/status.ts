@@ -4,18 +4,24 @@ import { DIM, decoration } from '../../../../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../../../../screen/text/wrap.ts';
 import type { SessionState } from '../../../../../session/state.ts';
 import { formatClock, oneLine } from '../../../../../text/format.ts';
-import type { Pane } from '../../../../ui.ts';
+import type { Session } from '../../../../model/session.ts';
+import type { Feedback, Renderer } from '../../../../ui.ts';
 
 const LONGEST_TASK = 40;
 
 const drawn = new LruCache<string, readonly Row[]>(32);
 
 /** What a turn is doing while no words arrive, or what to press in an empty session. */
-export function statusRows(pane: Pane, state: SessionState, width: number): readonly Row[] | undefined {
-  const activity = activityOf(pane, state);
+export function statusRows(
+  ui: Renderer & Feedback,
+  session: Session,
+  state: SessionState,
+  width: number,
+): readonly Row[] | undefined {
+  const activity = activityOf(ui, session, state);
   if (activity) return drawn.get(`${width} ${activity}`, () => wrapSpans([decoration(`◐ ${activity}`, DIM)], width));
   if (state.page > 0 || state.items.length > 0 || state.queue.length > 0 || state.turn) return undefined;
-  const keys = `/ for commands · @ for files · ! for a shell command · ${pane.ui.hint('help')} for keys`;
+  const keys = `/ for commands · @ for files · ! for a shell command · ${ui.hint('help')} for keys`;
   const first = state.questions.length > 0 ? 'Answer the question below first.' : 'Type a message and press Enter.';
   return drawn.get(`${width} ${first} ${keys}`, () => [
     ...wrapText(first, width),
@@ -24,7 +30,7 @@ export function statusRows(pane: Pane, state: SessionState, width: number): read
   ]);
 }
 
-function activityOf({ ui, session }: Pane, state: SessionState): string | undefined {
+function activityOf(ui: Renderer, session: Session, state: SessionState): string | undefined {
   const { turn, activity, stream, questions, queue } = state;
   if (activity) return activity;
   if (stream || questions.length > 0) return undefined;

@@ -1,34 +1,33 @@
 import type { Link } from '../../../../../link/link.ts';
 import { LONGEST_QUERY } from '../../../../../session/search.ts';
-import type { Session } from '../../../../model/session.ts';
-import type { PickerEntry, Ui } from '../../../../ui.ts';
+import type { ItemTarget, Session } from '../../../../model/session.ts';
+import type { PickerEntry } from '../../../../overlays/overlays.ts';
+import type { Dialogs, Navigation } from '../../../../ui.ts';
 
-interface Found {
+interface Found extends ItemTarget {
   readonly session: Session;
-  readonly page: number;
-  readonly itemId: string;
   readonly at: number;
   readonly query: string;
 }
 
 /** Searches every session on every host that is up, and goes to the match that the user picks. */
-export async function findInAll(ui: Ui): Promise<void> {
+export async function findInAll(ui: Dialogs & Navigation): Promise<void> {
   const found = await ui.pick({
     title: 'Find in all sessions',
     empty: 'Type words from a message, a reply or a tool call.',
     entries: (typed) => entriesFor(ui, typed),
   });
-  if (found) ui.show(found.session).transcript.reveal(found.page, found.itemId, found.query);
+  if (found) ui.show(found.session, found);
 }
 
-async function entriesFor(ui: Ui, query: string): Promise<PickerEntry<Found>[]> {
+async function entriesFor(ui: Navigation, query: string): Promise<PickerEntry<Found>[]> {
   if (!query.trim() || query.length > LONGEST_QUERY) return [];
   const links = ui.hosts.links.filter((link) => link.status.state === 'up');
   const entries = await Promise.all(links.map((link) => searchHost(ui, link, query)));
   return entries.flat().sort((a, b) => b.value.at - a.value.at);
 }
 
-async function searchHost(ui: Ui, link: Link, query: string): Promise<PickerEntry<Found>[]> {
+async function searchHost(ui: Navigation, link: Link, query: string): Promise<PickerEntry<Found>[]> {
   const hits = await link.call('searchAll', { query });
   return hits.flatMap(({ session: id, excerpt, ...match }) => {
     const session = ui.hosts.on(link, id);

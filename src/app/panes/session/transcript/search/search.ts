@@ -7,7 +7,6 @@ import { chunkAt, type ItemView, partCount, partRows } from '../items/item-views
 import type { Cell, Direction, Line } from '../position.ts';
 import { compareCells, indexes, startOf } from '../position.ts';
 import type { Scrollback } from '../scrollback.ts';
-import { loadPage } from '../scrollback.ts';
 import { markMatches, matchesIn } from './matches.ts';
 
 export interface SearchHost {
@@ -119,7 +118,7 @@ export async function findNext(
     scrollback.session.call('nextMatch', { query, from: page, direction });
   const page = Math.min(from.page, scrollback.pageCount - 1);
   // Most steps stay on one page, and need not wait for a distant server.
-  const isAllHere = !(await loadPage(scrollback.session, page)).some(hasLongResult);
+  const isAllHere = !(await scrollback.session.loadPage(page)).some(hasLongResult);
   let candidate = isAllHere ? { page, inLongResults: [] } : await ask(page);
   while (candidate && !signal.aborted) {
     const cell = await findOnPage(scrollback, folds, candidate, request);
@@ -137,7 +136,7 @@ async function findOnPage(
 ): Promise<Cell | undefined> {
   const { query, from, direction, signal } = request;
   const { page, inLongResults } = candidate;
-  const items = await loadPage(scrollback.session, page);
+  const items = await scrollback.session.loadPage(page);
   const pattern = patternFor(query);
   for (const index of indexes(items.length, direction, page === from.page ? from.item : undefined)) {
     const item = items[index];

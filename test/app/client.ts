@@ -1,11 +1,11 @@
-import { vi } from 'vitest';
-import { App } from '../../../src/app/app.ts';
-import { DEFAULT_CONFIG } from '../../../src/config/config.ts';
-import { Decoder } from '../../../src/screen/input/decode.ts';
-import { rowText } from '../../../src/screen/rows.ts';
-import { summarize } from '../../../src/session/summary.ts';
-import { keyBytes, mouseBytes } from '../../support/keys.ts';
-import { foldEvents, stateAfter } from '../../support/session.ts';
+import { onTestFinished, vi } from 'vitest';
+import { App } from '../../src/app/app.ts';
+import { DEFAULT_CONFIG } from '../../src/config/config.ts';
+import { Decoder } from '../../src/screen/input/decode.ts';
+import { rowText } from '../../src/screen/rows.ts';
+import { summarize } from '../../src/session/summary.ts';
+import { keyBytes, mouseBytes } from '../support/keys.ts';
+import { foldEvents, stateAfter } from '../support/session.ts';
 
 const THREADS = { main: { role: 'thread', ask: true }, sub: { role: 'sub', thread: 'main' }, other: null };
 
@@ -17,6 +17,11 @@ export class Client {
   refusal = undefined;
   /** The server takes answers without a reply. */
   isSilent = false;
+  /** Each other request, as `[method, params]`. */
+  calls = [];
+  /** What the server replies, by method. Any other request waits for ever. */
+  replies = {};
+  #onUpdate = () => {};
   #decoder = new Decoder();
   #regions = [];
 
@@ -27,7 +32,10 @@ export class Client {
       status: { state: 'up', greeting: { home: '/home/dev', pid: 1 } },
       now: () => Date.now(),
       onStatus: () => () => {},
-      call: (method, params) => (method === 'answer' ? this.#answer(params) : new Promise(() => {})),
+      call: (method, params) => (method === 'answer' ? this.#answer(params) : this.#call(method, params)),
+      onUpdate: (listener) => {
+        this.#onUpdate = listener;
+      },
     };
     this.app = new App({ ...DEFAULT_CONFIG, ...config }, { HOME: '/nowhere' }, link);
     this.app.terminal.draw = (makeFrame) => {
@@ -38,8 +46,37 @@ export class Client {
       const state = stateAfter([], { id, name: id, thread });
       this.sessions[id] = Object.assign(this.app.hosts.adopt(link, summarize(state)), { state });
     }
-    this.composer = this.app.show(this.sessions.main).composer;
+    this.app.show(this.sessions.main);
     this.wait(1);
+  }
+
+  get composer() {
+    return this.app.paneOf(this.sessions.main).composer;
+  }
+
+  /** Has the server list its sessions, after which one that it lacks counts as closed. */
+  async subscribe() {
+    this.replies.subscribe = Object.values(this.sessions).map(({ summary }) => summary);
+    await this.app.hosts.add(this.app.hosts.local);
+    return this.wait(1);
+  }
+
+  /** The server says that a session has changed or, with null, that it has been closed. */
+  announce(name, summary) {
+    this.#onUpdate({ summaries: { [name]: summary }, snapshots: {}, events: {} });
+    return this;
+  }
+
+  /** Opens a layout as an attach does. */
+  async restore(layout) {
+    this.replies.layout = JSON.parse(JSON.stringify(layout));
+    await this.app.windows.restore();
+    this.app.redraw();
+    return this.wait(10);
+  }
+
+  callsTo(name) {
+    return this.calls.flatMap(([method, params]) => (method === name ? [params] : []));
   }
 
   get text() {
@@ -92,10 +129,22 @@ export class Client {
     vi.useRealTimers();
   }
 
+  #call(method, params) {
+    this.calls.push([method, params]);
+    return method in this.replies ? Promise.resolve(this.replies[method]) : new Promise(() => {});
+  }
+
   async #answer({ session, question, answer }) {
     if (this.refusal) throw new Error(this.refusal);
     this.answers.push(`${question}: ${answer.map(({ keys, text }) => [...keys, ...(text ? [text] : [])].join(' '))}`);
     if (this.isSilent) await new Promise(() => {});
     setTimeout(() => this.receive(session, { type: 'question-closed', id: question }), 5);
   }
+}
+
+/** A client that is closed after the test. */
+export function startClient(config) {
+  const client = new Client(config);
+  onTestFinished(() => client.close());
+  return client;
 }
