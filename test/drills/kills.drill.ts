@@ -19,18 +19,18 @@ const PAIRS = ['server', 'client', 'claude'].flatMap((victim) =>
 );
 
 /** Each victim meets each activity before any pair comes again. A delay counts from one of three signs of progress. */
-function plan() {
-  const pairs = draw(fc.shuffledSubarray(PAIRS, { minLength: PAIRS.length }), KILLS).flat();
+async function plan() {
+  const pairs = (await draw(fc.shuffledSubarray(PAIRS, { minLength: PAIRS.length }), KILLS)).flat();
   const moment = fc.oneof(
     fc.record({ after: fc.constant('launch'), delay: fc.nat(400) }),
     fc.record({ after: fc.constant('acknowledgement'), delay: fc.nat(60) }),
     { arbitrary: fc.record({ after: fc.constant('request'), delay: fc.nat(700) }), weight: 2 },
   );
-  return draw(moment, KILLS).map((when, index) => ({ number: index + 1, ...pairs[index], ...when }));
+  return (await draw(moment, KILLS)).map((when, index) => ({ number: index + 1, ...pairs[index], ...when }));
 }
 
 for (let first = 0; first < KILLS; first += KILLS_IN_A_WORLD) {
-  const rounds = plan().slice(first, first + KILLS_IN_A_WORLD);
+  const rounds = (await plan()).slice(first, first + KILLS_IN_A_WORLD);
   test(`SIGKILLs ${first + 1} to ${first + rounds.length} of seed ${SEED} lose, repeat and approve nothing`, async () => {
     const drill = new Drill(await createWorld({ settings: SETTINGS }));
     await drill.start();

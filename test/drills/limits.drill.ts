@@ -11,8 +11,10 @@ import { connect, peakMegabytes } from './support/server.ts';
 
 /** The kernel refuses a server or a command more memory than this. */
 const MEMORY_MEGABYTES = 768;
+/** V8 maps this much for compiled code as it starts. The kernel counts it all, though little is ever used. */
+const CODE_RANGE_MEGABYTES = 512;
 const REFUSAL_MS = 10_000;
-const CAP = `--data=${MEMORY_MEGABYTES * 2 ** 20}:`;
+const CAP = `--data=${(MEMORY_MEGABYTES + CODE_RANGE_MEGABYTES) * 2 ** 20}:`;
 
 /** A session in mid-turn, on a server whose memory is capped. */
 async function cappedWorld(options) {
@@ -100,6 +102,8 @@ test('a watcher that has stalled costs the server nothing more, however much it 
   kill((await client.request('state', { session: 'main' })).process.pid, 'SIGSTOP');
   const watchers = await Promise.all(Array.from({ length: 40 }, () => stalledSocket(world)));
   for (const watcher of watchers) watcher.write(requestFrame(1, 'watch', { session: 'main' }));
+  // A watch that was taken late would start from a snapshot of the messages below.
+  await until(() => watchers.every((watcher) => watcher.readableLength > 0));
   const before = peakMegabytes(world.serverPid());
   // Written out for each of them, this would be 760 MB.
   for (let count = 0; count < 95; count++) await send('x'.repeat(200_000));

@@ -73,7 +73,7 @@ test('every size from 1×1 up draws, with panes and with each overlay', async ()
 test('a storm of resizes loses no key, and ends in a whole screen', async () => {
   const terminal = await busyScreen();
   const step = fc.tuple(fc.integer({ min: 1, max: 300 }), fc.integer({ min: 1, max: 100 }), fc.nat(4));
-  for (const [index, [cols, rows, pause]] of draw(step, 1000).entries()) {
+  for (const [index, [cols, rows, pause]] of (await draw(step, 1000)).entries()) {
     terminal.resize(cols, rows);
     if (index % 100 === 0) terminal.type(`${index / 100}`);
     if (pause > 0) await sleep(pause);
