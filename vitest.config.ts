@@ -2,9 +2,12 @@ import { globSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
+const tags = [{ name: 'slow', description: 'Takes seconds by itself, so `npm run test:rules` leaves it out.' }];
+
 /** The options for tests that run the built program. The drills, the install test and the benchmark share them. */
 export const withBuild = {
   globalSetup: 'test/support/build.ts',
+  tags,
   // An end-to-end test runs a server, a client and several Claude Codes, often on a small shared machine.
   maxWorkers: 2,
   testTimeout: 180_000,
@@ -28,6 +31,7 @@ export default defineConfig({
         test: {
           name: 'rules',
           include: rules,
+          tags,
           // The files share their modules, which is most of the time saved. None may leave a mock behind.
           isolate: false,
           restoreMocks: true,

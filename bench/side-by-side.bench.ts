@@ -109,11 +109,13 @@ async function timeLaunch(side: Side, turns = 0): Promise<number> {
 
 afterAll(() => {
   const names = new Set([...Object.keys(TARGETS), ...[...figures.mullion.keys(), ...figures.peer.keys()].sort()]);
-  const rows = [...names].map((name) => {
+  // A run that `-t` narrows has no figures for some measures, or for some sides.
+  const measured = [...names].filter((name) => Object.values(figures).some((samples) => samples.has(name)));
+  const rows = measured.map((name) => {
     const sides = Object.values(figures).map((samples) => samples.get(name));
     const [ours, theirs, least] = sides.map((samples) => median(samples ?? [Number.NaN]));
     const share = name.startsWith('CPU') ? (ours - least) / (theirs - least) : ours / theirs;
-    return [name, ...sides.map(withSpread), share.toFixed(2), TARGETS[name] ?? ''];
+    return [name, ...sides.map(withSpread), Number.isNaN(share) ? '' : share.toFixed(2), TARGETS[name] ?? ''];
   });
   printTable(['Measure', 'Mullion', 'Peer', 'Floor', 'Share', 'Target'], rows);
 });

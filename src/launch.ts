@@ -12,7 +12,7 @@ import { pathsFor } from './system/paths.ts';
 /** The prefix by which scripts/lazy-imports.js asks for a library. */
 const LIBRARY_PREFIX = 'library:';
 /** How long a bundle runs before its cache is written. What runs later is left out, since a larger cache loads slower. */
-const WRITE_DELAY_MS = 1000;
+const WRITE_DELAY = { ticks: 10, tickMs: 100 };
 
 const libraries = new Map<string, unknown>();
 const pendingWrites = new Set<() => void>();
@@ -63,9 +63,16 @@ function readCache(file: string, header: Buffer): Buffer | undefined {
   }
 }
 
+/** Counts ticks, not time: on a busy machine one timer would fire before the first frame, and leave its code out. */
 function scheduleWrite(write: () => void): void {
   pendingWrites.add(write);
-  setTimeout(() => pendingWrites.delete(write) && write(), WRITE_DELAY_MS).unref();
+  let ticks = 0;
+  const timer = setInterval(() => {
+    if (++ticks < WRITE_DELAY.ticks) return;
+    clearInterval(timer);
+    pendingWrites.delete(write);
+    write();
+  }, WRITE_DELAY.tickMs).unref();
 }
 
 /** Without a cache Mullion only starts more slowly, so a failure stops nothing. */

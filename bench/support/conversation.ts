@@ -1,5 +1,7 @@
 // Writes a long conversation as Claude Code keeps it, with the turns of stored-session.ts.
 import { randomUUID } from 'node:crypto';
+import { utimesSync } from 'node:fs';
+import { join } from 'node:path';
 import { writeFiles } from '../../src/demo/sandbox.ts';
 import { START } from '../../test/support/session.ts';
 import { turnOf } from './stored-session.ts';
@@ -31,8 +33,10 @@ export function writeConversation({ home, project }: { home: string; project: st
     add('user', [{ type: 'tool_result', tool_use_id: id, content: result }]);
     add('assistant', [{ type: 'text', text: reply }]);
   }
-  writeFiles(home, {
-    [`.claude/projects/${project.replace(/\W|_/g, '-')}/${sessionId}.jsonl`]: `${lines.join('\n')}\n`,
-  });
+  const path = `.claude/projects/${project.replace(/\W|_/g, '-')}/${sessionId}.jsonl`;
+  writeFiles(home, { [path]: `${lines.join('\n')}\n` });
+  // Claude Code's files are dated as their last entry, which the history list relies on to stop reading.
+  const lastEntry = new Date(START + lines.length - 1);
+  utimesSync(join(home, path), lastEntry, lastEntry);
   return sessionId;
 }

@@ -5,6 +5,7 @@ import { Clickable } from '../../src/components/clickable.tsx';
 import { Rows } from '../../src/components/rows.tsx';
 import { FRAMES_KEPT_UNDRAWN, Parts } from '../../src/screen/parts.ts';
 import { BLANK_ROW, rowText, targetAt, textRow } from '../../src/screen/rows.ts';
+import { log } from '../../src/system/log.ts';
 
 const parts = new Parts();
 afterEach(() => parts.close());
@@ -72,7 +73,8 @@ test('a new width lays the same element out again', () => {
   expect(parts.draw('a', element, 4).map(rowText)).toEqual(['one', 'two']);
 });
 
-test('a component that throws costs one row, until its props change', () => {
+test('a component that throws costs one row, until its props change, and is logged', () => {
+  const logged = vi.spyOn(log, 'error').mockImplementation(() => {});
   const Fragile = ({ broken }) => {
     if (broken) throw new Error('no such\nphase');
     return <Text>fine</Text>;
@@ -80,6 +82,7 @@ test('a component that throws costs one row, until its props change', () => {
   const draw = (broken) => parts.draw('a', <Fragile broken={broken} />, 60).map(rowText);
   const failure = ['✕ Could not draw this: no such phase'];
   expect([true, false, true, false].map(draw)).toEqual([failure, ['fine'], failure, ['fine']]);
+  expect(logged).toHaveBeenCalledTimes(2);
 });
 
 test('a part is unmounted once it has gone undrawn for long', () => {

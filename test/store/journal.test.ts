@@ -25,7 +25,7 @@ function record(root, events) {
   return { folder, recorder, heard, page: recorder.journal.pathOf(0) };
 }
 
-test('replay from disk equals the live state and a client’s, on every page', async () => {
+test('replay from disk equals the live state and a client’s, on every page', { tags: 'slow' }, async () => {
   const root = scratchFolder();
   const property = fc.property(histories(700), (events) => {
     const { folder, recorder, heard } = record(root, events);
@@ -40,7 +40,7 @@ test('replay from disk equals the live state and a client’s, on every page', a
   await fc.assert(property, { seed: SEED, numRuns: 25 });
 });
 
-test('a journal that is cut at any byte opens as it stood at its last whole line', async () => {
+test('a journal that is cut at any byte opens as it stood at its last whole line', { tags: 'slow' }, async () => {
   const root = scratchFolder();
   const property = fc.property(histories(30), fc.nat(), (events, at) => {
     const { folder, heard, page } = record(root, events);
@@ -57,7 +57,7 @@ test('a journal that is cut at any byte opens as it stood at its last whole line
   await fc.assert(property, { seed: SEED, numRuns: 100 });
 });
 
-test('a changed byte anywhere is noticed, and costs two lines at most', async () => {
+test('a changed byte anywhere is noticed, and costs two lines at most', { tags: 'slow' }, async () => {
   const root = scratchFolder();
   const property = fc.property(histories(30), fc.nat(), fc.integer({ min: 1, max: 255 }), (events, at, change) => {
     const { folder, recorder, page } = record(root, events);

@@ -57,7 +57,9 @@ describe.each(Object.entries(PLACES))('%s', (name, { before, arrive }) => {
   // A gap of 0 puts a key in the same read as the one before.
   const gaps = fc.array(fc.constantFrom(0, 0, 15, 120, 499, 501, 900, 3000), { minLength: 1, maxLength: 6 });
 
-  test('prose and shell commands answer nothing, at any speed and whenever the question arrives', async () => {
+  test('prose and shell commands answer nothing, at any speed and whenever the question arrives', {
+    tags: 'slow',
+  }, async () => {
     const typing = fc.array(line, { minLength: 1, maxLength: name === 'dialog' ? 1 : 2 });
     const property = fc.asyncProperty(typing, gaps, fc.nat(), async (lines, pauses, moment) => {
       const keys = [...lines.join('')];
@@ -80,7 +82,7 @@ describe.each(Object.entries(PLACES))('%s', (name, { before, arrive }) => {
     await fc.assert(property, { seed: SEED, numRuns: 40 });
   });
 
-  test('a held key answers one question at most, and none that came after it went down', async () => {
+  test('a held key answers one question at most, and none that came after it went down', { tags: 'slow' }, async () => {
     const hold = fc.record({ delay: fc.integer({ min: 150, max: 700 }), every: fc.constantFrom(30, 90, 250) });
     const key = fc.constantFrom('enter', 'y', 'a', 'tab');
     const property = fc.asyncProperty(key, hold, fc.boolean(), fc.boolean(), async (held, pace, isSeen, tabs) => {

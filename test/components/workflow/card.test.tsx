@@ -43,7 +43,7 @@ test.each([
   ['3000-agents', () => card(bigRun(3000), 80, { now: START + 2_105_000 })],
 ])('a card: %s', (name, draw) => expectSnapshot(`workflow/card-${name}`, draw()));
 
-test('a card keeps its lines and fits at any width, whatever its labels hold', () => {
+test('a card keeps its lines and fits at any width, whatever its labels hold', { tags: 'slow' }, () => {
   const odd = runWith([{ label: '界'.repeat(60), model: 'm'.repeat(90) }, { label: 'two\nlines' }], { name: 'a\nb' });
   for (const run of [live, odd]) {
     const height = card(run).split('\n').length;
@@ -55,7 +55,7 @@ test('a card keeps its lines and fits at any width, whatever its labels hold', (
   }
 });
 
-test('the rail ends green, or red with a failure, and a stopped one is neither', () => {
+test('the progress bar ends green, or red with a failure, and a stopped one is neither', () => {
   const rail = (status, state) => progressBarSpans(runWith([{ state }], { status }), 2)[0];
   expect(rail('completed', 'done')).toEqual({ text: '━━', style: { color: 'green' } });
   expect(rail('completed', 'failed')).toEqual({ text: '━━', style: { color: 'red' } });

@@ -33,7 +33,7 @@ const scene = fc.record({
   steps: fc.array(step, { minLength: 2, maxLength: 6 }),
 });
 
-test('any sequence of frames leaves the right cells and cursor, from 1×1 up', async () => {
+test('any sequence of frames leaves the right cells and cursor, from 1×1 up', { tags: 'slow' }, async () => {
   const seen = { scrolls: 0, margins: 0 };
   const property = fc.asyncProperty(scene, async (scene) => {
     const display = new Display(scene.width, scene.height, scene);

@@ -27,7 +27,9 @@ function spoil(messages, { kind, at, value }) {
   return kind === 'drop' ? messages.splice(index, 1) : messages.push(...messages.slice(index, index + 1));
 }
 
-test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', async () => {
+test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', {
+  tags: 'slow',
+}, async () => {
   const property = fc.property(
     fc.nat(RECORDINGS.length - 1),
     fc.array(change, { maxLength: 40, size: 'max' }),
