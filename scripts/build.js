@@ -20,6 +20,8 @@ const common = {
   lineLimit: 200,
   // Fixed at build time, so that React runs its production build and children inherit no NODE_ENV.
   define: { 'process.env.NODE_ENV': '"production"' },
+  // The SDK finds its Claude Code binary relative to its own files. Only the server loads it.
+  external: ['@anthropic-ai/claude-agent-sdk'],
   // Its main file is UMD, whose `require` calls a bundler can't follow.
   alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
   logLevel: 'warning',
@@ -29,8 +31,6 @@ await Promise.all([
   build({
     ...common,
     entryPoints: { server: 'src/server/main.ts', demo: 'src/demo/main.ts' },
-    // The SDK finds its Claude Code binary relative to its own files.
-    external: ['@anthropic-ai/claude-agent-sdk'],
     banner: {
       js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
     },
@@ -56,7 +56,7 @@ async function buildClient() {
     entryPoints: { client: 'src/cli/main.ts' },
     plugins: [lazyImports(libraries)],
     // Ink imports this only under DEV, to reach React's developer tools.
-    external: ['*/devtools.js'],
+    external: [...common.external, '*/devtools.js'],
     // Short names load a twentieth faster. The map leads from a stack trace back to the source.
     minifyIdentifiers: true,
     sourcemap: 'external',

@@ -15,6 +15,11 @@ test('Ink measures text with the same string-width as Mullion, and the client ha
   expect(sources.filter((source) => source.includes('node_modules/string-width/'))).toEqual([]);
 });
 
+test('the client’s bundle leaves out the Agent SDK, which would slow every launch', () => {
+  const { sources } = JSON.parse(readFileSync(`${CLIENT_BUNDLE}.map`, 'utf8'));
+  expect(sources.filter((source) => source.includes('node_modules/@anthropic-ai/'))).toEqual([]);
+});
+
 test('the bundled string-width, whose tables are made on first use, measures as the package does', () => {
   const bundled = runInThisContext(readFileSync(libraryBundle('string-width'), 'utf8'))(require).default;
   const texts = ['plain', '─❯', '漢字', 'e\u0301', '👩‍👩‍👧', '🇳🇴', '❤️', '1️⃣', '👍🏽', '\u0600👍', '\x1b[1mbold\x1b[m'];
