@@ -1,3 +1,4 @@
+// The client's composition root.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Config } from '../config/config.ts';
 import type { Link } from '../link/link.ts';
@@ -12,7 +13,7 @@ import type { Tone } from '../session/items.ts';
 import { logFailure } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
-import { errorText, plural } from '../text/format.ts';
+import { plural } from '../text/format.ts';
 import { Attention } from './attention/attention.ts';
 import type { CommandContext } from './commands/command.ts';
 import { COMMANDS } from './commands/table.ts';
@@ -24,7 +25,6 @@ import type { PaneRef } from './layout/tiling.ts';
 import { sessionRef } from './layout/tiling.ts';
 import { Windows } from './layout/windows.ts';
 import { goTo, tile } from './layout/workspace.ts';
-import { Logins } from './logins.ts';
 import { Hosts } from './model/hosts.ts';
 import type { ItemRef, ItemTarget, Session } from './model/session.ts';
 import { choose, prompt } from './overlays/dialogs.ts';
@@ -35,6 +35,7 @@ import { Reader } from './overlays/reader.ts';
 import { PANE_KINDS } from './panes/kinds.ts';
 import { PaneRegistry } from './panes/registry.ts';
 import { SessionPane } from './panes/session/session-pane.ts';
+import { SshPrompts } from './ssh-prompts.ts';
 
 /** Leaving does not wait longer than this for a server that has stopped answering. */
 const SAVE_TIMEOUT_MS = 1500;
@@ -44,7 +45,7 @@ export class App implements CommandContext {
   readonly parts = new Parts();
   readonly overlays = new Overlays(() => this.redraw());
   readonly sidebar: Sidebar = new Sidebar(this);
-  readonly logins: Logins = new Logins(this);
+  readonly sshPrompts: SshPrompts = new SshPrompts(this);
   readonly terminal: Terminal;
   readonly keymap: Keymap;
   readonly hosts: Hosts;
@@ -64,9 +65,7 @@ export class App implements CommandContext {
   ) {
     this.keymap = new Keymap(COMMANDS, config, isInsideTmux(env));
     this.terminal = new Terminal({ mouse: config.mouse });
-    this.hosts = new Hosts(local, config.defaults, (error) =>
-      error ? this.toast(errorText(error), 'error') : this.redraw(),
-    );
+    this.hosts = new Hosts(local, config.defaults, (error) => (error ? this.display.showError(error) : this.redraw()));
     this.windows = new Windows(local);
     this.panes = new PaneRegistry(this, this.windows, PANE_KINDS);
     this.attention = new Attention(this);
@@ -173,7 +172,7 @@ export class App implements CommandContext {
   attempt(work: Promise<unknown>): void {
     work.then(
       () => this.redraw(),
-      (error) => this.toast(errorText(error), 'error'),
+      (error) => this.display.showError(error),
     );
   }
 

@@ -1,7 +1,11 @@
+// The render loop: input in, frames out.
+
 import type { Input } from '../screen/input/events.ts';
 import type { Frame } from '../screen/rows.ts';
 import type { Terminal } from '../screen/terminal.ts';
 import type { Tone } from '../session/items.ts';
+import { log } from '../system/log.ts';
+import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 import { printable } from '../text/printable.ts';
 import type { Attention } from './attention/attention.ts';
@@ -42,7 +46,7 @@ export class Display {
       try {
         this.route(input);
       } catch (error) {
-        this.toast(errorText(error), 'error');
+        this.showError(error);
       }
     }
     if (!isTyping || !this.echo()) this.drawNow();
@@ -72,6 +76,12 @@ export class Display {
       this.redraw();
     }, TOAST_MS[tone]);
     this.redraw();
+  }
+
+  /** A toast is soon gone, so the error is logged too: a fault with its stack, and a refusal only for debugging. */
+  showError(error: unknown): void {
+    log[error instanceof Refusal ? 'debug' : 'error']('Shown to the user:', error);
+    this.toast(errorText(error), 'error');
   }
 
   /** Lets the process end. */

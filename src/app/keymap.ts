@@ -1,3 +1,4 @@
+// The keymap: which keys run which commands, and how keys are written on the screen.
 import type { Config } from '../config/config.ts';
 import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';

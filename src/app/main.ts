@@ -1,3 +1,4 @@
+// The UI's entry point: it connects to the hosts, restores the layout, and runs the app until the user leaves.
 import type { Config } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
@@ -6,7 +7,7 @@ import { App } from './app.ts';
 import type { CommandContext } from './commands/command.ts';
 import { updateScreen } from './frame/frame.ts';
 import { hostOfKey } from './model/session.ts';
-import { type Opening, openAsAsked } from './opening.ts';
+import { type OpenRequest, openRequested } from './opening.ts';
 
 export interface AppOptions {
   readonly config: Config;
@@ -14,7 +15,7 @@ export interface AppOptions {
   readonly local: Link;
   /** The machine that `open` speaks of. */
   readonly host: string;
-  readonly open: Opening;
+  readonly open: OpenRequest;
 }
 
 /** Runs the UI until the user leaves, and returns the last line to print. */
@@ -24,13 +25,13 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   await whenUp(hosts.local);
   await Promise.all([hosts.add(hosts.local), windows.restore()]);
   // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.
-  if (host === LOCAL_HOST) await openAsAsked(app, hosts.local, open);
+  if (host === LOCAL_HOST) await openRequested(app, hosts.local, open);
 
   const remotes = new Set(
     [host, ...config.hosts.map((entry) => entry.host), ...app.panes.hosts].filter((each) => each !== LOCAL_HOST),
   );
   for (const remote of remotes)
-    app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.logins.askFor(remote) })));
+    app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.sshPrompts.askFor(remote) })));
   hosts.home = hosts.link(host) ?? hosts.local;
   if (host !== LOCAL_HOST) app.attempt(openWhenConnected(app, hosts.home, open));
 
@@ -48,10 +49,10 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
 }
 
 /** A host can take minutes to answer, and must not then take the keyboard from whatever the user has turned to. */
-async function openWhenConnected(app: App, link: Link, open: Opening): Promise<void> {
+async function openWhenConnected(app: App, link: Link, open: OpenRequest): Promise<void> {
   await app.hosts.whenListed(link.host);
   if (app.isInUse) app.toast(`Connected to ${link.host}. ${app.hint('switch')} lists its sessions.`);
-  else await openAsAsked(app, link, open);
+  else await openRequested(app, link, open);
 }
 
 function followStatus(app: App, link: Link): void {
@@ -76,7 +77,7 @@ function followStatus(app: App, link: Link): void {
  * Delivers the messages that an earlier UI left unacknowledged, also to sessions that are not on the screen, and drops
  * what it left for sessions that have been closed.
  */
-export function resumeOutboxes(ui: CommandContext): void {
+function resumeOutboxes(ui: CommandContext): void {
   const { hosts } = ui;
   const resume = async (key: string, hasOutbox: boolean): Promise<void> => {
     await hosts.whenListed(hostOfKey(key));

@@ -1,3 +1,4 @@
+// What the UI shows first: the folder or the sessions that the command line named.
 import type { Link } from '../link/link.ts';
 import type { CommandContext } from './commands/command.ts';
 import { startSession } from './commands/new-session.ts';
@@ -5,16 +6,16 @@ import { sessionKeyIn } from './layout/tiling.ts';
 import { addWindow, allSlots } from './layout/workspace.ts';
 import type { Session } from './model/session.ts';
 
-export type Opening = { readonly folder: string } | { readonly sessions: readonly string[] };
+export type OpenRequest = { readonly folder: string } | { readonly sessions: readonly string[] };
 
 /** With no saved layout, a bare attach tiles this many of the newest sessions. */
 const TILED_AT_FIRST = 4;
 
 /** Puts on the screen what the command line asked for, keeping the saved windows. */
-export async function openAsAsked(ui: CommandContext, link: Link, opening: Opening): Promise<void> {
+export async function openRequested(ui: CommandContext, link: Link, request: OpenRequest): Promise<void> {
   ui.panes.prune();
-  if ('folder' in opening) return openFolder(ui, link, opening.folder);
-  const named = await Promise.all(opening.sessions.map((name) => link.call('find', { name })));
+  if ('folder' in request) return openFolder(ui, link, request.folder);
+  const named = await Promise.all(request.sessions.map((name) => link.call('find', { name })));
   if (named.length > 0) return ui.tile(named.map((summary) => ui.hosts.adopt(link, summary)));
   const there = sessionsOn(ui, link);
   if (!there.some((session) => hasPane(ui, session))) ui.tile(there.slice(-TILED_AT_FIRST));

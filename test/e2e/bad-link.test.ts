@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -5,7 +6,7 @@ import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { openLink, whenUp } from '../../src/link/open.ts';
 import { RETRIED_METHODS } from '../../src/server/contract.ts';
 import { methods } from '../../src/server/rpc/methods/index.ts';
-import { bash, createWorld } from '../support/index.ts';
+import { bash, createWorld, Hold } from '../support/index.ts';
 import { createHost } from '../support/ssh.ts';
 import { until } from '../support/until.ts';
 
@@ -128,4 +129,34 @@ test("a start-up file's background job can print all the time, and can't hold th
   const broken = new Promise((resolve) => link.onStatus(resolve));
   await box.killServer();
   expect(await broken).toMatchObject({ reason: 'The connection was lost.' });
+});
+
+test('an Esc that a stall held back does not stop a later turn', async () => {
+  const local = await createWorld();
+  const box = await createHost(local, 'box');
+  const [first, second] = [new Hold(), new Hold()];
+  box.model.on('First', [{ text: ['One', first, ' done.'] }]);
+  box.model.on('Second', [{ text: ['Two', second, ' done.'] }]);
+  await box.cli('new', '--name', 'far', 'First');
+  const terminal = local.open(['attach', 'far', '--host', 'box'], WIDE);
+  await terminal.waitFor('One');
+  const onBox = await linkTo(box, '', false);
+  const { id } = await box.session('far');
+
+  const deliver = box.network.stall();
+  // The rename follows the Esc over the link, and so shows when that has arrived.
+  await terminal.press('escape');
+  await terminal.submit('/rename arrived');
+  terminal.type('typed');
+  await terminal.waitFor('❯ typed');
+  first.release();
+  await until(async () => (await onBox.call('find', { name: 'far' })).finishedAt);
+  await onBox.call('send', { session: id, id: randomUUID(), text: 'Second' });
+  await second.reached;
+  deliver();
+  await until(() => onBox.call('find', { name: 'arrived' }).catch(() => undefined));
+  second.release();
+  await box.waitForStatus('arrived', 'idle');
+  const { stdout } = await box.cli('show', 'arrived');
+  expect([stdout.includes('Two done.'), stdout.includes('Interrupted')]).toEqual([true, false]);
 });

@@ -1,3 +1,4 @@
+// Notifications: the bell, the terminal's banner, the user's own command, the window title and unseen marks.
 import { spawn } from 'node:child_process';
 import type { Terminal } from '../../screen/terminal.ts';
 import type { Status, Summary } from '../../session/summary.ts';

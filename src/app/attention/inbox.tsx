@@ -1,40 +1,26 @@
+// The inbox: a page that lists every waiting question, and answers them.
+
 import { PickerLine } from '../../components/list-line.tsx';
-import type { Question } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import { latinKey } from '../../screen/input/keys.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
-import type { Hosts } from '../model/hosts.ts';
-import type { Session } from '../model/session.ts';
 import { sessionLabel } from '../model/session.ts';
+import type { WaitingQuestion } from '../model/session-list.ts';
+import { waitingQuestions } from '../model/session-list.ts';
 import type { Overlay } from '../overlays/overlays.ts';
 import { scrollStep } from '../overlays/reader.ts';
 import type { QuestionUi } from '../question/question-view.tsx';
 import { QuestionView } from '../question/question-view.tsx';
 import type { Dialogs, Navigation } from '../ui.ts';
 
-export interface Waiting {
-  readonly session: Session;
-  readonly question: Question;
-}
-
 const LIST_SHARE = 1 / 3;
-
-/** Everything that waits, on every host, oldest first. Each host's own clock says how long that is. */
-export function waitingQuestions(hosts: Hosts): Waiting[] {
-  const age = ({ session, question }: Waiting): number => session.link.now() - question.askedAt;
-  return hosts.sessions
-    .flatMap((session) =>
-      session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : [],
-    )
-    .sort((one, other) => age(other) - age(one));
-}
 
 /** One list of all questions, with the selected one below it. As in a pane, only the user gives a question the keyboard. */
 export class Inbox implements Overlay {
   readonly title = 'Inbox';
-  private shown: (Waiting & { readonly view: QuestionView }) | undefined;
+  private shown: (WaitingQuestion & { readonly view: QuestionView }) | undefined;
   private keyboardFor: QuestionView | undefined;
   /** A row's key that was pressed in the list, where it does nothing. */
   private ignored: KeyInput | undefined;
@@ -120,20 +106,20 @@ export class Inbox implements Overlay {
   }
 
   /** Moves the selection. It stays on its question while that waits, and otherwise goes to the first. */
-  private select(waiting: readonly Waiting[], by: number): void {
+  private select(waiting: readonly WaitingQuestion[], by: number): void {
     const current = this.indexIn(waiting);
     const index = Math.max(0, Math.min(waiting.length - 1, Math.max(0, current) + by));
     if (index !== current) this.show(waiting[index]);
   }
 
-  private indexIn(waiting: readonly Waiting[]): number {
+  private indexIn(waiting: readonly WaitingQuestion[]): number {
     const { shown } = this;
     return waiting.findIndex(
       ({ question, session }) => question.id === shown?.question.id && session === shown.session,
     );
   }
 
-  private show(entry: Waiting | undefined): void {
+  private show(entry: WaitingQuestion | undefined): void {
     this.shown = entry && {
       ...entry,
       view: new QuestionView(this.ui, entry.question, (answer) => {

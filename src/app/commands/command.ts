@@ -1,12 +1,13 @@
+// What a command is, and what it is given to run with.
 import type { Terminal } from '../../screen/terminal.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { Sidebar } from '../frame/sidebar.tsx';
 import type { CommandInfo } from '../keymap.ts';
 import type { Windows } from '../layout/windows.ts';
-import type { Logins } from '../logins.ts';
 import type { Session } from '../model/session.ts';
 import type { PaneRegistry } from '../panes/registry.ts';
 import { SessionPane } from '../panes/session/session-pane.ts';
+import type { SshPrompts } from '../ssh-prompts.ts';
 import type { Feedback, Ui } from '../ui.ts';
 
 /** One row of the command table. */
@@ -22,7 +23,7 @@ export interface CommandContext extends Ui {
   readonly panes: PaneRegistry;
   readonly sidebar: Sidebar;
   readonly attention: Attention;
-  readonly logins: Logins;
+  readonly sshPrompts: SshPrompts;
   /** The session that the focused pane is about. */
   readonly focusedSession: Session | undefined;
   /** A session's own pane, whether or not a slot holds it. */

@@ -1,3 +1,4 @@
+// The help page, made from the keymap.
 import { BLANK_ROW, type Row, textRow } from '../../screen/rows.ts';
 import { CODE, DIM } from '../../screen/text/spans.ts';
 import { wrapSpans, wrapText } from '../../screen/text/wrap.ts';

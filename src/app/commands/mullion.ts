@@ -1,3 +1,4 @@
+// Commands for Mullion itself: help, the palette, detaching, the hosts and the server.
 import type { Link } from '../../link/link.ts';
 import { plural } from '../../text/format.ts';
 import { confirm } from '../overlays/dialogs.ts';
@@ -68,13 +69,13 @@ async function pickHost(ui: CommandContext): Promise<void> {
   const entries = ui.hosts.links.map((link) => ({
     value: link,
     label: link.host || 'this machine',
-    note: ui.logins.isWaiting(link.host) ? 'asks you to log in' : linkState(link),
+    note: ui.sshPrompts.isWaiting(link.host) ? 'asks you to log in' : linkState(link),
   }));
   const link = await ui.pick({ title: 'Hosts: choose one to connect again', entries });
   if (!link) return;
-  ui.logins.invite(link.host);
+  ui.sshPrompts.allow(link.host);
   if (link.status.state === 'down') ui.toast(link.status.reason, 'warning');
-  if (link.status.state !== 'up' && !ui.logins.isWaiting(link.host)) link.retry();
+  if (link.status.state !== 'up' && !ui.sshPrompts.isWaiting(link.host)) link.retry();
 }
 
 function linkState({ status }: Link): string {

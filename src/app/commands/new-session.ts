@@ -1,3 +1,4 @@
+// Starting a session in the focused slot, and choosing its folder.
 import type { Link } from '../../link/link.ts';
 import type { Params } from '../../server/contract.ts';
 import { workingFolder } from '../../session/location.ts';

@@ -1,3 +1,4 @@
+// Commands for slots and windows: split, focus, resize, zoom and arrange.
 import { axisOf, type Direction, fits, geometryOf, neighbour, ratioAt, signOf } from '../layout/geometry.ts';
 import { ARRANGEMENTS, type Axis, slotsOf, withRatio } from '../layout/tiling.ts';
 import {

@@ -1,11 +1,12 @@
+// Commands that start, find, rename and close sessions.
 import { STATUS_MARKS } from '../../components/status.ts';
 import { shownBranch } from '../../session/location.ts';
 import { oneLine } from '../../text/format.ts';
-import { Inbox, waitingQuestions } from '../attention/inbox.tsx';
+import { Inbox } from '../attention/inbox.tsx';
 import { sessionKeyIn, sessionRef } from '../layout/tiling.ts';
 import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
 import type { Session } from '../model/session.ts';
-import { numberedSessions } from '../model/session-list.ts';
+import { numberedSessions, waitingQuestions } from '../model/session-list.ts';
 import { confirm } from '../overlays/dialogs.ts';
 import { GO_TO_QUESTION } from '../panes/session/band.ts';
 import type { CommandContext, SessionContext } from './command.ts';

@@ -1,3 +1,4 @@
+// The command table, which feeds the keys, the palette, the help and the composer's slash commands.
 import { controlCommands } from '../controls/commands.ts';
 import { historyCommands } from '../history/commands.ts';
 import { PANE_KINDS } from '../panes/kinds.ts';

@@ -1,10 +1,11 @@
+// Commands that control a session's Claude Code: interrupt, the permission mode, the model and the effort.
 import { EFFORTS } from '../../session/state.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { SessionContext } from '../commands/command.ts';
 import { type Command, inSession } from '../commands/command.ts';
 import { MODE_NAMES } from '../panes/session/session-pane.ts';
+import { showChecklist } from './checklist.ts';
 import { manageMcp } from './mcp.ts';
-import { showTasks } from './tasks.ts';
 
 const group = 'Conversation';
 const DEFAULT = 'default';
@@ -49,7 +50,7 @@ export const controlCommands: readonly Command[] = [
     keys: ['k'],
     direct: ['ctrl+t'],
     slash: ['todos'],
-    run: inSession(showTasks),
+    run: inSession(showChecklist),
   },
   {
     id: 'add-dir',
@@ -101,7 +102,8 @@ async function addFolder({ session }: SessionContext, folder: string): Promise<v
 async function interrupt({ ui, session, pane }: SessionContext, _argument: string, key?: string): Promise<void> {
   const { state, summary } = session;
   // The state lags by a moment, so an Esc right after Enter is sent on in any case.
-  const sent = session.call('interrupt', {});
+  // With what was seen, an Esc that a slow link held back can't stop a later turn.
+  const sent = session.call('interrupt', { seen: { finishedAt: summary.finishedAt } });
   const isIdle = !state?.turn && !state?.queue.length && summary.status !== 'waiting';
   const isSecond = Date.now() - pane.idleEscapeAt < DOUBLE_ESCAPE_MS;
   pane.idleEscapeAt = isIdle && key === 'escape' && !isSecond ? Date.now() : 0;

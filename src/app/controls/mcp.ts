@@ -1,3 +1,4 @@
+// The list of a session's MCP servers, with reconnect, enable and disable.
 import { STATUS_MARKS } from '../../components/status.ts';
 import type { Choice } from '../../question/question.ts';
 import type { Span } from '../../screen/rows.ts';

@@ -1,3 +1,4 @@
+// The bottom line: pills and the corner, or else a toast, the prefix's keys or an overlay's footer.
 import { Corner, type CornerProps, cornerWidth } from '../../components/bottom-line.tsx';
 import { textWidth } from '../../screen/measure.ts';
 import { type Row, type Size, type Span, textRow } from '../../screen/rows.ts';
@@ -7,13 +8,13 @@ import type { Tone } from '../../session/items.ts';
 import { keyLabel } from '../keymap.ts';
 import type { Windows } from '../layout/windows.ts';
 import { currentWindow } from '../layout/workspace.ts';
-import type { Logins } from '../logins.ts';
+import type { SshPrompts } from '../ssh-prompts.ts';
 import type { CommandRunner } from '../ui.ts';
 import type { WorkflowUi } from '../workflow/item-ref.ts';
 import { pillRow } from '../workflow/pills.tsx';
 import type { Region } from './region.ts';
 
-export type BottomLineUi = WorkflowUi & CommandRunner & { readonly windows: Windows; readonly logins: Logins };
+export type BottomLineUi = WorkflowUi & CommandRunner & { readonly windows: Windows; readonly sshPrompts: SshPrompts };
 
 /** What takes the bottom line for a moment. */
 export interface Transients {
@@ -103,7 +104,7 @@ function cornerOf(ui: BottomLineUi, width: number): CornerProps {
   return {
     offline: hosts.links
       .flatMap(({ host, status }) =>
-        status.state === 'down' || status.state === 'ended' || ui.logins.isWaiting(host) ? [host || 'server'] : [],
+        status.state === 'down' || status.state === 'ended' || ui.sshPrompts.isWaiting(host) ? [host || 'server'] : [],
       )
       .join(', '),
     waiting: hosts.sessions.filter(({ summary }) => summary.status === 'waiting').length,

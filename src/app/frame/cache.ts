@@ -1,3 +1,4 @@
+// Caches for drawing, which keep what a frame shows from being worked out or fetched at every frame.
 import type { Feedback, Renderer } from '../ui.ts';
 
 /** Works a value out again only when one of the arguments is another than last time. */

@@ -1,3 +1,4 @@
+// One frame: `updateScreen` brings the state up to date, and `drawScreen` turns it into regions.
 import { contains, type Rect, type Size } from '../../screen/rows.ts';
 import { DIVIDER_WIDTH, type PlacedSplit, ratioAt } from '../layout/geometry.ts';
 import type { Slot } from '../layout/tiling.ts';
@@ -41,7 +42,7 @@ export function drawScreen(ui: FrameUi, { width, height }: Size, transients: Tra
   const { top, page } = ui.overlays;
   const back = page ? drawOverlay(ui, page, room) : drawWindow(ui);
   const dialog = top?.isDialog ? drawOverlay(ui, top, room) : undefined;
-  // A page under a sheet is only to be looked at.
+  // A page under a dialog is only to be looked at.
   const behind = page && dialog ? back.regions.map(inert) : back.regions;
   const bottom = height > 1 ? drawBottomLine(ui, { width, height }, transients) : [];
   return {

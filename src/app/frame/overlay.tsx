@@ -1,3 +1,4 @@
+// Draws an overlay: a page under its title, or a dialog at the bottom.
 import { PaneTitle } from '../../components/pane-title.tsx';
 import type { Rect } from '../../screen/rows.ts';
 import type { Overlay } from '../overlays/overlays.ts';

@@ -1,3 +1,4 @@
+// Regions, the rectangles that a frame is made of, and the rules and bars between them.
 import type { MouseInput } from '../../screen/input/events.ts';
 import type { Point, Rect, Row, Region as ScreenRegion, View } from '../../screen/rows.ts';
 import { LruCache } from '../../screen/text/lru-cache.ts';

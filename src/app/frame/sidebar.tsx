@@ -1,3 +1,4 @@
+// The sidebar, which lists the sessions.
 import type { ReactElement } from 'react';
 import { BranchLine, FolderLine, SessionLine } from '../../components/sidebar.tsx';
 import type { Link } from '../../link/link.ts';

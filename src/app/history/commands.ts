@@ -1,3 +1,4 @@
+// Commands for a conversation's history: resume, fork, rewind, export and handoff.
 import { OWN_UI_COMMANDS } from '../../session/slash-commands.ts';
 import { type Command, inSession } from '../commands/command.ts';
 import { exportTranscript } from './export.ts';

@@ -1,3 +1,4 @@
+// Exports a transcript as Markdown.
 import { writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { nameFrom } from '../../session/naming.ts';

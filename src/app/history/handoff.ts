@@ -1,3 +1,4 @@
+// The client's side of a handoff to Claude Code's own UI, or to a shell.
 import { randomUUID } from 'node:crypto';
 import { CLI_BUNDLE } from '../../bundles.ts';
 import type { Config } from '../../config/config.ts';
@@ -11,7 +12,7 @@ import { confirm } from '../overlays/dialogs.ts';
 
 const WAIT_FOR_ENTER = 'printf "\\nPress Enter to go back to Mullion. "; read -r line';
 
-/** Lends the terminal to Claude Code's own UI or to a shell, on the session's machine. */
+/** Gives the terminal to Claude Code's own UI or to a shell, on the session's machine. */
 export async function handOff({ ui, session }: SessionContext, target: HandoffTarget): Promise<void> {
   const [file, ...args] = await handoffCommandLine(session.link.host, session.id, target, ui.config);
   if (target !== 'shell') await session.call('confirmEnvironment', {});
@@ -87,7 +88,7 @@ async function wantsOwnUi({ ui }: SessionContext, command: string): Promise<bool
 /** The id is the one word here that a server supplies, and over ssh a shell reads it. */
 const SESSION_ID = /^[a-z][a-z\d]*$/;
 
-/** What the client runs for a hand-over: `mullion handoff` on the session's machine. */
+/** What the client runs for a handoff: `mullion handoff` on the session's machine. */
 export async function handoffCommandLine(
   host: string,
   id: string,

@@ -1,3 +1,4 @@
+// The history picker, which searches past conversations and closed sessions, and resumes one.
 import PQueue from 'p-queue';
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
@@ -10,7 +11,7 @@ import { addWindow } from '../layout/workspace.ts';
 import type { PickerEntry } from '../overlays/overlays.ts';
 
 type HistoryRow = Result<'history'>['rows'][number];
-type Remark = Result<'lastExcerpts'>[number];
+type Excerpt = Result<'lastExcerpts'>[number];
 
 const PREVIEW_ROWS_EACH = 2;
 
@@ -47,18 +48,18 @@ async function previewRows(
   { conversation, closed, matchedWord, command }: HistoryRow,
   width: number,
 ): Promise<Row[]> {
-  const [found, remarks] = await Promise.all([
+  const [found, excerpts] = await Promise.all([
     conversation && matchedWord ? link.call('excerptWith', { conversation, word: matchedWord }) : undefined,
     link.call('lastExcerpts', { conversation, closed }),
   ]);
-  const starts = remarks.flatMap(({ isUsers }, index) => (isUsers || index === 0 ? [index] : []));
-  const exchanges = starts.map((start, index) => remarks.slice(start, starts[index + 1])).toReversed();
-  const latest = exchanges.flat().flatMap((remark) => remarkRows(remark, width));
-  const parts = [found && remarkRows(found, width), command && wrapText(command, width, DIM), latest];
+  const starts = excerpts.flatMap(({ isUsers }, index) => (isUsers || index === 0 ? [index] : []));
+  const exchanges = starts.map((start, index) => excerpts.slice(start, starts[index + 1])).toReversed();
+  const latest = exchanges.flat().flatMap((excerpt) => excerptRows(excerpt, width));
+  const parts = [found && excerptRows(found, width), command && wrapText(command, width, DIM), latest];
   return parts.flatMap((rows) => (rows ? [BLANK_ROW, ...rows] : [])).slice(1);
 }
 
-function remarkRows({ isUsers, text }: Remark, width: number): Row[] {
+function excerptRows({ isUsers, text }: Excerpt, width: number): Row[] {
   const prefixes = { first: [{ text: isUsers ? '❯ ' : '  ', style: DIM }], rest: [{ text: '  ' }] };
   return wrapSpans([{ text, style: isUsers ? undefined : DIM }], width, prefixes).slice(0, PREVIEW_ROWS_EACH);
 }

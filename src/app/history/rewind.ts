@@ -1,3 +1,4 @@
+// Rewind and fork: choosing a message to go back to, and what to restore.
 import type { Choice, Step } from '../../question/question.ts';
 import { wrapText } from '../../screen/text/wrap.ts';
 import type { Result } from '../../server/contract.ts';

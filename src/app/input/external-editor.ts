@@ -1,3 +1,4 @@
+// Editing a text in $VISUAL or $EDITOR.
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

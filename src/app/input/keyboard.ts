@@ -1,10 +1,11 @@
+// Key routing: to the prefix, the top overlay, the focused pane, and last to a command's direct key.
 import { ALT_PREFIX, withAlt } from '../../editor/keys.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import { latinKey } from '../../screen/input/keys.ts';
 import { keyLabel } from '../keymap.ts';
 import type { Windows } from '../layout/windows.ts';
-import type { Logins } from '../logins.ts';
 import type { PaneRegistry } from '../panes/registry.ts';
+import type { SshPrompts } from '../ssh-prompts.ts';
 import type { CommandRunner, Dialogs, Feedback } from '../ui.ts';
 import { KeyRepeat } from './repeat.ts';
 
@@ -13,7 +14,11 @@ const REPEAT_MS = 500;
 
 type KeyboardUi = Feedback &
   CommandRunner &
-  Pick<Dialogs, 'overlays'> & { readonly windows: Windows; readonly panes: PaneRegistry; readonly logins: Logins };
+  Pick<Dialogs, 'overlays'> & {
+    readonly windows: Windows;
+    readonly panes: PaneRegistry;
+    readonly sshPrompts: SshPrompts;
+  };
 
 /** Sends each key to the one place that it is meant for. */
 export class Keyboard {
@@ -65,7 +70,7 @@ export class Keyboard {
   private deliver(input: TypedInput): void {
     const { overlays, windows, panes, keymap } = this.ui;
     if (overlays.top) return void overlays.handle(input);
-    this.ui.logins.noteTyping();
+    this.ui.sshPrompts.noteTyping();
     const early = windows.starting.get(windows.focused.id);
     if (early) return void early.push(input);
     // The Enter that runs a slash command may open its dialog at once.

@@ -1,3 +1,4 @@
+// Mouse routing: presses, drags, the wheel and clicks, to the regions of the last frame.
 import type { MouseInput } from '../../screen/input/events.ts';
 import { contains, type Point, targetAt } from '../../screen/rows.ts';
 import type { Region } from '../frame/region.ts';

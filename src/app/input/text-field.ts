@@ -1,3 +1,4 @@
+// The text field of the composer, of prompts, of pickers and of the search.
 import { fromText, toText } from '../../editor/content.ts';
 import { type Editor, EMPTY_EDITOR, insert, moveTo, replaceAll } from '../../editor/editor.ts';
 import { breakLine, edit } from '../../editor/keys.ts';
@@ -8,7 +9,7 @@ import type { TypedInput } from '../../screen/input/events.ts';
 import { textWidth, truncate } from '../../screen/measure.ts';
 import type { Point, Row, Size, Span, Style, View } from '../../screen/rows.ts';
 
-export interface FieldLook {
+export interface FieldStyle {
   readonly prompt?: string;
   readonly promptStyle?: Style;
   /** Shown while the field is empty. */
@@ -69,17 +70,17 @@ export class TextField {
   }
 
   /** Grows to `size.height` and then scrolls. The view is the same object until something in it changes. */
-  draw(size: Size, look: FieldLook = {}): Required<View> {
+  draw(size: Size, style: FieldStyle = {}): Required<View> {
     const { editor } = this;
-    const key = JSON.stringify([size.width, size.height, look]);
+    const key = JSON.stringify([size.width, size.height, style]);
     if (this.drawn?.editor === editor && this.drawn.key === key) return this.drawn.view;
-    const indent = textWidth(look.prompt ?? '');
+    const indent = textWidth(style.prompt ?? '');
     const width = Math.max(1, size.width - indent);
     const layout = layOut(editor, { width, height: size.height }, this.drawn?.layout.rows[0]?.start ?? 0);
-    const placeholder: Span[] = [{ text: truncate(look.placeholder ?? '', width), style: DIM }];
+    const placeholder: Span[] = [{ text: truncate(style.placeholder ?? '', width), style: DIM }];
     const rows = layout.rows.map(
       (row, y): Row => ({
-        spans: [gutter(layout, y, look), ...(editor.text ? spansOf(row, look.selection) : placeholder)],
+        spans: [gutter(layout, y, style), ...(editor.text ? spansOf(row, style.selection) : placeholder)],
       }),
     );
     const view = { rows, cursor: { x: indent + layout.caret.x, y: layout.caret.y } };
@@ -89,7 +90,7 @@ export class TextField {
 }
 
 /** The prompt, and under it a blank or an arrow to text that is scrolled out of view. */
-function gutter({ rows, hasMoreBelow }: Layout, y: number, { prompt = '', promptStyle }: FieldLook): Span {
+function gutter({ rows, hasMoreBelow }: Layout, y: number, { prompt = '', promptStyle }: FieldStyle): Span {
   if (rows.length === 1 || rows[y]?.start === 0) return { text: prompt, style: promptStyle, decoration: true };
   const arrow = y === 0 ? '↑' : y === rows.length - 1 && hasMoreBelow ? '↓' : '';
   const width = textWidth(prompt);

@@ -1,3 +1,4 @@
+// Geometry: the rectangles of a window's slots and dividers.
 import type { Rect, Size } from '../../screen/rows.ts';
 import type { Axis, Slot, Split, Tiling } from './tiling.ts';
 
@@ -26,7 +27,7 @@ export interface Geometry {
   readonly splits: readonly PlacedSplit[];
 }
 
-export function smallestSize(tiling: Tiling): Size {
+function smallestSize(tiling: Tiling): Size {
   if (tiling.kind === 'slot') return SMALLEST_PANE;
   const [first, second] = [smallestSize(tiling.first), smallestSize(tiling.second)];
   if (tiling.axis === 'down')

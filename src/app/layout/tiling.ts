@@ -1,3 +1,4 @@
+// Tiling: a window as a binary tree of splits, whose leaves are slots.
 /** Names a pane, and is all that a layout keeps of it. */
 export interface PaneRef {
   readonly kind: string;

@@ -1,3 +1,4 @@
+// The current workspace, with its room on the screen and its saving.
 import type { Link } from '../../link/link.ts';
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Rect } from '../../screen/rows.ts';
@@ -12,7 +13,7 @@ const SAVE_AFTER_MS = 200;
 /** This client's windows: what they show, how much room they have, and keeping them for the next attach. */
 export class Windows {
   workspace: Workspace = EMPTY_WORKSPACE;
-  /** Where the panes were last drawn. */
+  /** The part of the screen that the slots share. */
   room: Rect = { x: 0, y: 0, width: 80, height: 23 };
   /** By slot, what was typed while its pane was still being made. */
   readonly starting = new Map<number, TypedInput[]>();

@@ -1,3 +1,4 @@
+// The workspace, and the pure functions that change it.
 import type { PaneRef } from './tiling.ts';
 import {
   type Arrangement,

@@ -1,3 +1,4 @@
+// The hosts: this client's links, and its list of their sessions.
 import { EventEmitter, once } from 'node:events';
 import type { Config } from '../../config/config.ts';
 import type { Link } from '../../link/link.ts';

@@ -1,4 +1,7 @@
+// Queries over the sessions: the sidebar's order, a thread's members, and the questions that wait.
+
 import type { Link } from '../../link/link.ts';
+import type { Question } from '../../question/question.ts';
 import { isThread, threadIdOf } from '../../thread/membership.ts';
 import type { Hosts } from './hosts.ts';
 import type { Session } from './session.ts';
@@ -51,4 +54,19 @@ export function threadOf(hosts: Hosts, session: Session): Session | undefined {
   const { info } = session.summary;
   const id = isThread(info) ? info.id : threadIdOf(info);
   return id === undefined ? undefined : hosts.on(session.link, id);
+}
+
+export interface WaitingQuestion {
+  readonly session: Session;
+  readonly question: Question;
+}
+
+/** Everything that waits, on every host, oldest first. Each host's own clock says how long that is. */
+export function waitingQuestions(hosts: Hosts): WaitingQuestion[] {
+  const age = ({ session, question }: WaitingQuestion): number => session.link.now() - question.askedAt;
+  return hosts.sessions
+    .flatMap((session) =>
+      session.summary.status === 'waiting' ? session.summary.questions.map((question) => ({ session, question })) : [],
+    )
+    .sort((one, other) => age(other) - age(one));
 }

@@ -1,3 +1,5 @@
+// The client's model of a session, with its cache of transcript pages.
+
 import { Offline } from '../../link/errors.ts';
 import type { Link } from '../../link/link.ts';
 import type { MethodName, Params, Result } from '../../server/contract.ts';
@@ -6,7 +8,7 @@ import { fold } from '../../session/fold.ts';
 import { type Item, withNewer } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
-import { logFailure } from '../../system/log.ts';
+import { log, logFailure } from '../../system/log.ts';
 import { errorText } from '../../text/format.ts';
 
 type SessionMethod = { [Name in MethodName]: Params<Name> extends { session: string } ? Name : never }[MethodName];
@@ -42,7 +44,7 @@ export class Session {
   /** Missing until the first `watch` is answered, and current only while the session is watched. */
   state: SessionState | undefined;
   private watchers = 0;
-  /** A cursor is good only with the server that gave it: after a crash, the numbers of lost events are used again. */
+  /** The pid of the server that gave the cursor. It is good only there: after a crash, the numbers of lost events are used again. */
   private cursorFrom: number | undefined;
   private readonly pages = new Map<number, readonly Item[]>();
   private readonly missing = new Set<number>();
@@ -81,7 +83,9 @@ export class Session {
     if (this.watchers === 0 || status.state !== 'up') return;
     const after = status.greeting.pid === this.cursorFrom ? this.state?.seq : undefined;
     // The next connection watches again, from the cursor that is good there.
-    this.call('watch', { after }).catch((error) => error instanceof Offline || this.onChange(error));
+    this.call('watch', { after }).catch((error) =>
+      error instanceof Offline ? log.debug('A watch waits for its link', error) : this.onChange(error),
+    );
   }
 
   restart(state: SessionState): void {
@@ -141,9 +145,11 @@ export class Session {
       this.onChange();
     };
     // A page that can't be read is shown as its error, and is not asked for again at every frame.
-    this.call('page', { page: number }).then(loaded, (error) =>
-      error instanceof Offline ? this.loading.delete(number) : loaded([unreadablePage(number, error)]),
-    );
+    this.call('page', { page: number }).then(loaded, (error) => {
+      log[error instanceof Offline ? 'debug' : 'warn']('A page of a transcript did not load', error);
+      if (error instanceof Offline) this.loading.delete(number);
+      else loaded([unreadablePage(number, error)]);
+    });
   }
 
   private keepTurnedPage(state: SessionState): void {

@@ -1,3 +1,4 @@
+// Dialogs: a line of text to enter, a choice, and a confirmation.
 import type { Step, StepAnswer } from '../../question/question.ts';
 import { DIM } from '../../screen/text/spans.ts';
 import { wrapText } from '../../screen/text/wrap.ts';

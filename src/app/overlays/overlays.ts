@@ -1,3 +1,4 @@
+// Overlays: the pages and dialogs in front of the panes.
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, Span, View } from '../../screen/rows.ts';
 

@@ -1,10 +1,11 @@
+// The picker: a fuzzy finder with a preview.
 import fuzzysort from 'fuzzysort';
 import { PickerLine } from '../../components/list-line.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { textWidth } from '../../screen/measure.ts';
 import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
-import { errorText, oneLine } from '../../text/format.ts';
+import { oneLine } from '../../text/format.ts';
 import { printable } from '../../text/printable.ts';
 import { ruleRows } from '../frame/region.ts';
 import { TextField } from '../input/text-field.ts';
@@ -16,15 +17,20 @@ import { scrollStep } from './reader.ts';
 const LABEL_SHARE = 0.6;
 const PREVIEW_FROM_HEIGHT = 12;
 
+/** A search whose results are not all in. */
+interface RunningSearch {
+  /** Until it has some, the list is still that of an earlier query. */
+  hasResults: boolean;
+  /** An Enter waits for its first row. */
+  isChoosing: boolean;
+}
+
 /** A list to narrow by typing, and choose from. */
 export class PickerOverlay<Value> implements Overlay {
   readonly title: string;
   private readonly field: TextField;
   private found: readonly PickerEntry<Value>[] = [];
-  private search: Promise<void> | undefined;
-  /** The list is still that of an earlier query. */
-  private isStale = false;
-  private isChoosing = false;
+  private search: RunningSearch | undefined;
   private selected = 0;
   private top = 0;
   private height = 1;
@@ -42,7 +48,7 @@ export class PickerOverlay<Value> implements Overlay {
 
   get footer(): string {
     const position = this.found.length > this.height ? ` · ${this.selected + 1} of ${this.found.length}` : '';
-    const progress = this.search && !this.isStale ? 'Still looking' : 'Type to narrow';
+    const progress = this.search?.hasResults ? 'Still looking' : 'Type to narrow';
     return `${progress} · ↑↓ move · ${this.picker.complete ? 'Tab completes · ' : ''}Enter chooses · Esc closes${position}`;
   }
 
@@ -84,8 +90,9 @@ export class PickerOverlay<Value> implements Overlay {
   /** An Enter that comes before the results is meant for them, not for the list of an earlier query. */
   private chooseSelected(): void {
     const entry = this.found[this.selected];
-    this.isChoosing = this.search !== undefined && (this.isStale || !entry);
-    if (entry && !this.isChoosing) this.finish(entry.value);
+    const { search } = this;
+    if (search) search.isChoosing = !search.hasResults || !entry;
+    if (entry && !search?.isChoosing) this.finish(entry.value);
   }
 
   private refresh(): void {
@@ -98,18 +105,24 @@ export class PickerOverlay<Value> implements Overlay {
         : entries;
       return;
     }
+    const search: RunningSearch = { hasResults: false, isChoosing: this.search?.isChoosing ?? false };
+    this.search = search;
     const show = (found: readonly PickerEntry<Value>[], isAll = true): void => {
       if (this.search !== search) return;
-      this.selected = this.isStale ? 0 : Math.max(0, Math.min(this.selected, found.length - 1));
-      [this.found, this.isStale, this.search] = [found, false, isAll ? undefined : search];
-      if (this.isChoosing) this.chooseSelected();
+      this.selected = search.hasResults ? Math.max(0, Math.min(this.selected, found.length - 1)) : 0;
+      this.found = found;
+      search.hasResults = true;
+      if (isAll) this.search = undefined;
+      if (search.isChoosing) this.chooseSelected();
       this.ui.redraw();
     };
-    const search: Promise<void> = entries(query, (found) => show(found, false)).then(show, (error) => {
-      this.ui.toast(errorText(error), 'error');
-      show([]);
-    });
-    [this.search, this.isStale] = [search, true];
+    const searching = entries(query, (found) => show(found, false));
+    this.ui.attempt(
+      searching.then(show, (error) => {
+        show([]);
+        throw error;
+      }),
+    );
   }
 
   private listRows(width: number): Row[] {

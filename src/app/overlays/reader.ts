@@ -1,3 +1,4 @@
+// The reader, which is a pager for anything long, and the keys that scroll.
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import type { Overlay } from './overlays.ts';

@@ -1,3 +1,4 @@
+// The state of an answer in progress, and the user's edits to what a question asks about.
 import {
   beginStep,
   chooseRow,

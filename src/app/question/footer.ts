@@ -1,3 +1,4 @@
+// A question's footer, which says what the keys do now.
 import type { Progress } from '../../question/progress.ts';
 import type { Step, TypedRow } from '../../question/question.ts';
 import type { Footer } from './layout.ts';

@@ -1,3 +1,4 @@
+// The pick of a gate's row, which comes before its answer.
 import { pressRow, type Selection } from '../../gate/machine.ts';
 import { answerWord } from '../../question/answer.ts';
 import type { Answer, Choice, Question, TypedRow } from '../../question/question.ts';

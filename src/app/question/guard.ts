@@ -1,3 +1,4 @@
+// The guard against accidental answers.
 import type { KeyInput } from '../../screen/input/events.ts';
 
 /** A click or a key this soon after a question appears was meant for whatever stood there before. */

@@ -1,3 +1,4 @@
+// Lays out a question: shares its room between its text, its menu, its rule and its footer.
 import type { BandContent, BandLine } from '../../components/band.tsx';
 import { textWidth, truncate } from '../../screen/measure.ts';
 import type { Point, Size, Style, View } from '../../screen/rows.ts';
@@ -5,8 +6,8 @@ import { DIM } from '../../screen/text/spans.ts';
 import { wrapText } from '../../screen/text/wrap.ts';
 import { type MenuState, menuBlocks } from './menu.ts';
 import {
-  LEAST_PAGED,
   type MenuPage,
+  MIN_PAGED,
   menuPage,
   type StepText,
   stepText,
@@ -41,16 +42,16 @@ export interface BandLayout {
   readonly pages?: { readonly prose: TextPage; readonly menu: MenuPage };
 }
 
-const LEAST_WIDTH = 18;
+const MIN_WIDTH = 18;
 /** Two rows and their pager. A menu is only squeezed below this when the text would have no room at all. */
-const LEAST_MENU = 3;
+const MIN_MENU = 3;
 /** What is being approved keeps this much of the room, however long the menu is. */
 const DETAILS_SHARE = 1 / 3;
 const RULE_MARGINS = 7;
 
 /** Fits any question into any room: never taller than `size`, and with a way to every line that is not shown. */
 export function layoutBand(state: BandState, size: Size): BandLayout {
-  if (size.width < LEAST_WIDTH) return tooSmall(size);
+  if (size.width < MIN_WIDTH) return tooSmall(size);
   const prose = stepText(state.step, size.width);
   const layout = arrange(state, prose, size);
   if (prose.details.length === 0 || !layout.picture.rule || !isCramped(layout)) return layout;
@@ -71,14 +72,14 @@ function arrange(state: BandState, prose: StepText, { width, height }: Size): Ba
   const blocks = menuBlocks(state, width);
   const textNeed = textHeight(prose);
   const menuNeed = state.field ? fieldLines(state, { width, height }).lines.length : blocks.flat().length;
-  const [leastText, leastMenu] = [Math.min(textNeed, LEAST_PAGED), Math.min(menuNeed, LEAST_PAGED)];
+  const [leastText, leastMenu] = [Math.min(textNeed, MIN_PAGED), Math.min(menuNeed, MIN_PAGED)];
   const spare = height - leastText - leastMenu;
   if (spare < 0) return tooSmall({ width, height });
 
   const footer = spare >= 1 ? footerSpan(state.footer, width) : undefined;
   const rule = spare >= 2 ? ruleWords(state, width) : undefined;
   const room = height - Math.min(spare, 2);
-  const menuRoom = Math.min(menuNeed, room - leastText, Math.max(room - textClaim(prose, room), LEAST_MENU));
+  const menuRoom = Math.min(menuNeed, room - leastText, Math.max(room - textClaim(prose, room), MIN_MENU));
 
   const text = textPage(prose, state.top, room - menuRoom, width);
   const field = state.field && fieldLines(state, { width, height: menuRoom });
@@ -87,12 +88,12 @@ function arrange(state: BandState, prose: StepText, { width, height }: Size): Ba
   return { picture: { rule, body: [...text.lines, ...menu.lines], footer }, caret, pages: { prose: text, menu } };
 }
 
-/** A statement stays whole while the rows are paged. Details can be any length, so they give way to the rows. */
+/** A statement stays whole while the rows are paged. Details can be any length, so the rows come first. */
 function textClaim(prose: StepText, room: number): number {
   const need = textHeight(prose);
   if (prose.details.length > 0)
-    return Math.min(need, Math.max(prose.title.length + LEAST_PAGED, Math.floor(room * DETAILS_SHARE)));
-  return need <= room - LEAST_PAGED ? need : Math.ceil(room / 2);
+    return Math.min(need, Math.max(prose.title.length + MIN_PAGED, Math.floor(room * DETAILS_SHARE)));
+  return need <= room - MIN_PAGED ? need : Math.ceil(room / 2);
 }
 
 function fieldLines({ field, progress }: BandState, { width, height }: Size): { lines: BandLine[]; caret?: Point } {

@@ -1,3 +1,4 @@
+// Draws a question's choices.
 import type { BandLine } from '../../components/band.tsx';
 import type { Selection } from '../../gate/machine.ts';
 import { rowName } from '../../question/answer.ts';

@@ -1,3 +1,4 @@
+// Paging, for a question whose text or menu is taller than its room.
 import type { BandLine } from '../../components/band.tsx';
 import type { Step } from '../../question/question.ts';
 import { textWidth } from '../../screen/measure.ts';
@@ -24,10 +25,10 @@ export interface TextPage {
 }
 
 /** One line of text, and the line that says that more follows. */
-export const LEAST_PAGED = 2;
+export const MIN_PAGED = 2;
 const INDENT = { text: '  ' };
 
-/** A file to be written can have many thousands of lines, and the cursor must move no slower for that. */
+/** A cache of wrapped text. A file to be written can have many thousands of lines, and the cursor must move no slower for that. */
 const cache = new WeakMap<Step, { readonly width: number; readonly prose: StepText }>();
 
 export function stepText(step: Step, width: number): StepText {
@@ -51,7 +52,7 @@ export function textPage(prose: StepText, wanted: number, height: number, width:
   const { statement, title, details } = prose;
   const whole = [...statement, ...title, ...details];
   if (whole.length <= height) return { lines: whole, top: 0, size: whole.length, lastTop: 0 };
-  if (height < title.length + LEAST_PAGED) return scroll(whole, wanted, height, width);
+  if (height < title.length + MIN_PAGED) return scroll(whole, wanted, height, width);
   const page = scroll([...statement, ...details], wanted, height - title.length, width);
   return { ...page, lines: details.length > 0 ? [...title, ...page.lines] : [...page.lines, ...title] };
 }
@@ -127,7 +128,7 @@ export interface Pager {
 }
 
 /** The line under something that goes on, with a button for each way. */
-export function pagerLine({ kind, hasPrevious, hasNext, wordings }: Pager, width: number): BandLine {
+function pagerLine({ kind, hasPrevious, hasNext, wordings }: Pager, width: number): BandLine {
   const fitting = wordings.find((words) => textWidth(INDENT.text + words.join(' ')) <= width);
   const [previous = '', next = '', position = ''] = fitting ?? wordings.at(-1) ?? [];
   const between = INDENT.text.length + textWidth(previous);

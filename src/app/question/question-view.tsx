@@ -1,3 +1,4 @@
+// The question view: draws a question, and turns keys and clicks into its answer.
 import { type BandAction, BandRule, bandRows } from '../../components/band.tsx';
 import { ALT_PREFIX } from '../../editor/keys.ts';
 import { type KeyMatch, matchKey, type Spelling } from '../../question/keys.ts';
@@ -38,7 +39,7 @@ export class QuestionView {
   private unpressed: string | undefined;
   private isMenu = false;
   private isSending = false;
-  /** Keys before this time were meant for the editor, such as one Enter too many after `:wq`. */
+  /** Keys are ignored until this time. They were meant for the editor, such as one Enter too many after `:wq`. */
   private ignoreKeysUntil = 0;
   private frame:
     | { readonly size: Size; readonly hasKeyboard: boolean; readonly waiting: number; readonly focusKeys: string }

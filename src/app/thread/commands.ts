@@ -1,3 +1,4 @@
+// The commands for threads, and the thread menu.
 import type { Choice } from '../../question/question.ts';
 import { asksFirst } from '../../thread/membership.ts';
 import type { ThreadLink } from '../../thread/types.ts';

@@ -1,3 +1,4 @@
+// Making a thread, and changing its sub-threads.
 import { Refusal } from '../../system/refusal.ts';
 import { asksFirst, threadIdOf, whyNotUnder } from '../../thread/membership.ts';
 import { UNATTENDED_ROUNDS } from '../../thread/round.ts';

@@ -1,3 +1,4 @@
+// A thread's report: its card, and reading the replies in it.
 import { OUTCOME_MARKS, reportRows } from '../../components/thread/report-card.ts';
 import { type Chunk, chunk } from '../../screen/text/chunk.ts';
 import { detailRows } from '../../screen/text/detail.ts';
@@ -19,14 +20,14 @@ export const reportChunk = (ui: ReportUi, thread: Session, entries: readonly Rep
     }),
   );
 
-export function goToSender(ui: ReportUi, session: Session, { from }: ReportEntry): void {
+function goToSender(ui: ReportUi, session: Session, { from }: ReportEntry): void {
   const sender = ui.hosts.on(session.link, from.id);
   if (sender) ui.show(sender);
   else ui.toast(`${from.name} has been closed.`);
 }
 
 /** Shows the whole of a reply, even one that was cut or whose sub-thread has since been closed. */
-export async function readReply(ui: ReportUi, session: Session, entry: ReportEntry): Promise<void> {
+async function readReply(ui: ReportUi, session: Session, entry: ReportEntry): Promise<void> {
   const { from, outcome, cut } = entry;
   const text = cut ? await session.call('fullResult', { id: cut.id }) : entry.text;
   const whole = { kind: 'markdown', text: wordsOfEntry({ ...entry, text }) } as const;

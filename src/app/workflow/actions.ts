@@ -1,3 +1,4 @@
+// What the user can do to a run or a task: stop it, resume it, or collapse its card.
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine, plural } from '../../text/format.ts';
 import { hasEnded } from '../../workflow/fold.ts';

@@ -1,3 +1,4 @@
+// The list of a run's agents: its cursor, filter and scrolling.
 import { nextFailure } from '../../workflow/agents.ts';
 import { fullOutline, type Line } from '../../workflow/outline.ts';
 import type { AgentState, Run, WorkflowAgent } from '../../workflow/types.ts';

@@ -1,3 +1,4 @@
+// The page of one workflow agent.
 import { RED } from '../../components/workflow/styles.ts';
 import { AgentHead } from '../../components/workflow/view-head.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
@@ -82,7 +83,7 @@ class AgentView extends WorkflowPage {
 type Result = ReadResult<string> | undefined;
 
 /** What there is to read about one attempt of one agent. */
-export class AgentDetails {
+class AgentDetails {
   readonly scroll: Scroll;
   private readonly conversation: Fetched<ReadResult<AgentConversation>>;
   private readonly result: Fetched<ReadResult<string>>;

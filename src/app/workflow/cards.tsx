@@ -1,3 +1,4 @@
+// The card of a run and the status of a task, in a transcript.
 import { Card } from '../../components/workflow/card.tsx';
 import { TaskStatus } from '../../components/workflow/task.tsx';
 import type { Row } from '../../screen/rows.ts';

@@ -1,3 +1,4 @@
+// The commands for runs and tasks.
 import { runMark } from '../../components/workflow/styles.ts';
 import type { Item } from '../../session/items.ts';
 import { Refusal } from '../../system/refusal.ts';

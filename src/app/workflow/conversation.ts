@@ -1,3 +1,4 @@
+// Fetches and draws the conversation of a workflow agent or a subagent.
 import type { Row } from '../../screen/rows.ts';
 import type { AgentConversation, AgentEntry, ReadResult } from '../../workflow/types.ts';
 import { Fetched } from '../frame/cache.ts';
@@ -28,6 +29,7 @@ export function promptIn(conversation: FetchedConversation): AgentEntry | undefi
   return first?.kind === 'prompt' ? first : undefined;
 }
 
+/** A cache of rows, each dropped with its entry. */
 const laidOut = new WeakMap<AgentEntry, { readonly width: number; readonly rows: readonly Row[] }>();
 
 /** All that follows the prompt. */

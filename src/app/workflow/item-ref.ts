@@ -1,3 +1,4 @@
+// Follows a run or a task from the item that launched it: its state, its clock, and how often it is drawn.
 import type { Item, ToolItem } from '../../session/items.ts';
 import { findTool } from '../../session/items.ts';
 import type { Run } from '../../workflow/types.ts';
@@ -14,7 +15,7 @@ const WRITE_DELAY_MS = 2000;
 
 export const itemRef = (session: Session, { page, id }: Pick<Item, 'page' | 'id'>): ItemRef => ({ session, page, id });
 
-/** The place as a request names it. */
+/** The item as a request names it. */
 export const paramsOf = ({ page, id }: ItemRef): { page: number; id: string } => ({ page, id });
 
 /** Nothing until the session is watched and the page has come. */

@@ -1,3 +1,4 @@
+// What the pages of runs, agents and tasks share: a base class, tabs and scrolling.
 import type { TypedInput } from '../../screen/input/events.ts';
 import type { Size, View } from '../../screen/rows.ts';
 import type { Session } from '../model/session.ts';

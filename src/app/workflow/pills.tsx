@@ -1,3 +1,4 @@
+// The pills on the bottom line, and which run the keys act on: the last visited, the newest in flight, or the newest.
 import { PillBar, pillSpans } from '../../components/workflow/pill-bar.tsx';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { spansText } from '../../screen/text/spans.ts';
@@ -53,7 +54,7 @@ function visit(ui: Navigation, ref: ItemRef | undefined): void {
 }
 
 /** The run whose pill was last used, if it is in this session. */
-export function visitedIn(ui: Navigation, session: Session): ItemRef | undefined {
+function visitedIn(ui: Navigation, session: Session): ItemRef | undefined {
   const ref = ui.visitedRun;
   return ref?.session === session && session.summary.pills.some(({ id }) => id === ref.id) ? ref : undefined;
 }

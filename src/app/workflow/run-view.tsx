@@ -1,3 +1,4 @@
+// The page of one run.
 import { Timeline } from '../../components/workflow/timeline.tsx';
 import { Tree } from '../../components/workflow/tree.tsx';
 import { RunHead, TABS, type Tab } from '../../components/workflow/view-head.tsx';

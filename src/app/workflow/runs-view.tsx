@@ -1,3 +1,4 @@
+// The page that lists all runs.
 import { type RunLine, RunList } from '../../components/workflow/run-list.tsx';
 import { Timeline } from '../../components/workflow/timeline.tsx';
 import { Tabs } from '../../components/workflow/view-head.tsx';
@@ -142,7 +143,7 @@ export interface IndexedRun extends RunLine {
 }
 
 /** The runs of every session on every host. A host is asked again only when one of its runs starts or ends. */
-export class RunIndex {
+class RunIndex {
   private readonly hosts = new Map<Link, Fetched<readonly RunListing[]>>();
 
   constructor(private readonly ui: WorkflowUi) {}

@@ -1,3 +1,4 @@
+// The page of one task.
 import { TaskStatus } from '../../components/workflow/task.tsx';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';

@@ -1,3 +1,4 @@
+// The commands for worktrees: start a session in one, and review a session's change.
 import type { Row } from '../../screen/rows.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { shownBranch } from '../../session/location.ts';

@@ -1,3 +1,4 @@
+// The band, where a session's own question shows, and the pick of a gate's row in the composer.
 import { offeredKey, type Selection, type ShownGate } from '../../../gate/machine.ts';
 import type { Answer, Choice, Question, TypedRow } from '../../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../../screen/input/events.ts';
@@ -63,7 +64,7 @@ export class Band {
     if (view.handle(input)) return true;
     this.focus.leaveQuestion('band');
     const pending = view.takePendingKeys();
-    // They may have picked a gate's row, which then gives way to what was typed.
+    // They may have picked a gate's row, which what was typed then replaces.
     if (pending.length > 0) this.composer.withdrawOffer();
     this.composer.type(pending);
     return key === 'escape' || key === 'tab';

@@ -1,3 +1,4 @@
+// Side questions (/btw), and the page that shows their answers.
 import type { TypedInput } from '../../../screen/input/events.ts';
 import { BLANK_ROW, type Row, textRow } from '../../../screen/rows.ts';
 import type { Chunk } from '../../../screen/text/chunk.ts';

@@ -1,10 +1,13 @@
+// The strip, where a thread's pane shows the questions of its sub-threads.
+
 import { StripHeading, type WaitingAction, WaitingRow } from '../../../components/thread/strip.tsx';
 import { verdictAnswer } from '../../../question/answer.ts';
-import type { Answer, Question } from '../../../question/question.ts';
+import type { Answer } from '../../../question/question.ts';
 import type { MouseInput, TypedInput } from '../../../screen/input/events.ts';
 import type { Row, Size, View } from '../../../screen/rows.ts';
 import { isThread } from '../../../thread/membership.ts';
 import type { Session } from '../../model/session.ts';
+import type { WaitingQuestion } from '../../model/session-list.ts';
 import { subThreadsOf } from '../../model/session-list.ts';
 import { GUARD_MS } from '../../question/guard.ts';
 import type { QuestionUi } from '../../question/question-view.tsx';
@@ -14,12 +17,7 @@ import { focusKeysOf } from './band.ts';
 import type { Composer } from './composer/composer.ts';
 import type { KeyboardFocus } from './focus.ts';
 
-interface Waiting {
-  readonly session: Session;
-  readonly question: Question;
-}
-
-const MOST_ROWS = 4;
+const MAX_ROWS = 4;
 
 /** The sub-threads that wait for the user, over their thread's composer: a row for each, or one question opened whole. */
 export class Strip {
@@ -76,7 +74,7 @@ export class Strip {
     return action === 'release' && this.pressedOn !== signature;
   }
 
-  private waiting(): readonly Waiting[] {
+  private waiting(): readonly WaitingQuestion[] {
     const { ui, session: thread } = this;
     if (!isThread(thread.summary.info)) return [];
     return subThreadsOf(ui.hosts, thread)
@@ -96,22 +94,22 @@ export class Strip {
     this.focus.leaveQuestion('strip');
   }
 
-  private isNextForTab(waiting: readonly Waiting[]): boolean {
+  private isNextForTab(waiting: readonly WaitingQuestion[]): boolean {
     const { session, composer } = this;
     return waiting.length > 0 && session.summary.questions.length === 0 && !composer.takesTab;
   }
 
   /** The room counts too: it changes when the band or the composer under the strip does, which moves the rows. */
-  private noteLayout(waiting: readonly Waiting[], room: Size): void {
+  private noteLayout(waiting: readonly WaitingQuestion[], room: Size): void {
     const signature = JSON.stringify([this.opened?.question.id ?? waiting.map(({ question }) => question.id), room]);
     if (signature === this.shown.signature) return;
     const first = this.opened || room.height === 0 ? undefined : waiting[0]?.question.id;
     this.shown = { signature, since: Date.now(), first };
   }
 
-  /** Where room is short, the heading gives way to the rows. */
-  private rows(waiting: readonly Waiting[], { width, height }: Size): readonly Row[] {
-    const rows = waiting.slice(0, Math.min(height, MOST_ROWS)).flatMap((each) => this.row(each, width));
+  /** Where room is short, the heading is dropped first. */
+  private rows(waiting: readonly WaitingQuestion[], { width, height }: Size): readonly Row[] {
+    const rows = waiting.slice(0, Math.min(height, MAX_ROWS)).flatMap((each) => this.row(each, width));
     const all = [...this.heading(waiting.length, width), ...rows];
     return all.slice(Math.max(0, all.length - height));
   }
@@ -126,7 +124,7 @@ export class Strip {
     return ui.parts.draw(`strip ${session.key}`, <StripHeading {...{ working, waiting, keys }} />, width);
   }
 
-  private row(waiting: Waiting, width: number): readonly Row[] {
+  private row(waiting: WaitingQuestion, width: number): readonly Row[] {
     const { session, question } = waiting;
     const onAction = (action: WaitingAction): void => {
       const answer = action !== 'open' && verdictAnswer(question, action);
@@ -137,7 +135,7 @@ export class Strip {
     return this.ui.parts.draw(`waiting ${session.key}`, row, width);
   }
 
-  private open(waiting: Waiting | undefined): void {
+  private open(waiting: WaitingQuestion | undefined): void {
     this.close();
     if (!waiting) return;
     const { session, question } = waiting;
@@ -148,7 +146,7 @@ export class Strip {
     this.focus.enterQuestion('strip', this.last);
   }
 
-  private answer({ session, question }: Waiting, answer: Answer): Promise<unknown> {
+  private answer({ session, question }: WaitingQuestion, answer: Answer): Promise<unknown> {
     this.close();
     this.shown = { ...this.shown, since: Date.now() };
     return session.call('answer', { question: question.id, answer });

@@ -1,3 +1,4 @@
+// Autosave of a composer's drafts and outbox, and the requests that store them.
 import type { Unsent } from '../../../../editor/unsent.ts';
 import type { Link } from '../../../../link/link.ts';
 import type { Feedback } from '../../../ui.ts';
@@ -45,7 +46,7 @@ export class Autosave {
 
 const NOTHING: Unsent = { drafts: [], outbox: [] };
 
-/** This UI's unsent words for one session, kept by the local server. */
+/** This UI's drafts and outbox for one session, kept by the local server. */
 export class SavedDrafts {
   /** The chips and messages of the last whole save. While they stay the same, only the typing is sent. */
   private storedBulk: readonly unknown[] | undefined;

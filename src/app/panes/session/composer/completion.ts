@@ -1,7 +1,10 @@
+// Completion of slash commands and file names in the composer.
+
 import type { Suggestion } from '../../../../components/composer-list.tsx';
 import { verticalOf } from '../../../../editor/keys.ts';
 import { complete, type Token, tokenAt } from '../../../../editor/token.ts';
 import type { KeyInput } from '../../../../screen/input/events.ts';
+import { log } from '../../../../system/log.ts';
 import { errorText, oneLine } from '../../../../text/format.ts';
 import type { TextField } from '../../../input/text-field.ts';
 import type { Session } from '../../../model/session.ts';
@@ -95,6 +98,7 @@ export class Completion {
       await this.suggestions.refreshCommands();
       if (this.token?.kind === 'command') this.find();
     } catch (error) {
+      log.debug('The slash commands could not be listed', error);
       if (this.token?.kind === 'command') this.problem = errorText(error);
     }
   }
@@ -109,6 +113,7 @@ export class Completion {
   private async runSearch(token: Token): Promise<void> {
     this.search = 'running';
     const entries = await this.suggestions.find(token).catch((error) => {
+      log.debug('Completions could not be found', error);
       if (this.token) this.problem = errorText(error);
       return [];
     });

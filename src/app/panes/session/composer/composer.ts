@@ -1,3 +1,4 @@
+// The composer: a text field with drafts, history, completion and sending.
 import { editorSettings } from '../../../../config/editor.ts';
 import {
   type Content,
@@ -24,7 +25,7 @@ import type { CommandRunner, Dialogs, Feedback, Navigation, Renderer, Settings, 
 import { Autosave, SavedDrafts } from './autosave.ts';
 import { Completion, Suggestions } from './completion.ts';
 import { Drafts } from './drafts.ts';
-import { History } from './history.ts';
+import { InputHistory } from './history.ts';
 import { attachDropped, clipboardImage } from './images.ts';
 import { isBlank, Sender } from './sender.ts';
 import { ComposerView } from './view.tsx';
@@ -43,7 +44,7 @@ export class Composer {
   readonly vim: VimKeys | undefined;
   private readonly field = new TextField('', { multiline: true });
   private readonly drafts = new Drafts(this.field);
-  private readonly history: History;
+  private readonly history: InputHistory;
   private readonly completion: Completion;
   private readonly sender: Sender;
   private readonly autosave: Autosave;
@@ -61,7 +62,7 @@ export class Composer {
     const store = new SavedDrafts(ui.hosts.local, session.key);
     const { isVim, escapes } = editorSettings(ui.config, ui.env);
     this.vim = isVim ? new VimKeys(field, ui.keymap, escapes) : undefined;
-    this.history = new History(ui, session, drafts);
+    this.history = new InputHistory(ui, session, drafts);
     this.completion = new Completion(ui, field, new Suggestions(ui, session), () => this.typed());
     this.sender = new Sender(ui, session, {
       onChange: () => this.autosave.now(),

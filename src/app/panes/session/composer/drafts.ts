@@ -1,3 +1,4 @@
+// A composer's drafts: the one in the field, those that are stashed, and an offer over them.
 import { type Content, concat, fromText, NO_CONTENT } from '../../../../editor/content.ts';
 import { type Draft, draftOf, type Editor, EMPTY_EDITOR, insert, replaceAll } from '../../../../editor/editor.ts';
 import type { TextField } from '../../../input/text-field.ts';
@@ -14,23 +15,23 @@ export interface Offer {
 export class Drafts {
   /** What the field shows in place of the draft, until it is edited and so becomes the user's own. */
   offer: Offer | undefined;
-  private readonly aside: Editor[] = [];
+  private readonly stashed: Editor[] = [];
   /** The user did not ask for the draft to go, so it needs no asking to come back. */
   private returnsWhenEmptied = false;
 
   constructor(private readonly field: TextField) {}
 
-  get hasAside(): boolean {
-    return this.aside.some(({ text }) => text !== '');
+  get hasStashed(): boolean {
+    return this.stashed.some(({ text }) => text !== '');
   }
 
   /** The user's own, with the newest last. */
   get all(): Draft[] {
-    return (this.offer ? this.aside : [...this.aside, this.field.editor]).filter(({ text }) => text).map(draftOf);
+    return (this.offer ? this.stashed : [...this.stashed, this.field.editor]).filter(({ text }) => text).map(draftOf);
   }
 
   show(offer: Offer): void {
-    if (!this.offer) this.aside.push(this.field.editor);
+    if (!this.offer) this.stashed.push(this.field.editor);
     this.offer = offer;
     this.open({ ...EMPTY_EDITOR, ...offer.content, caret: offer.content.text.length });
     this.returnsWhenEmptied = offer.source === 'band';
@@ -43,13 +44,13 @@ export class Drafts {
   /** Call after the user has changed the field's content. */
   edited(): void {
     this.offer = undefined;
-    if (this.field.editor.text === '' && this.returnsWhenEmptied && this.hasAside) this.finish();
+    if (this.field.editor.text === '' && this.returnsWhenEmptied && this.hasStashed) this.finish();
   }
 
   /** Drops what the field holds, and brings back the draft under it. */
   finish(): void {
-    let next = this.aside.pop();
-    while (!this.offer && next?.text === '') next = this.aside.pop();
+    let next = this.stashed.pop();
+    while (!this.offer && next?.text === '') next = this.stashed.pop();
     this.offer = undefined;
     this.open(next ?? EMPTY_EDITOR);
   }
@@ -60,7 +61,7 @@ export class Drafts {
     if (this.field.editor.text === '') {
       this.finish();
     } else {
-      this.aside.push(this.field.editor);
+      this.stashed.push(this.field.editor);
       this.open(EMPTY_EDITOR);
     }
   }
@@ -79,7 +80,7 @@ export class Drafts {
     if (!newest) return;
     const { offer } = this;
     if (offer) this.finish();
-    this.aside.unshift(...editors);
+    this.stashed.unshift(...editors);
     this.open(insert(newest, this.field.editor));
     if (offer) this.show(offer);
   }

@@ -1,3 +1,4 @@
+// The composer's input history, for Up, Down and Ctrl+R.
 import PQueue from 'p-queue';
 import { type Content, imagesOf, toLabels, toText } from '../../../../editor/content.ts';
 import type { Vertical } from '../../../../editor/keys.ts';
@@ -8,14 +9,14 @@ import type { Session } from '../../../model/session.ts';
 import type { Dialogs, Navigation } from '../../../ui.ts';
 import type { Drafts } from './drafts.ts';
 
-const MOST_ENTRIES = 500;
+const MAX_ENTRIES = 500;
 /** The history is stored whole with each message, so it is kept small. */
 const STORED_CHARACTERS = { each: 20_000, all: 200_000 };
 /** Entries too bulky to store are still recalled for this many messages. */
 const OWN_ENTRIES = 20;
 
 /** What was sent from a folder, newest first, with this pane's own messages in front. */
-export class History {
+export class InputHistory {
   private own: readonly Content[] = [];
   private stored: readonly Content[] = [];
   private readonly writes = new PQueue({ concurrency: 1 });
@@ -93,7 +94,7 @@ function distinct(entries: readonly Content[]): Content[] {
 
 function withinLimits(entries: readonly Content[]): Content[] {
   let characters = 0;
-  return entries.slice(0, MOST_ENTRIES).filter((entry) => {
+  return entries.slice(0, MAX_ENTRIES).filter((entry) => {
     characters += toText(entry).length;
     return characters <= STORED_CHARACTERS.all;
   });

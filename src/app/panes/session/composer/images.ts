@@ -1,3 +1,4 @@
+// Image attachments: from a dropped file's path, or from the clipboard.
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { unescape as percentDecode } from 'node:querystring';
@@ -37,7 +38,7 @@ function droppedImages(content: Content, paste: string, home: string): Image[] {
 }
 
 /** The type comes from the bytes, since the API refuses an image whose name has it wrong. */
-export function toImage(name: string, bytes: Buffer): Image {
+function toImage(name: string, bytes: Buffer): Image {
   const start = bytes.toString('latin1', 0, 12);
   const [mediaType] = SIGNATURES.find(([, signature]) => signature.test(start)) ?? [];
   if (!mediaType) throw new Refusal(`${name} is not a PNG, JPEG, GIF or WebP image, so it was not attached.`);
@@ -45,13 +46,13 @@ export function toImage(name: string, bytes: Buffer): Image {
 }
 
 /** Refuses images of these sizes, in bytes, if they would not fit beside those that a message has. */
-export function checkRoom(content: Content, sizes: readonly number[]): void {
+function checkRoom(content: Content, sizes: readonly number[]): void {
   const held = imagesOf(content).map(({ data }) => Buffer.byteLength(data, 'base64'));
   if (sizes.length > 0 && [...held, ...sizes].reduce((sum, size) => sum + size) > IMAGE_BYTES)
     throw new Refusal(`Not attached: the images of one message may total ${IMAGE_MEGABYTES} MB.`);
 }
 
-const LONGEST_DROP = 16_384;
+const MAX_DROP_LENGTH = 16_384;
 const IMAGE_PATH = /^\/.*\.(?:png|jpe?g|gif|webp)$/i;
 // Only ASCII blanks part words: the name of a macOS screenshot holds a narrow no-break space.
 const SHELL_WORD = /(?:'[^']*'|"[^"]*"|\\.|[^ \t\n'"\\])+/g;
@@ -62,7 +63,7 @@ const QUOTED = /'([^']*)'|"([^"]*)"|\\(.)/g;
  * terminals drop them, or bare with one on each line.
  */
 export function droppedImagePaths(paste: string, home: string): string[] {
-  if (paste.length > LONGEST_DROP) return [];
+  if (paste.length > MAX_DROP_LENGTH) return [];
   const isAllWords = paste.replace(SHELL_WORD, '').trim() === '';
   const words = isAllWords ? (paste.match(SHELL_WORD) ?? []).map((word) => word.replace(QUOTED, '$1$2$3')) : [];
   const readings = [words, paste.trim().split('\n')].map((names) => names.map((name) => toPath(name, home)));

@@ -1,7 +1,10 @@
+// The outbox, which keeps a message until its server has confirmed it.
+
 import { randomUUID } from 'node:crypto';
 import { type Content, fromText, imagesOf, toText } from '../../../../editor/content.ts';
 import type { Outgoing } from '../../../../editor/unsent.ts';
 import type { Message } from '../../../../session/message.ts';
+import { log } from '../../../../system/log.ts';
 import { Refusal } from '../../../../system/refusal.ts';
 import { errorText } from '../../../../text/format.ts';
 import type { Session } from '../../../model/session.ts';
@@ -62,6 +65,7 @@ export class Outbox {
       const queued = new Set(session.state?.queue.map((message) => message.id));
       this.accepted = [...this.accepted.filter((earlier) => queued.has(earlier.id)), outgoing];
     } catch (error) {
+      log.debug('A message was not sent', error);
       this.listener.onRefused(content, `Not sent: ${errorText(error)}`);
     }
     clearTimeout(timer);
@@ -78,6 +82,7 @@ export class Outbox {
       await session.call('send', { id, text: toText(content), images: imagesOf(content), seenGate });
     } catch (error) {
       if (session.link.status.state === 'up') throw error;
+      log.debug('A message waits for its link', error);
       await new Promise<void>((resolve) => session.link.onStatus(({ state }) => state === 'up' && resolve()));
       await this.post(outgoing);
     }

@@ -1,3 +1,4 @@
+// What Enter does in the composer: run a slash command, run a shell command, or send a message.
 import { randomUUID } from 'node:crypto';
 import { type Content, toText } from '../../../../editor/content.ts';
 import { Refusal } from '../../../../system/refusal.ts';

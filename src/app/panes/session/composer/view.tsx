@@ -1,3 +1,4 @@
+// Draws the composer.
 import { ComposerList } from '../../../../components/composer-list.tsx';
 import { ComposerStatus } from '../../../../components/composer-status.tsx';
 import { toLabels } from '../../../../editor/content.ts';
@@ -14,7 +15,7 @@ import type { Drafts } from './drafts.ts';
 import type { Sender } from './sender.ts';
 import type { VimKeys } from './vim.ts';
 
-export interface Shown {
+export interface ComposerParts {
   readonly field: TextField;
   readonly drafts: Drafts;
   readonly completion: Completion;
@@ -35,24 +36,24 @@ export class ComposerView {
   constructor(
     private readonly ui: Pick<Renderer, 'parts'>,
     private readonly session: Session,
-    private readonly shown: Shown,
+    private readonly parts: ComposerParts,
   ) {}
 
   draw({ width, height }: Size, isActive: boolean): View {
     const status = this.statusRows(width).slice(0, Math.max(0, height - 1));
     const list = isActive ? this.listRows(width, height - status.length - 1) : [];
     this.fieldTop = status.length + list.length;
-    const { rows, cursor } = this.shown.field.draw(
+    const { rows, cursor } = this.parts.field.draw(
       { width, height: height - this.fieldTop },
       {
         prompt: '❯ ',
         promptStyle: isActive ? { bold: true } : { dim: true },
-        placeholder: isActive && this.shown.sender.outbox.queued ? '↑ takes back the queued message' : undefined,
-        selection: this.shown.vim?.selection,
+        placeholder: isActive && this.parts.sender.outbox.queued ? '↑ takes back the queued message' : undefined,
+        selection: this.parts.vim?.selection,
       },
     );
     return {
-      rows: this.steady([...status, ...list, ...rows], height),
+      rows: this.keepHeight([...status, ...list, ...rows], height),
       cursor: isActive ? { x: cursor.x, y: this.fieldTop + cursor.y } : undefined,
     };
   }
@@ -63,14 +64,14 @@ export class ComposerView {
   }
 
   /** A pick keeps the height of the draft that it covers, so the band does not move between two clicks. */
-  private steady(rows: readonly Row[], height: number): readonly Row[] {
-    if (this.shown.drafts.offer?.source !== 'band') this.draftHeight = rows.length;
+  private keepHeight(rows: readonly Row[], height: number): readonly Row[] {
+    if (this.parts.drafts.offer?.source !== 'band') this.draftHeight = rows.length;
     const length = Math.max(rows.length, Math.min(height, this.draftHeight));
     return Array.from({ length }, (_, y) => rows[y] ?? BLANK_ROW);
   }
 
   private statusRows(width: number): readonly Row[] {
-    const { field, drafts, completion, sender } = this.shown;
+    const { field, drafts, completion, sender } = this.parts;
     const status = {
       refusal: sender.refusal,
       running: sender.shell.running && oneLine(sender.shell.running),
@@ -82,7 +83,7 @@ export class ComposerView {
   }
 
   private listRows(width: number, room: number): readonly Row[] {
-    const { completion } = this.shown;
+    const { completion } = this.parts;
     if (!completion.list?.entries.length || room < 1) return [];
     const { token, entries, selected } = completion.list;
     const props = { kind: token.kind, entries, selected, width, height: Math.min(LIST_ROWS, room) };
@@ -95,16 +96,16 @@ export class ComposerView {
   }
 }
 
-export function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
+function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
   const [first] = slow;
   if (!first) return undefined;
   const what = slow.length > 1 ? plural(slow.length, 'message') : oneLine(toLabels(first.content));
   return link.status.state === 'up' ? `Sending: ${what}` : `Kept until ${link.host || 'the server'} is back: ${what}`;
 }
 
-export function hintText({ text, streak }: Editor, drafts: Drafts): string | undefined {
+function hintText({ text, streak }: Editor, drafts: Drafts): string | undefined {
   if (streak?.kind === 'folding') return 'Paste it again to edit it here.';
   if (text.startsWith('!')) return "Runs in the session's folder. Claude sees the output.";
-  if (!drafts.hasAside || drafts.offer) return undefined;
+  if (!drafts.hasStashed || drafts.offer) return undefined;
   return text === '' ? 'Draft set aside. Ctrl+S brings it back.' : 'Your draft comes back after this message.';
 }

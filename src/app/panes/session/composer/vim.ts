@@ -1,3 +1,4 @@
+// Vim mode for the composer.
 import { erase } from '../../../../editor/editor.ts';
 import { left } from '../../../../editor/motions.ts';
 import { selectionOf } from '../../../../editor/vim/commands.ts';

@@ -1,3 +1,4 @@
+// Positions in a transcript, and their order.
 import type { Row } from '../../../../screen/rows.ts';
 
 /**

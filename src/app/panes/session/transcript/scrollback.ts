@@ -1,3 +1,4 @@
+// The scrollback: a transcript's rows, laid out on demand from any position.
 import type { Item } from '../../../../session/items.ts';
 import type { Session } from '../../../model/session.ts';
 import type { ItemViews } from './items/item-views.ts';
@@ -23,7 +24,7 @@ export class Scrollback {
     return (this.session.state?.page ?? 0) + 1;
   }
 
-  /** Up to `count` lines in the order met, starting at a place or at the nearest one beyond it. */
+  /** Up to `count` lines in the order met, starting at a position or at the nearest one beyond it. */
   take(from: Position, direction: Direction, count: number): LineRange {
     const lines: Line[] = [];
     for (const page of indexes(this.pageCount, direction, from.page)) {

@@ -1,3 +1,4 @@
+// The transcript part of a session's pane: scrolling, folding, selection and the way into copy mode.
 import type { MouseInput, TypedInput } from '../../../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, textRow, type View } from '../../../../screen/rows.ts';
 import { DIM } from '../../../../screen/text/spans.ts';

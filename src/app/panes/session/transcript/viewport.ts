@@ -1,3 +1,4 @@
+// The viewport: a transcript's scroll position.
 import { sourceOf } from '../../../../screen/text/spans.ts';
 import { comparePositions, END, indexOfPosition, type Line, type Position } from './position.ts';
 import type { Scrollback } from './scrollback.ts';
@@ -47,7 +48,7 @@ export class Viewport {
     this.isFollowing = false;
   }
 
-  /** Puts a place at the top, under `margin` rows of what comes before it. */
+  /** Puts a position at the top, under `margin` rows of what comes before it. */
   jump(position: Position, margin = 0): void {
     this.top = position;
     this.pendingScroll = 0;
@@ -62,7 +63,7 @@ export class Viewport {
     this.depth = undefined;
   }
 
-  /** Brings a place into view, unless it is there already. */
+  /** Brings a position into view, unless it is there already. */
   show(position: Position): void {
     this.pin();
     this.layOut();

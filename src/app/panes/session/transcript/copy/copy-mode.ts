@@ -1,3 +1,4 @@
+// Copy mode: its keys, its search, and the transcript's last row.
 import type { TypedInput } from '../../../../../screen/input/events.ts';
 import { spansWidth, truncateSpans } from '../../../../../screen/measure.ts';
 import type { Row, Size, Span, View } from '../../../../../screen/rows.ts';
@@ -78,12 +79,12 @@ export class CopyMode {
   }
 }
 
-const LEAST_FIELD_WIDTH = 20;
+const MIN_FIELD_WIDTH = 20;
 
 export const moreBelowRow = (onClick: () => void): Row =>
   clickable([decoration(' ↓ More below ', { inverse: true }), decoration(' Ctrl+End', DIM)], onClick);
 
-export function copyModeRow(search: Search | undefined, isSelecting: boolean, width: number): Row {
+function copyModeRow(search: Search | undefined, isSelecting: boolean, width: number): Row {
   const badge = decoration(search ? ` Find: ${printable(oneLine(search.query, 20))} ` : ' Copy ', { inverse: true });
   const keys = isSelecting
     ? 'Enter copies · Esc clears'
@@ -91,9 +92,9 @@ export function copyModeRow(search: Search | undefined, isSelecting: boolean, wi
   return { spans: truncateSpans([badge, ...statusSpans(search), decoration(` ${keys}`, DIM)], width) };
 }
 
-export function searchFieldView(search: Search, width: number): View {
+function searchFieldView(search: Search, width: number): View {
   const note = search.status ? statusSpans(search) : [decoration(' ↑↓ step · Enter stays · Esc leaves', DIM)];
-  const shown = truncateSpans(note, width - LEAST_FIELD_WIDTH);
+  const shown = truncateSpans(note, width - MIN_FIELD_WIDTH);
   const room = width - spansWidth(shown);
   const { rows, cursor } = search.field.draw(
     { width: room, height: 1 },

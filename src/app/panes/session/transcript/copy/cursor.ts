@@ -1,3 +1,4 @@
+// The cursor of copy mode, and what each action does with it.
 import { type Point, targetAt } from '../../../../../screen/rows.ts';
 import { type Cell, comparePositions, type Direction, END, indexOfPosition, START } from '../position.ts';
 import type { Scrollback } from '../scrollback.ts';

@@ -1,3 +1,4 @@
+// Mouse selection in a transcript.
 import type { MouseInput } from '../../../../../screen/input/events.ts';
 import type { Point } from '../../../../../screen/rows.ts';
 import { type Cell, compareCells, END, indexOfPosition } from '../position.ts';

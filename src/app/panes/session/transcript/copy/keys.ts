@@ -1,3 +1,4 @@
+// The key bindings of copy mode.
 import { latinKey } from '../../../../../screen/input/keys.ts';
 import type { Environment } from '../../../../../system/paths.ts';
 

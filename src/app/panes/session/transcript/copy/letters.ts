@@ -1,7 +1,8 @@
+// The letters of drawn Markdown in the order of their source, for finding what a selection stands for.
 import type { Row } from '../../../../../screen/rows.ts';
 import { type SourcedSpan, sliceSpans } from '../../../../../screen/text/spans.ts';
 
-/** A place between two characters of a chunk's rows. */
+/** A cut between two characters of a chunk's rows. */
 export interface RowCut {
   readonly row: number;
   readonly character: number;

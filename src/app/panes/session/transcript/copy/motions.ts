@@ -1,3 +1,4 @@
+// Cursor motions in copy mode: by character, word, line, paragraph and click target.
 import { graphemes, textWidth } from '../../../../../screen/measure.ts';
 import { type Row, rowText } from '../../../../../screen/rows.ts';
 import { type Cell, comparePositions, type Direction } from '../position.ts';

@@ -1,3 +1,4 @@
+// Copying a reply or a code block without selecting it.
 import { detailRows } from '../../../../../screen/text/detail.ts';
 import { codeBlocks } from '../../../../../screen/text/markdown/code.ts';
 import { joinTexts, type TextItem } from '../../../../../session/items.ts';

@@ -1,3 +1,4 @@
+// A selection in a transcript: its highlight, and the text that copying it gives.
 import { rowText } from '../../../../../screen/rows.ts';
 import type { MarkdownLayout, TracedRow } from '../../../../../screen/text/markdown.ts';
 import { charactersAt, restyle, sourceOf } from '../../../../../screen/text/spans.ts';
@@ -20,7 +21,7 @@ interface Selected extends Line {
   readonly to: number;
 }
 
-const LONGEST_COPY = 2_000_000;
+const MAX_COPY_LENGTH = 2_000_000;
 
 export function selectionBetween(a: Cell, b: Cell, wholeLines = false): Selection {
   const [start, end] = compareCells(a, b) <= 0 ? [a, b] : [b, a];
@@ -44,8 +45,8 @@ export async function selectedText(scrollback: Scrollback, selection: Selection)
       const range = selectedRange(line, selection);
       if (!range) break;
       length += range.to - range.from + 1;
-      if (length > LONGEST_COPY)
-        throw new Refusal(`A selection can hold ${formatCount(LONGEST_COPY)} characters. Select less.`);
+      if (length > MAX_COPY_LENGTH)
+        throw new Refusal(`A selection can hold ${formatCount(MAX_COPY_LENGTH)} characters. Select less.`);
       const lines = byItem.get(line.position.item) ?? [];
       lines.push({ ...line, ...range });
       byItem.set(line.position.item, lines);

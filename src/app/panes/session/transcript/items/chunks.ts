@@ -27,7 +27,7 @@ export const clickable = (spans: readonly Span[], onClick: () => void, from = 0)
   targets: [{ from, to: spansWidth(spans), onClick }],
 });
 
-/** One row that opens and closes what is under it. Its hint is the first thing to give way. */
+/** One row that opens and closes what is under it. Its hint is cut first. */
 export const foldChunk = (spans: readonly Span[], { isOpen, toggle }: Fold, hint: readonly Span[] = []): Chunk =>
   chunk(spansText(spans), (width) => {
     const arrow = decoration(isOpen ? ' ▾' : ' ▸', DIM);
@@ -53,7 +53,7 @@ export function flatSpans(text: string, style?: Style): SourcedSpan[] {
   return start === whole ? spans : [...spans, { text: '…', source: whole.slice(start.length), style }];
 }
 
-/** An indented remark that ends in something to click. */
+/** An indented note that ends in something to click. */
 export const actionChunk = (note: Span, label: string, onClick: () => void): Chunk =>
   chunk('', (width) => {
     const button = decoration(label, { underline: true });

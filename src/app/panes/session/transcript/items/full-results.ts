@@ -1,3 +1,4 @@
+// Long tool results, of which an item holds only the start.
 import { textRow } from '../../../../../screen/rows.ts';
 import type { Chunk } from '../../../../../screen/text/chunk.ts';
 import { PlainChunker } from '../../../../../screen/text/plain.ts';

@@ -1,3 +1,5 @@
+// Item views: which chunks and rows stand for each kind of item, and which items are folded.
+
 import { BLANK_ROW, type Row } from '../../../../../screen/rows.ts';
 import type { Chunk } from '../../../../../screen/text/chunk.ts';
 import { markdownChunks, StreamingMarkdown } from '../../../../../screen/text/markdown.ts';
@@ -5,6 +7,7 @@ import { wrapText } from '../../../../../screen/text/wrap.ts';
 import type { Item, RetractedItem } from '../../../../../session/items.ts';
 import type { Message } from '../../../../../session/message.ts';
 import type { Stream } from '../../../../../session/state.ts';
+import { log } from '../../../../../system/log.ts';
 import { errorText, oneLine } from '../../../../../text/format.ts';
 import { printable } from '../../../../../text/printable.ts';
 import type { Session } from '../../../../model/session.ts';
@@ -23,7 +26,7 @@ export interface ItemActions {
   takeBack(message: Message): Promise<void>;
 }
 
-interface Built {
+interface CachedChunks {
   readonly isOpen: boolean;
   readonly version: unknown;
   readonly chunks: readonly Chunk[];
@@ -38,7 +41,7 @@ export class ItemViews {
   readonly fullResults: FullResults;
   private readonly cards: Cards;
   /** A cache of layouts, each dropped with its item. */
-  private readonly built = new WeakMap<object, Built>();
+  private readonly built = new WeakMap<object, CachedChunks>();
   private streaming: { readonly markdown: StreamingMarkdown; readonly seq: number } | undefined;
 
   constructor(
@@ -162,8 +165,11 @@ export function partRows(view: ItemView, part: number, width: number): readonly 
   }
 }
 
-export const faultRows = (error: unknown, width: number): Row[] =>
-  wrapText(`✕ This could not be drawn: ${printable(oneLine(errorText(error)))}`, width, { color: 'red' });
+function faultRows(error: unknown, width: number): Row[] {
+  // It comes again at every frame, so it stays out of the usual log.
+  log.debug('An item could not be drawn', error);
+  return wrapText(`✕ This could not be drawn: ${printable(oneLine(errorText(error)))}`, width, { color: 'red' });
+}
 
 /** Which items show the whole of themselves. */
 export class Folds {

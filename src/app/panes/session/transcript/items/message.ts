@@ -1,3 +1,4 @@
+// Draws messages, notices and thinking.
 import type { Span, Style } from '../../../../../screen/rows.ts';
 import { type Chunk, chunk } from '../../../../../screen/text/chunk.ts';
 import { detailRows } from '../../../../../screen/text/detail.ts';

@@ -1,3 +1,4 @@
+// Draws the status under a transcript's last item.
 import { BLANK_ROW, type Row } from '../../../../../screen/rows.ts';
 import { LruCache } from '../../../../../screen/text/lru-cache.ts';
 import { DIM, decoration } from '../../../../../screen/text/spans.ts';
@@ -7,7 +8,7 @@ import { formatClock, oneLine } from '../../../../../text/format.ts';
 import type { Session } from '../../../../model/session.ts';
 import type { Feedback, Renderer } from '../../../../ui.ts';
 
-const LONGEST_TASK = 40;
+const MAX_TASK_LENGTH = 40;
 
 const drawn = new LruCache<string, readonly Row[]>(32);
 
@@ -42,5 +43,5 @@ function activityOf(ui: Renderer, session: Session, state: SessionState): string
 function currentTask({ checklist }: SessionState): string[] {
   const index = checklist.findIndex(({ status }) => status === 'in_progress');
   const task = checklist[index];
-  return task ? [`${index + 1}/${checklist.length} ${oneLine(task.subject, LONGEST_TASK)}`] : [];
+  return task ? [`${index + 1}/${checklist.length} ${oneLine(task.subject, MAX_TASK_LENGTH)}`] : [];
 }

@@ -1,3 +1,4 @@
+// Draws a tool call: its line, its preview, and its input and result.
 import type { Hunk } from '../../../../../question/question.ts';
 import type { Span } from '../../../../../screen/rows.ts';
 import { CHUNK_LENGTH, type Chunk } from '../../../../../screen/text/chunk.ts';
@@ -73,10 +74,7 @@ export const PREVIEW_ROWS = 20;
 const CONTEXT_LINES = 2;
 
 /** For the calls that a person wants to have seen: an edit, a new file, a plan, and the user's own answers. */
-export function toolPreview(
-  { name, details }: ToolCall,
-  structured: StructuredResult | undefined,
-): ToolPreview | undefined {
+function toolPreview({ name, details }: ToolCall, structured: StructuredResult | undefined): ToolPreview | undefined {
   if (structured?.kind === 'patch') return patchPreview(structured.hunks);
   if (structured)
     return { hint: [], chunks: Object.entries(structured.answers).flatMap((pair) => exchangeChunks(...pair)) };

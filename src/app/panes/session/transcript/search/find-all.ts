@@ -1,3 +1,4 @@
+// Search across all sessions.
 import type { Link } from '../../../../../link/link.ts';
 import { LONGEST_QUERY } from '../../../../../session/search.ts';
 import type { ItemTarget, Session } from '../../../../model/session.ts';

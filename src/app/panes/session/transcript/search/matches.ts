@@ -1,3 +1,4 @@
+// Finds and highlights a search's matches in drawn rows.
 import { textWidth } from '../../../../../screen/measure.ts';
 import { type Row, rowText, type Style } from '../../../../../screen/rows.ts';
 import { restyle } from '../../../../../screen/text/spans.ts';

@@ -1,3 +1,4 @@
+// Search within one transcript.
 import type { TypedInput } from '../../../../../screen/input/events.ts';
 import type { Result } from '../../../../../server/contract.ts';
 import { hasLongResult, LONGEST_QUERY, matchingText, patternFor } from '../../../../../session/search.ts';
@@ -108,11 +109,7 @@ export interface SearchRequest {
 type Candidate = Result<'nextMatch'>;
 
 /** Finds the next match, and opens the item that holds it. The server says which pages are worth fetching. */
-export async function findNext(
-  scrollback: Scrollback,
-  folds: Folds,
-  request: SearchRequest,
-): Promise<Cell | undefined> {
+async function findNext(scrollback: Scrollback, folds: Folds, request: SearchRequest): Promise<Cell | undefined> {
   const { query, from, direction, signal } = request;
   const ask = (page: number): Promise<Candidate> =>
     scrollback.session.call('nextMatch', { query, from: page, direction });

@@ -1,3 +1,4 @@
+// The page that shows a session's checklist and plan.
 import { STATUS_MARKS } from '../../components/status.ts';
 import { BLANK_ROW, type Row, type Span, textRow } from '../../screen/rows.ts';
 import { markdownRows } from '../../screen/text/markdown.ts';
@@ -16,7 +17,7 @@ const MARKS: Readonly<Record<ChecklistEntry['status'], Span>> = {
 };
 
 /** The live checklist and plan of a session, and of its sub-threads. */
-export function showTasks({ ui, session }: SessionContext): void {
+export function showChecklist({ ui, session }: SessionContext): void {
   const sessions = [session, ...subThreadsOf(ui.hosts, session)];
   const watches = sessions.map((each) => each.watch());
   const rows = (width: number): Row[] => sessions.flatMap((each) => [BLANK_ROW, ...sessionRows(each, width)]);
