@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
@@ -6,6 +6,7 @@ import { expect, test } from 'vitest';
 import { parseAnswer } from '../../src/question/answer.ts';
 import { isOpen } from '../../src/session/items.ts';
 import { createWorld, familyOf, survivorsOf, until } from '../support/index.ts';
+import { loggedProblems } from '../support/log.ts';
 import { kill } from '../support/processes.ts';
 import { ACTIVITIES, createSessions, FORBIDDEN_FILE, SETTINGS, scriptActivities } from './support/activities.ts';
 import { draw, IS_SHORT, SEED } from './support/seed.ts';
@@ -187,7 +188,7 @@ class Drill {
         'sent twice',
       ).toEqual([]);
     }
-    expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toBe('');
+    expect(loggedProblems(world.state)).toBe('');
 
     const family = familyOf([world.serverPid()]);
     await world.cli('kill-server');

@@ -1,10 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, until } from '../support/index.ts';
+import { loggedProblems } from '../support/log.ts';
 import { kill } from '../support/processes.ts';
 import { exchange, requestFrame, stalledSocket } from './support/raw.ts';
 import { connect, peakMegabytes } from './support/server.ts';
@@ -29,7 +28,7 @@ async function cappedWorld(options) {
   const send = (text, more) => client.request('send', { session: 'main', id: randomUUID(), text, ...more });
   const expectUnharmed = async () => {
     expect([world.serverPid(), (await world.session('main')).status]).toEqual([pid, 'working']);
-    expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toBe('');
+    expect(loggedProblems(world.state)).toBe('');
     console.log(`The server's peak: ${Math.round(peakMegabytes(pid))} MB`);
   };
   return { world, client, hold, send, expectUnharmed };
@@ -129,5 +128,5 @@ test('a gate that is too long or too deep does no harm', async () => {
     world.model.on(`Print ${name}`, [{ tools: [bash(`cat ${name}`)] }, 'Printed.']);
     expect(await world.tryCli('send', 'main', `Print ${name}`, '--wait')).toMatchObject({ stdout: 'Printed.' });
   }
-  expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toBe('');
+  expect(loggedProblems(world.state)).toBe('');
 });

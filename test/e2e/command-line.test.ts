@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { NEWEST_TESTED } from '../../src/cli/commands/doctor-checks.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, until } from '../support/index.ts';
+import { loggedProblems } from '../support/log.ts';
 import { familyOf, isAlive, survivorsOf } from '../support/processes.ts';
 
 const refusal = (text) => ({ exitCode: 1, stdout: '', stderr: expect.stringContaining(text) });
@@ -135,7 +136,7 @@ test('twenty commands racing over a stale socket, in a very long home, get one p
   expect(JSON.parse((await world.cli('ls', '--json', { env })).stdout)).toHaveLength(20);
   const modes = ['', 'server.log', 'server.sock'].map((name) => statSync(join(state, name)).mode & 0o777);
   expect(modes).toEqual([0o700, 0o600, 0o600]);
-  expect(readFileSync(join(state, 'server.log'), 'utf8')).toBe('');
+  expect(loggedProblems(state)).toBe('');
 });
 
 test('bash completes commands, options and sessions', async () => {

@@ -5,6 +5,7 @@ import { connectLocally } from '../../src/link/local.ts';
 import { ServerFault } from '../../src/rpc/messages.ts';
 import { Refusal } from '../../src/system/refusal.ts';
 import { createWorld } from '../support/index.ts';
+import { loggedProblems } from '../support/log.ts';
 
 const logOf = (world, name) => readFileSync(join(world.state, `${name}.log`), 'utf8');
 
@@ -24,7 +25,7 @@ test('a refusal is not logged, and a fault is logged and arrives as one', async 
   onTestFinished(() => connection.close());
   await expect(connection.request('find', { name: 'other' })).rejects.toThrow(Refusal);
   await expect(connection.request('find', { name: 1 })).rejects.toThrow(Refusal);
-  expect([logOf(world, 'server'), existsSync(join(world.state, 'client.log'))]).toEqual(['', false]);
+  expect([loggedProblems(world.state), existsSync(join(world.state, 'client.log'))]).toEqual(['', false]);
 
   const fault = await connection
     .request('resultPiece', { session: 'main', id: 'gone', from: 0 })
