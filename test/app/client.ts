@@ -4,6 +4,7 @@ import { DEFAULT_CONFIG } from '../../src/config/config.ts';
 import { Decoder } from '../../src/screen/input/decode.ts';
 import { rowText } from '../../src/screen/rows.ts';
 import { summarize } from '../../src/session/summary.ts';
+import { Refusal } from '../../src/system/refusal.ts';
 import { keyBytes, mouseBytes } from '../support/keys.ts';
 import { foldEvents, stateAfter } from '../support/session.ts';
 
@@ -135,7 +136,7 @@ export class Client {
   }
 
   async #answer({ session, question, answer }) {
-    if (this.refusal) throw new Error(this.refusal);
+    if (this.refusal) throw new Refusal(this.refusal);
     this.answers.push(`${question}: ${answer.map(({ keys, text }) => [...keys, ...(text ? [text] : [])].join(' '))}`);
     if (this.isSilent) await new Promise(() => {});
     setTimeout(() => this.receive(session, { type: 'question-closed', id: question }), 5);

@@ -20,7 +20,7 @@ test("a sub-thread, a worktree's session and a split that are made in the UI get
   await terminal.press('ctrl+b', 'W');
   await terminal.waitFor('A name for the session');
   await terminal.submit('coupons');
-  await terminal.waitFor(/coupons ─/);
+  await terminal.waitFor(/coupons ━/);
   await terminal.press('ctrl+b', '%');
 
   const others = async () => (await world.json('ls')).filter(({ name }) => name !== 'lead');
