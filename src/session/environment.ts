@@ -4,6 +4,7 @@ import { dirname, resolve } from 'node:path';
 import type { QuestionDraft } from '../question/question.ts';
 import type { Environment } from '../system/paths.ts';
 import { configFolder } from '../system/paths.ts';
+import { namesCredential } from '../system/secrets.ts';
 import type { SessionInfo } from './state.ts';
 
 type Profile = Pick<SessionInfo, 'claudeFolder' | 'hasDefaultProfile'>;
@@ -16,15 +17,18 @@ export interface EnvChange {
   readonly now: string | undefined;
 }
 
-const GUARDED = [
-  /(^|_)((API)?KEY(_ID)?|TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|CREDENTIALS?|URL|URI|DSN|ENDPOINT)(_FILE)?$/i,
-  /_(HOST|PROXY)$/i,
+/** The names of variables that choose a server, a database or an account. */
+const ENDPOINTS = [
+  /(^|_)(URLS?|URIS?|DSN|ENDPOINTS?|CONN(ECTION)?_?STR(INGS?)?)\d*(_|$)/i,
+  /_(HOSTS?|HOSTNAME|ADDR|ADDRESS|BROKERS|SERVERS|API_BASE)\d*(_|$)|_PROXY$/i,
+  /(^|_)(DB|DATABASE|MYSQL|POSTGRES|MONGO(DB)?|REDIS|SMTP)_(NAME|DB|DATABASE|USER(NAME)?|PORT|SERVER|CONNECTION)(_|$)/i,
   /^(AWS|AZURE|CLOUDSDK|CLAUDE_CODE_USE|ANTHROPIC_VERTEX)_/,
-  /^(KUBECONFIG|DOCKER_CONTEXT|GOOGLE_CLOUD_PROJECT|ANTHROPIC_(PROFILE|CUSTOM_HEADERS))$/,
-  /^PG(HOST|PORT|USER|PASSWORD|DATABASE|SERVICE)$/,
+  /^(KUBECONFIG|DOCKER_CONTEXT|GOOGLE_CLOUD_PROJECT|ANTHROPIC_PROFILE|VAULT_NAMESPACE|TF_WORKSPACE)$/,
+  /^PG(HOST|HOSTADDR|PORT|USER|PASSFILE|DATABASE|SERVICE)$/,
 ];
-/** Terminals, editors and prompts make these anew for each window. */
-const PER_WINDOW = /^(STARSHIP|KITTY|VSCODE|XDG|MCFLY|CLAUDE_CODE_MESSAGING)_/;
+/** Logins, desktops, terminals, editors and prompts make these anew each time. A leading `_` marks a shell's own. */
+const PER_LOGIN =
+  /^(|SSH|XDG|DBUS|IBUS|AT_SPI|GPG_AGENT|TMUX|ZELLIJ|TERM|ITERM2?|KITTY|WEZTERM|GHOSTTY|WARP|VSCODE|NVIM|STARSHIP|MCFLY|CLAUDE_CODE_MESSAGING)_|^REMOTE_(HOST|ADDR)$/;
 const HASH_LENGTH = 16;
 
 /** The profile that a command would give to `claude`. */
@@ -46,7 +50,7 @@ export function withProfile(env: Environment, { claudeFolder, hasDefaultProfile 
 
 /** Whether a variable names a credential or an endpoint. */
 export const isGuarded = (name: string): boolean =>
-  !PER_WINDOW.test(name) && GUARDED.some((pattern) => pattern.test(name));
+  !PER_LOGIN.test(name) && (namesCredential(name) || ENDPOINTS.some((pattern) => pattern.test(name)));
 
 /** The hashes of the guarded variables. They can be stored and compared, where the values may not be. */
 export function hashEnvironment(env: Environment, key: string): EnvHashes {

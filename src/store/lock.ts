@@ -1,9 +1,8 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { LOCK_NAME } from '../system/machine.ts';
 import { identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
-
-const LOCK_NAME = 'server.lock';
 
 /**
  * Takes the store for this process and returns the function that gives it up, or nothing if a live server holds it.

@@ -5,6 +5,7 @@
 import { readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { bootId } from './processes.ts';
 
 /** What the last server of a store has said about its machine. Stores from 0.1.0 have none. */
 interface Claim {
@@ -14,6 +15,8 @@ interface Claim {
   readonly heartbeat?: number;
 }
 
+/** In a store, the folder with one file that is named after the server's `ProcessId`. */
+export const LOCK_NAME = 'server.lock';
 const CLAIM_NAME = 'machine.json';
 const HEARTBEAT_MS = 2000;
 /** Allows for clocks that differ. */
@@ -40,7 +43,7 @@ export function storeWithoutId(parent: string, host = hostname()): string {
     stores.find(({ claim }) => claim && isFresh(claim) && claim.system === thisSystem()) ??
     stores.find(({ folder, claim }) => folder === own && (claim || hasSessions(folder))) ??
     stores
-      .filter(({ folder }) => hasSessions(folder))
+      .filter(({ folder, claim }) => hasSessions(folder) && (claim || !hasForeignLock(folder)))
       .sort((one, other) => lastUsed(other.folder) - lastUsed(one.folder))
       .find(({ folder }) => !isServedElsewhere(folder));
   return store?.folder ?? own;
@@ -81,6 +84,10 @@ const thisSystem = (): string =>
   ) ?? hostname();
 
 const hasSessions = (folder: string): boolean => Boolean(attempt(() => readdirSync(join(folder, 'journals')).length));
+
+/** A server of 0.1.0 has no heartbeat, so a lock from another boot may be that of one still running on another machine. */
+const hasForeignLock = (folder: string): boolean =>
+  (attempt(() => readdirSync(join(folder, LOCK_NAME))) ?? []).some((name) => !name.endsWith(`_${attempt(bootId)}`));
 
 const lastUsed = (folder: string): number =>
   Math.max(...['state.json', CLAIM_NAME].map((name) => attempt(() => statSync(join(folder, name)).mtimeMs) ?? 0));

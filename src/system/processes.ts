@@ -152,7 +152,7 @@ function readProc(pid: number): ProcessInfo | undefined {
 let knownBootId: string | undefined;
 
 /** Linux counts a start time from the boot, so it repeats after a reboot. */
-function bootId(): string {
+export function bootId(): string {
   knownBootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
   return knownBootId;
 }

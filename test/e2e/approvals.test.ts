@@ -10,6 +10,8 @@ import { createWorld } from '../support/index.ts';
 import { until } from '../support/until.ts';
 
 const KEY = 'made-up-key-that-ends-in-0123456789wxyz';
+/** Settings that Claude Code skips whole. */
+const MISTAKE = '{"permissions":{"deny":"Bash"}}';
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 function logIn(world, config = {}) {
@@ -85,6 +87,27 @@ test('a key beside a login is asked about once, and a declined one is never bill
   await world.cli('new', '--name', 'file', '--', '--settings', 'own.json');
   expect((await world.tryCli('send', 'file', 'Hello', '--wait')).stderr).toContain('that you declined');
   expect(billed()).toEqual([]);
+});
+
+test('a key in the global config’s env is asked about, and is billed neither here nor by claude once declined', async () => {
+  const world = await createWorld({ files: { 'own.json': '{}' } });
+  logIn(world, { env: { ANTHROPIC_API_KEY: KEY }, hasCompletedOnboarding: true });
+  const billed = await proxyModel(world);
+  await world.cli('new', '--name', 'main', 'Hello');
+  await question(world, 'main', 'ends in wxyz');
+  await world.cli('answer', 'main', 'deny');
+  await world.cli('wait', 'main');
+  expect(billed()).toEqual(['Bearer made-up-login']);
+  expect((await world.cli('doctor')).stdout).toMatch(/✓ Login +Claude Max/);
+
+  for (const [name, settings] of Object.entries({ file: 'own.json', mistake: MISTAKE })) {
+    await world.cli('new', '--name', name, '--', '--settings', settings);
+    expect((await world.tryCli('send', name, 'Hello', '--wait')).stderr).toContain('that you declined');
+  }
+  expect(billed()).toEqual([]);
+
+  await world.openProgram(world.env.MULLION_CLAUDE, ['Hello']).waitFor('Noted.');
+  expect(billed()).toEqual(['Bearer made-up-login']);
 });
 
 test('an approved key is billed over a login, and a declined one not even without a login', async () => {
@@ -174,6 +197,26 @@ test('settings with a mistake are asked about before any message, and still keep
   await world.cli('send', 'main', 'Awake', '--wait');
   await until(() => existsSync(join(world.home, 'ran-good')));
   expect(existsSync(join(world.home, 'ran-bad'))).toBe(false);
+});
+
+test.each(['own.json', MISTAKE])('a refused server stays off beside --settings %s', async (settings) => {
+  const world = await createWorld({ files: { '.mcp.json': mcpJson('bad', 'good'), 'own.json': '{}' } });
+  const local = { disabledMcpjsonServers: ['bad'], enabledMcpjsonServers: ['good'], ...JSON.parse(MISTAKE) };
+  world.write({ '.claude/settings.local.json': JSON.stringify(local) });
+  await world.cli('new', '--name', 'main', 'Hello', '--', '--settings', settings);
+  await question(world, 'main', 'permissions.deny');
+  await world.cli('answer', 'main', 'allow');
+  await world.cli('wait', 'main');
+  await until(() => existsSync(join(world.home, 'ran-good')));
+  expect(existsSync(join(world.home, 'ran-bad'))).toBe(false);
+});
+
+test('a sub-thread gets no message if a mistake in its own --settings voids its inbox guard', async () => {
+  const world = await createWorld();
+  await world.cli('new', '--name', 'lead');
+  await world.cli('new', '--name', 'sub', '--under', 'lead', '--', '--settings', MISTAKE);
+  expect((await world.tryCli('send', 'sub', 'Hello', '--wait')).stderr).toMatch(/inbox.*permissions\.deny/s);
+  expect(world.model.requests).toEqual([]);
 });
 
 test('a repository’s status line does not run where only managed hooks may', async () => {

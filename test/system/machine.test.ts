@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { claimStore, storeWithoutId } from '../../src/system/machine.ts';
+import { bootId } from '../../src/system/processes.ts';
 import { scratchFolder } from '../support/scratch.ts';
 import { until } from '../support/until.ts';
 
@@ -32,6 +33,17 @@ test('a container leaves alone the store of a host that has an id', () => {
   const { parent, storeOf } = storesNamed('0123456789ab');
   claimStore(join(parent, '0123456789ab'), true);
   expect(storeOf('ba9876543210')).toBe('ba9876543210');
+});
+
+test.each([
+  ['another machine’s lock is left alone', 'zzzzzzzz', 'new', 'new'],
+  ['a lock from this boot is taken over', bootId(), 'new', 'other'],
+  ['a lock from before a reboot stays its own host’s', 'zzzzzzzz', 'other', 'other'],
+])('a store of 0.1.0 with %s', (_, boot, host, expected) => {
+  const { parent, storeOf } = storesNamed('other');
+  mkdirSync(join(parent, 'other', 'server.lock'));
+  writeFileSync(join(parent, 'other', 'server.lock', `4242-1000_${boot}`), '');
+  expect(storeOf(host)).toBe(expected);
 });
 
 test('a store is taken over only once the server on another machine has gone', async () => {

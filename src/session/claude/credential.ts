@@ -12,7 +12,7 @@ import type { KeyStatus, Login } from '../agent.ts';
 import { findClaude } from './binary.ts';
 import { claudeEnvironment } from './environment.ts';
 import { globalConfigFile, readJsonFile, updateJsonFile, withFileLock } from './files.ts';
-import { type KnownSettings, readUserSettings, strongest } from './settings.ts';
+import { type KnownSettings, readUserSettings, settingsSchema, strongest } from './settings.ts';
 import { maybe } from './stream/messages.ts';
 
 const keyEndings = z.array(z.string()).optional();
@@ -23,9 +23,15 @@ const globalConfig = z.looseObject({
 /** Claude Code knows a key by its end. */
 const keyEnding = (key: string): string => key.trim().slice(-20);
 
-/** The key that headless mode would use. Settings outrank the environment. */
+/** The key that headless mode would use. */
 export const apiKeyOf = (env: Environment, settings: readonly KnownSettings[]): string | undefined =>
-  (strongest(settings, (each) => each.env?.ANTHROPIC_API_KEY) ?? env.ANTHROPIC_API_KEY) || undefined;
+  effectiveVariable('ANTHROPIC_API_KEY', env, settings);
+
+/** A variable as Claude Code sees it: settings outrank the `env` of its global config, and that the environment. */
+function effectiveVariable(name: string, env: Environment, settings: readonly KnownSettings[]): string | undefined {
+  const global = settingsSchema.parse(readJsonFile(globalConfigFile(env)));
+  return (strongest([global, ...settings], (each) => each.env?.[name]) ?? env[name]) || undefined;
+}
 
 /** A key needs no answer where it is all there is, as on a machine for scripts that `claude` was never set up on. */
 export function keyStatus(key: string, env: Environment, settings: readonly KnownSettings[]): KeyStatus {
@@ -37,8 +43,7 @@ export function keyStatus(key: string, env: Environment, settings: readonly Know
     config.hasCompletedOnboarding ||
     config.oauthAccount ||
     config.primaryApiKey ||
-    env.CLAUDE_CODE_OAUTH_TOKEN ||
-    env.ANTHROPIC_AUTH_TOKEN ||
+    ['CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_AUTH_TOKEN'].some((name) => effectiveVariable(name, env, settings)) ||
     settings.some((each) => each.apiKeyHelper) ||
     existsSync(join(configFolder(env), '.credentials.json'));
   return hasChoice ? 'unanswered' : 'approved';
@@ -79,7 +84,7 @@ export const keyQuestion = (key: string): QuestionDraft => ({
   ],
 });
 
-/** An empty key in the strongest settings hides one that weaker settings give. */
+/** An empty key in the strongest settings hides one that weaker settings or the global config give. */
 export const NO_API_KEY = { env: { ANTHROPIC_API_KEY: '' } };
 
 const text = maybe(z.string());

@@ -20,6 +20,7 @@ import {
   type ReportedSettings,
   readSettings,
   startsFast,
+  withDeniedServers,
   withSettings,
 } from './settings.ts';
 
@@ -28,7 +29,12 @@ export interface Launch {
   readonly args: readonly string[];
   /** Those that could not go in `args`, to be applied before the first message. */
   readonly lateSettings?: Settings;
+  readonly approvedKey?: string;
   readonly declinedKey?: string;
+  /** The servers in `.mcp.json` that must not start. */
+  readonly declinedServers: readonly string[];
+  /** `args` hold a sub-thread's inbox guard. */
+  readonly hasInboxGuard: boolean;
 }
 
 /** Asks what has no answer yet, and throws if a question is withdrawn. With nothing to ask it only reads a few files. */
@@ -37,22 +43,27 @@ export async function prepareLaunch(host: AgentHost, env: Environment): Promise<
   const settings = readSettings(host.state.info, root, env);
   const key = apiKeyOf(env, settings);
   const declinedKey = key && !(await approveKey(host, key, env, settings)) ? key : undefined;
+  const launchEnv = declinedKey ? { ...env, ANTHROPIC_API_KEY: undefined } : env;
   const declinedServers = await approveServers(host, root, env);
-  const { args, thread, fastMode } = host.state.info;
+  const { thread, fastMode } = host.state.info;
   const added: Settings = {
-    ...(declinedKey && settings.some((each) => each.env?.ANTHROPIC_API_KEY) && NO_API_KEY),
+    ...(declinedKey && apiKeyOf(launchEnv, settings) && NO_API_KEY),
     // Repeated, because Claude Code skips the whole of a settings file that has any mistake.
     ...(declinedServers.length > 0 && { disabledMcpjsonServers: declinedServers }),
     ...((fastMode !== undefined || startsFast(settings)) && { fastMode: fastMode ?? true }),
     ...(thread?.role === 'sub' && { crossSessionInbound: 'refuse' }),
   };
+  const args = withDeniedServers(host.state.info.args, declinedServers);
   const allArgs = withSettings(args, added);
   const { env: _, ...late } = added;
   return {
-    env: declinedKey ? { ...env, ANTHROPIC_API_KEY: undefined } : env,
+    env: launchEnv,
     args: allArgs ?? args,
     lateSettings: allArgs ? undefined : late,
+    approvedKey: declinedKey ? undefined : key,
     declinedKey,
+    declinedServers,
+    hasInboxGuard: allArgs !== undefined && thread?.role === 'sub',
   };
 }
 
@@ -62,19 +73,32 @@ export async function checkSettings(
   launch: Launch,
   { effective, errors = [] }: ReportedSettings,
 ): Promise<void> {
-  const key = apiKeyOf(launch.env, [effective]);
-  if (key && (key === launch.declinedKey || keyStatus(key, launch.env, [effective]) === 'declined'))
-    throw new Refusal(
-      'Its settings give it an ANTHROPIC_API_KEY that you declined. Remove the key from them, or allow it in claude’s /config.',
-    );
-  if (errors.length === 0) return;
   const mistakes = errors.map(({ file, path, message }) => [file, path, message].filter(Boolean).join(': ')).join('\n');
+  const missing = missingGuard(launch, effective);
+  if (missing) throw new Refusal(`Its settings undo ${missing}.\n${mistakes}`.trim());
+  const key = apiKeyOf(launch.env, [effective]);
+  const isUnexpected = key && key !== launch.approvedKey;
+  if (isUnexpected && (key === launch.declinedKey || !(await approveKey(host, key, launch.env, [effective]))))
+    throw new Refusal(
+      'Its settings or .claude.json give it an ANTHROPIC_API_KEY that you declined. Remove the key there, or allow it in claude’s /config.',
+    );
+  if (!mistakes) return;
   const text = `Claude Code runs without these settings:\n${mistakes}`;
   // A session that wakes is not asked again.
   if (host.state.items.some((item) => item.kind === 'notice' && item.text === text)) return;
   if ((await host.ask(mistakesQuestion(mistakes)))?.[0]?.keys[0] !== 'y')
     throw new Refusal(`Its settings have mistakes:\n${mistakes}`);
   host.record({ type: 'noticed', tone: 'warning', text });
+}
+
+/** Names a guard of the launch's that is not in force. Managed settings may outrank one, and a mistake may void it. */
+function missingGuard({ hasInboxGuard, declinedServers }: Launch, effective: KnownSettings): string | undefined {
+  if (hasInboxGuard && !['refuse', 'hold'].includes(effective.crossSessionInbound ?? ''))
+    return 'the guard on a sub-thread’s inbox';
+  const isDenied = (name: string): boolean =>
+    Boolean(effective.deniedMcpServers?.some((each) => each.serverName === name));
+  const server = declinedServers.find((name) => serverStatus(name, [effective]) !== 'declined' && !isDenied(name));
+  return server && `your refusal of the MCP server ${server}`;
 }
 
 async function approveKey(
@@ -99,7 +123,7 @@ async function approveServers(host: AgentHost, root: string, env: Environment): 
     if (servers.length === 0) return [];
     const settings = [legacyAnswers(root, env), ...readSettings(host.state.info, root, env), answers];
     const server = servers.find(({ name }) => serverStatus(name, settings) === 'unanswered');
-    if (!server) return settings.flatMap((each) => each.disabledMcpjsonServers ?? []);
+    if (!server) return servers.map(({ name }) => name).filter((name) => serverStatus(name, settings) === 'declined');
     const key = await requireAnswer(host.ask, serverQuestion(server, env));
     answers = withServerAnswer(answers, server.name, key);
     await saveServerAnswer(server.name, key, root, env).catch((error: unknown) => {

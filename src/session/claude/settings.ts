@@ -13,11 +13,13 @@ import { maybe } from './stream/messages.ts';
 
 export const settingsSchema = z
   .object({
-    env: maybe(z.object({ ANTHROPIC_API_KEY: maybe(z.string()) })),
+    env: maybe(z.record(z.string(), maybe(z.string()))),
     apiKeyHelper: maybe(z.string()),
     enableAllProjectMcpServers: maybe(z.boolean()),
     enabledMcpjsonServers: maybe(z.array(z.string())),
     disabledMcpjsonServers: maybe(z.array(z.string())),
+    deniedMcpServers: maybe(z.array(z.object({ serverName: maybe(z.string()) }))),
+    crossSessionInbound: maybe(z.string()),
     fastMode: maybe(z.boolean()),
     fastModePerSessionOptIn: maybe(z.boolean()),
     statusLine: maybe(z.object({ command: z.string() })),
@@ -88,6 +90,19 @@ export function withSettings(args: readonly string[], added: Settings): readonly
   const own = inlineSettings.safeParse(parseJson(flagValue(args, '--settings') ?? '{}')).data;
   const env = added.env && { env: { ...own?.env, ...added.env } };
   return own && [...args, '--settings', JSON.stringify({ ...own, ...added, ...env })];
+}
+
+const managedSettings = z.looseObject({ deniedMcpServers: z.array(z.unknown()).default([]) });
+
+/**
+ * A session's flags with these MCP servers denied by a managed setting, where it has a `--settings` of its own. A file
+ * there leaves no room for `withSettings`, and a mistake in inline JSON voids what that added.
+ */
+export function withDeniedServers(args: readonly string[], names: readonly string[]): readonly string[] {
+  const own = managedSettings.safeParse(parseJson(flagValue(args, '--managed-settings') ?? '{}')).data;
+  if (!own || names.length === 0 || flagValue(args, '--settings') === undefined) return args;
+  const deniedMcpServers = [...own.deniedMcpServers, ...names.map((serverName) => ({ serverName }))];
+  return [...args, '--managed-settings', JSON.stringify({ ...own, deniedMcpServers })];
 }
 
 const isInline = (value: string): boolean => value.trimStart().startsWith('{');

@@ -4,9 +4,9 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { checkServerLogin } from '../../../src/cli/commands/doctor-checks.ts';
 import { writeFiles } from '../../../src/demo/sandbox.ts';
-import { describeCredential, keyStatus } from '../../../src/session/claude/credential.ts';
+import { apiKeyOf, describeCredential, keyStatus } from '../../../src/session/claude/credential.ts';
 import { projectServers, serverQuestion, serverStatus } from '../../../src/session/claude/prompts/mcp-approval.ts';
-import { startsFast, withSettings } from '../../../src/session/claude/settings.ts';
+import { startsFast, withDeniedServers, withSettings } from '../../../src/session/claude/settings.ts';
 import { statusCommand } from '../../../src/session/claude/status-line.ts';
 
 function folderWith(files) {
@@ -44,14 +44,20 @@ test('a Mac’s server that finds no login is told about the Keychain', () => {
 });
 
 test('servers come from the folders above too, and a question shows no secret', () => {
-  const near = { command: 'near', args: ['postgres://me:password@db'], env: { TOKEN: 'hidden' } };
+  const near = {
+    command: 'near',
+    args: ['postgres://me:password@db', '--api-key', 'hidden'],
+    env: { TOKEN: 'hidden' },
+  };
   const folder = folderWith({
     '.mcp.json': JSON.stringify({ mcpServers: { a: { command: 'far' }, b: 7 } }),
     'sub/.mcp.json': `\uFEFF${JSON.stringify({ mcpServers: { a: near } })}`,
   });
   const servers = projectServers(join(folder, 'sub'));
   expect(servers).toMatchObject([{ name: 'a', command: 'near' }, { name: 'b' }]);
-  expect(serverQuestion(servers[0], {}).steps[0].details[0].text).toBe('near postgres://me:[secret]@db\nIt sets TOKEN');
+  expect(serverQuestion(servers[0], {}).steps[0].details[0].text).toBe(
+    'near postgres://me:[secret]@db --api-key [secret]\nIt sets TOKEN',
+  );
 });
 
 test('a refusal of a server outranks every approval', () => {
@@ -67,6 +73,20 @@ test('added settings join the user’s inline ones, and never replace a file', (
   const args = withSettings(['--settings={"model":"haiku","env":{"A":"1"}}'], { env: { B: '' } });
   expect(JSON.parse(args.at(-1))).toEqual({ model: 'haiku', env: { A: '1', B: '' } });
   expect(withSettings(['--settings', 'own.json'], { fastMode: true })).toBeUndefined();
+});
+
+test('settings outrank the global config’s key, and that the environment’s', () => {
+  const CLAUDE_CONFIG_DIR = folderWith({ '.claude.json': '{"env":{"ANTHROPIC_API_KEY":"global"}}' });
+  const env = { CLAUDE_CONFIG_DIR, ANTHROPIC_API_KEY: 'shell' };
+  expect(apiKeyOf(env, [{}])).toBe('global');
+  expect(apiKeyOf(env, [{ env: { ANTHROPIC_API_KEY: 'settings' } }])).toBe('settings');
+  expect(keyStatus('global', env, [{ env: { ANTHROPIC_AUTH_TOKEN: 'token' } }])).toBe('unanswered');
+});
+
+test('denied servers join the user’s managed settings, and only beside settings of the session’s own', () => {
+  const args = withDeniedServers(['--settings=own.json', '--managed-settings={"disableAllHooks":true}'], ['bad']);
+  expect(JSON.parse(args.at(-1))).toEqual({ disableAllHooks: true, deniedMcpServers: [{ serverName: 'bad' }] });
+  expect(withDeniedServers([], ['bad'])).toEqual([]);
 });
 
 test('fast mode starts off where each session has to opt in', () => {

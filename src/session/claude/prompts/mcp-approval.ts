@@ -6,7 +6,7 @@ import * as z from 'zod';
 import type { QuestionDraft } from '../../../question/question.ts';
 import { git, gitSucceeds } from '../../../system/git.ts';
 import type { Environment } from '../../../system/paths.ts';
-import { withoutSecrets } from '../../../system/secrets.ts';
+import { commandWithoutSecrets } from '../../../system/secrets.ts';
 import { oneLine } from '../../../text/format.ts';
 import { globalConfigFile, readJsonFile, updateJsonFile } from '../files.ts';
 import { type KnownSettings, localSettingsFile, settingsSchema, strongest } from '../settings.ts';
@@ -51,12 +51,12 @@ const globalConfig = z.object({ projects: z.record(z.string(), z.unknown()) });
 export const legacyAnswers = (root: string, env: Environment): KnownSettings =>
   settingsSchema.parse(globalConfig.safeParse(readJsonFile(globalConfigFile(env))).data?.projects[root]);
 
+/** A question is stored, so it shows no secret, and only the names of the server's variables. */
 export function serverQuestion(server: ProjectServer, env: Environment): QuestionDraft {
   const lines = [
-    server.command && [server.command, ...(server.args ?? [])].join(' '),
-    server.url,
-    server.headersHelper && `For its headers it runs: ${server.headersHelper}`,
-    // Only names, since a question is stored.
+    server.command && commandWithoutSecrets([server.command, ...(server.args ?? [])], env),
+    server.url && commandWithoutSecrets([server.url], env),
+    server.headersHelper && `For its headers it runs: ${commandWithoutSecrets([server.headersHelper], env)}`,
     Object.keys(server.env ?? {}).length > 0 && `It sets ${Object.keys(server.env ?? {}).join(', ')}`,
   ];
   return {
@@ -66,7 +66,7 @@ export function serverQuestion(server: ProjectServer, env: Environment): Questio
       {
         title: `Start the new MCP server ${server.name}?`,
         details: [
-          { kind: 'code', text: withoutSecrets(lines.filter(Boolean).join('\n'), env) },
+          { kind: 'code', text: lines.filter(Boolean).join('\n') },
           { kind: 'text', text: `It is in ${server.file}, and can run code as you.` },
         ],
         choices: [
