@@ -89,7 +89,8 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     await track('browser');
     // A session that became idle later falls asleep first.
     await world.cli('wait', 'main');
-    await world.cli('new', '--name', 'later', '--wait', 'Hello');
+    await world.cli('new', '--name', 'later');
+    await world.cli('send', 'later', '--wait', 'Hello');
     await expect.poll(() => claudesOf(world)).toHaveLength(1);
     expect(alive()).toEqual([...DAEMONS, ...COMMANDS, 'browser']);
     for (const job of ['nohup', 'hidden', 'cleared']) process.kill(pids.get(job));
