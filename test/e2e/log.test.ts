@@ -47,3 +47,14 @@ test('a command and the UI log to client.log, and not to the terminal', async ()
   await expect.poll(() => logOf(world, 'client')).toContain('WARN The link to the server is down');
   expect(terminal.raw).not.toMatch(/WARN|DEBUG/);
 });
+
+test('MULLION_TRACE writes both directions of a session’s protocol, without its secrets', async () => {
+  const [fromShell, fromSettings] = ['a-token-from-the-shell', 'a-value-from-the-settings'];
+  const world = await createWorld({ settings: { env: { ANY_NAME: fromSettings } } });
+  const { id } = await world.json('new', '--name', 'main', { env: { MULLION_TRACE: '1', DEPLOY_TOKEN: fromShell } });
+  await world.cli('send', 'main', '--wait', `Use ${fromShell}`);
+  const trace = () => readFileSync(join(world.state, 'journals', id, 'trace.log'), 'utf8');
+  await expect.poll(trace).toMatch(/"to":"mullion".*"type":"result"/);
+  expect(trace()).toMatch(/"to":"claude".*Use \[DEPLOY_TOKEN\]/);
+  for (const secret of [fromShell, fromSettings]) expect(trace()).not.toContain(secret);
+});

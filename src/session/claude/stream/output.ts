@@ -1,6 +1,7 @@
 // Waking for each token of each session costs more than all that is done with it. So while a session streams, its
 // output is left to gather, and all sessions are read on one beat, which gives clients one frame for all of them.
 import { type Readable, Transform } from 'node:stream';
+import { StringDecoder } from 'node:string_decoder';
 
 /** One stream flows almost as it comes, and many still get nine frames a second. */
 const BEAT_MS = { forEachStream: 28, longest: 110 };
@@ -34,23 +35,25 @@ function wakeAll(): void {
   resting.clear();
 }
 
-const NEWLINE = 0x0a;
-const OPENING_BRACE = 0x7b;
-
-/** Passes on the lines that may be messages. The SDK skips text, but stops reading at a bare value such as `7`. */
+/**
+ * Passes on the lines that may be messages, in a form that the SDK can read. It skips text, but stops at a bare value
+ * such as `7`, and its `readline` would split a line at U+2028, which JSON may leave unescaped.
+ */
 export function objectLines(): Transform {
+  const decoder = new StringDecoder();
   let isKept: boolean | undefined;
   return new Transform({
     transform(chunk: Buffer, _encoding, done) {
-      const kept: Buffer[] = [];
-      for (let start = 0; start < chunk.length; ) {
-        const end = chunk.indexOf(NEWLINE, start) + 1 || chunk.length;
-        isKept ??= chunk[start] === OPENING_BRACE;
-        if (isKept) kept.push(chunk.subarray(start, end));
-        if (chunk[end - 1] === NEWLINE) isKept = undefined;
+      const text = decoder.write(chunk);
+      let kept = '';
+      for (let start = 0; start < text.length; ) {
+        const end = text.indexOf('\n', start) + 1 || text.length;
+        isKept ??= text[start] === '{';
+        if (isKept) kept += text.slice(start, end);
+        if (text[end - 1] === '\n') isKept = undefined;
         start = end;
       }
-      done(null, Buffer.concat(kept));
+      done(null, kept.replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029'));
     },
   });
 }
