@@ -51,7 +51,8 @@ test('a command and the UI log to client.log, and not to the terminal', async ()
 test('MULLION_TRACE writes both directions of a session’s protocol, without its secrets', async () => {
   const [fromShell, fromSettings] = ['a-token-from-the-shell', 'a-value-from-the-settings'];
   const world = await createWorld({ settings: { env: { ANY_NAME: fromSettings } } });
-  const { id } = await world.json('new', '--name', 'main', { env: { MULLION_TRACE: '1', DEPLOY_TOKEN: fromShell } });
+  await world.cli('new', '--name', 'main', { env: { MULLION_TRACE: '1', DEPLOY_TOKEN: fromShell } });
+  const { id } = await world.session('main');
   await world.cli('send', 'main', '--wait', `Use ${fromShell}`);
   const trace = () => readFileSync(join(world.state, 'journals', id, 'trace.log'), 'utf8');
   await expect.poll(trace).toMatch(/"to":"mullion".*"type":"result"/);

@@ -44,8 +44,8 @@ export async function respond(response: ServerResponse, request: ModelRequest, r
     if (response.destroyed) return;
     response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
   }
-  // Ending the socket sends what was written, which destroying it would not.
-  if (reply.reset) response.socket?.end();
+  // A response holds its writes back until the next tick. Ending the socket then sends them, which destroying it would not.
+  if (reply.reset) setImmediate(() => response.socket?.end());
   else response.end();
 }
 
