@@ -5,7 +5,7 @@ import type { Conversations } from './conversations.ts';
 import type { Delta, SessionEvent } from './events.ts';
 import type { Image, Message } from './message.ts';
 import type { HandoffTarget } from './slash-commands.ts';
-import type { Effort, PermissionMode, SessionState, StatusRun } from './state.ts';
+import type { Effort, PermissionMode, SessionState, StatusSpan } from './state.ts';
 
 /** The program that does a session's work. `env` selects the binary and the profile. */
 export interface Agent {
@@ -79,7 +79,7 @@ export interface AgentProcess {
   reconnectMcpServer(name: string): Promise<void>;
   toggleMcpServer(name: string, enabled: boolean): Promise<void>;
   /** Runs the user's own status line command. Nothing if the settings can't be read. */
-  statusLine(env: Environment): Promise<StatusRun[][] | undefined>;
+  statusLine(env: Environment): Promise<StatusSpan[][] | undefined>;
 }
 
 /** What a process needs from its session. */

@@ -1,6 +1,7 @@
+// Delegated work: follows a thread's message through a sub-thread's events, to the reply that the report carries.
 import { endOfNarration } from '../thread/relay.ts';
 import type { NarratedReply } from '../thread/types.ts';
-import type { Stamped } from './events.ts';
+import type { JournalEvent } from './events.ts';
 import { isFromUser, type Reply } from './message.ts';
 import { followReply, type ReplyProgress, startReplyProgress } from './reply.ts';
 import type { SessionState } from './state.ts';
@@ -22,10 +23,10 @@ export interface DelegatedWork {
 interface OpenMessage {
   readonly progress: ReplyProgress;
   /** Claude has worked on it, which is not so of a `!` command, of `/cost`, or of a message that was taken back. */
-  readonly isTakenUp: boolean;
+  readonly hasReachedModel: boolean;
 }
 
-const openMessage = (id: string): OpenMessage => ({ progress: startReplyProgress(id), isTakenUp: false });
+const openMessage = (id: string): OpenMessage => ({ progress: startReplyProgress(id), hasReachedModel: false });
 
 export const startWork = (messageId: string): DelegatedWork => ({
   messageId,
@@ -34,25 +35,25 @@ export const startWork = (messageId: string): DelegatedWork => ({
   said: [],
 });
 
-/** `before` and `after` are the sub-thread's state on either side of the event. */
+/** The work after one more event. `before` and `after` are the sub-thread's state on either side of the event. */
 export function followWork(
   work: DelegatedWork,
-  event: Stamped,
+  event: JournalEvent,
   before: SessionState,
   after: SessionState,
 ): DelegatedWork {
   if (event.type === 'message-accepted' && isFromUser(event.message))
     return { ...work, open: [...work.open, openMessage(event.message.id)] };
-  const followed = work.open.map(({ progress, isTakenUp }) => ({
+  const followed = work.open.map(({ progress, hasReachedModel }) => ({
     progress: followReply(progress, event, before, after),
-    isTakenUp: isTakenUp || (progress.inTurn && isFromModel(event)),
+    hasReachedModel: hasReachedModel || (progress.inTurn && isFromModel(event)),
   }));
-  const counts = ({ progress: { messageId, reply }, isTakenUp }: OpenMessage): boolean =>
-    reply !== undefined && (isTakenUp || messageId === work.messageId || !leavesReply(event, reply));
+  const counts = ({ progress: { messageId, reply }, hasReachedModel }: OpenMessage): boolean =>
+    reply !== undefined && (hasReachedModel || messageId === work.messageId || !keepsPreviousReply(event, reply));
   const reply = followed.findLast(counts)?.progress.reply;
   return {
     ...work,
-    said: followWords(work.said, event),
+    said: followTexts(work.said, event),
     open: followed.filter(({ progress }) => !progress.reply),
     hasReachedGate: work.hasReachedGate || after.gate.armed !== undefined,
     lastReply: reply ? withNarration(reply, work.said) : work.lastReply,
@@ -69,7 +70,7 @@ export function finalReply(
   return open.length > 0 || isAtGate ? undefined : lastReply;
 }
 
-function followWords(said: DelegatedWork['said'], event: Stamped): DelegatedWork['said'] {
+function followTexts(said: DelegatedWork['said'], event: JournalEvent): DelegatedWork['said'] {
   switch (event.type) {
     case 'message-started':
       return [];
@@ -84,16 +85,19 @@ function followWords(said: DelegatedWork['said'], event: Stamped): DelegatedWork
   }
 }
 
-/** With no words after the last call, the reply is itself the last of the narration. */
+/**
+ * Adds what Claude said between its tool calls. With no words after the last call, the reply is itself the last of the
+ * narration.
+ */
 function withNarration(reply: Reply, said: DelegatedWork['said']): NarratedReply {
   const passages = said.filter(({ text, isBeforeCall }) => isBeforeCall && !reply.text.includes(text));
   const narration = endOfNarration(passages.map(({ text }) => text.trim()).join('\n\n'));
   return narration ? { ...reply, narration } : reply;
 }
 
-const isFromModel = (event: Stamped): boolean =>
+const isFromModel = (event: JournalEvent): boolean =>
   event.type === 'tool-called' || (event.type === 'said' && event.response !== undefined);
 
 /** Whether a message that Claude never worked on leaves the reply before it standing. One that was cut short does not. */
-const leavesReply = (event: Stamped, { outcome }: Reply): boolean =>
+const keepsPreviousReply = (event: JournalEvent, { outcome }: Reply): boolean =>
   event.type === 'message-withdrawn' || event.type === 'message-rejected' || outcome === 'finished';

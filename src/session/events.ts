@@ -1,3 +1,4 @@
+// The events of a session. Their types and fields are stored in the journal, so they can't be renamed.
 import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
@@ -6,7 +7,7 @@ import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { RewindTarget } from './fold-rewind.ts';
 import type { CutCause, Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
-import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusRun, Stream } from './state.ts';
+import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusSpan, Stream } from './state.ts';
 
 /** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
 export type ItemEvent =
@@ -24,6 +25,7 @@ export type ItemEvent =
   | { readonly type: 'item-settled'; readonly item: Item }
   | { readonly type: 'page-turned' };
 
+/** Events that move a message through the queue and into the transcript. */
 export type MessageEvent =
   | { readonly type: 'message-accepted'; readonly message: Message }
   | { readonly type: 'message-started'; readonly id: string }
@@ -50,7 +52,8 @@ export type InfoEvent =
   /** Under a name that is free now, and in no thread. */
   | { readonly type: 'reopened'; readonly name: string };
 
-export type LifeEvent =
+/** Events about what a session is doing: its process, turn, questions and meters. */
+export type StatusEvent =
   | { readonly type: 'process-started'; readonly process: ProcessId }
   /** Whatever was under way is over, and queued messages are unsent, but for those `spared` for the next process. */
   | { readonly type: 'process-ended'; readonly failure?: string; readonly spared?: readonly string[] }
@@ -59,7 +62,7 @@ export type LifeEvent =
   | { readonly type: 'silent'; readonly isSilent: boolean }
   | { readonly type: 'shell-changed'; readonly command: string | null }
   | { readonly type: 'change-sized'; readonly change: ChangeSize }
-  | { readonly type: 'status-line'; readonly lines: readonly (readonly StatusRun[])[] }
+  | { readonly type: 'status-line'; readonly lines: readonly (readonly StatusSpan[])[] }
   | { readonly type: 'turn-started' }
   | { readonly type: 'turn-ended'; readonly reply: Reply }
   | { readonly type: 'cleared' }
@@ -79,14 +82,17 @@ export type LifeEvent =
   | { readonly type: 'limited'; readonly resetsAt: number }
   | { readonly type: 'card-collapsed'; readonly id: string; readonly collapsed: boolean };
 
-export type SessionEvent = ItemEvent | MessageEvent | InfoEvent | LifeEvent;
+export type SessionEvent = ItemEvent | MessageEvent | InfoEvent | StatusEvent;
 
 /** An event as the journal keeps it: numbered, with the server's time. */
-export type Stamped<Event = SessionEvent> = Event & { readonly seq: number; readonly at: number };
+export type JournalEvent<Event = SessionEvent> = Event & { readonly seq: number; readonly at: number };
 
-/** Tokens reach clients but not the journal, where the whole block follows as `said`. */
+/**
+ * A piece of the block that is streaming. It reaches clients but not the journal, where the whole block follows as
+ * `said`.
+ */
 export interface Delta extends Stream {
   readonly type: 'delta';
 }
 
-export type WireEvent = Stamped | Delta;
+export type WireEvent = JournalEvent | Delta;

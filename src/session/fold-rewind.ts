@@ -1,3 +1,4 @@
+// The reducer's case for `rewound`, which replaces a session's transcript.
 import { NO_GATE } from '../gate/machine.ts';
 import type { Item } from './items.ts';
 import type { SessionState } from './state.ts';
@@ -9,7 +10,7 @@ export interface RewindTarget
   readonly contextTokens?: number;
 }
 
-/** What the session has cost stays, as do its settings and its place in a thread. */
+/** Replaces the transcript. What the session has cost stays, as do its settings and its thread. */
 export function rewind(
   state: SessionState,
   { conversation, contextTokens, plan, ...transcript }: RewindTarget,

@@ -1,6 +1,7 @@
+// The reducer: a session's state after an event.
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
-import type { Delta, InfoEvent, Stamped, WireEvent } from './events.ts';
+import type { Delta, InfoEvent, JournalEvent, WireEvent } from './events.ts';
 import {
   acceptMessage,
   append,
@@ -18,14 +19,14 @@ import {
   withdrawMessage,
 } from './fold-items.ts';
 import { rewind } from './fold-rewind.ts';
-import { findTool, type Item, isInFlight, isOpen, withNewer } from './items.ts';
+import { findTool, type Item, isInFlight, isOpen, withUpdatedItems } from './items.ts';
 import type { Reply } from './message.ts';
 import { isClear } from './slash-commands.ts';
 import { NOTHING_PENDING, type SessionInfo, type SessionState } from './state.ts';
 import { messagesOfTurn } from './turn.ts';
 
-/** More than arrives between two frames. */
-const RECENT_STREAM = 8192;
+/** The length of `stream.recent`: more than arrives between two frames. */
+const STREAM_TAIL_LENGTH = 8192;
 
 /** The one reducer: it runs live on the server, on replay from disk, and in each client. */
 export function fold(state: SessionState, event: WireEvent): SessionState {
@@ -34,7 +35,7 @@ export function fold(state: SessionState, event: WireEvent): SessionState {
   return apply({ ...state, seq: event.seq, lastEntry }, event);
 }
 
-function apply(state: SessionState, event: Stamped): SessionState {
+function apply(state: SessionState, event: JournalEvent): SessionState {
   switch (event.type) {
     case 'said': {
       const { kind, text, entry, response } = event;
@@ -60,7 +61,7 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'noticed':
       return notice(state, event, event.tone, event.text);
     case 'item-settled':
-      return { ...state, items: withNewer(state.items, [event.item]) };
+      return { ...state, items: withUpdatedItems(state.items, [event.item]) };
     case 'page-turned':
       return turnPage(state);
     case 'message-accepted':
@@ -109,7 +110,7 @@ function apply(state: SessionState, event: Stamped): SessionState {
     case 'rewound':
       return rewind(state, event.to);
     case 'caught-up':
-      return stopLaunched(state, event.at);
+      return stopOpenTools(state, event.at);
     case 'compacted':
       return notice(
         { ...state, meters: { ...state.meters, contextTokens: event.tokens } },
@@ -163,12 +164,12 @@ export function infoPatchOf(event: InfoEvent): Partial<SessionInfo> {
 
 function extendStream(state: SessionState, { kind, text }: Delta): SessionState {
   const before = state.stream?.kind === kind ? state.stream : { text: '', recent: '' };
-  const recent = ((before.recent ?? '') + text).slice(-RECENT_STREAM);
+  const recent = ((before.recent ?? '') + text).slice(-STREAM_TAIL_LENGTH);
   return { ...state, stream: { kind, text: before.text + text, recent } };
 }
 
 /** Notes the page of a run's card, and the launch itself once it has a `runId`. */
-function indexRun(state: SessionState, { id, change }: Extract<Stamped, { type: 'run-changed' }>): SessionState {
+function indexRun(state: SessionState, { id, change }: Extract<JournalEvent, { type: 'run-changed' }>): SessionState {
   const item = findTool(state.items, id);
   if (!item) return state;
   const runPages = state.runPages.includes(item.page) ? state.runPages : [...state.runPages, item.page];
@@ -177,9 +178,9 @@ function indexRun(state: SessionState, { id, change }: Extract<Stamped, { type: 
   return { ...state, runPages, latestLaunches: { ...state.latestLaunches, [runId]: item.run.taskId } };
 }
 
-function endTurn(state: SessionState, event: Stamped, { outcome, text }: Reply): SessionState {
+function endTurn(state: SessionState, event: JournalEvent, { outcome, text }: Reply): SessionState {
   const failure = outcome === 'failed' ? text : undefined;
-  const items = state.items.map(stopUnanswered);
+  const items = state.items.map(stopUnfinishedCall);
   const ended = {
     ...state,
     items,
@@ -193,7 +194,7 @@ function endTurn(state: SessionState, event: Stamped, { outcome, text }: Reply):
   return outcome === 'stopped' ? notice(ended, event, 'info', 'Interrupted') : ended;
 }
 
-function endProcess(state: SessionState, event: Extract<Stamped, { type: 'process-ended' }>): SessionState {
+function endProcess(state: SessionState, event: Extract<JournalEvent, { type: 'process-ended' }>): SessionState {
   const { failure, spared = [] } = event;
   const ended: SessionState = {
     ...markUnsent(state, event, spared),
@@ -207,15 +208,15 @@ function endProcess(state: SessionState, event: Extract<Stamped, { type: 'proces
     pending: NOTHING_PENDING,
     failure: failure ?? state.failure,
   };
-  const stopped = stopLaunched(ended, event.at);
+  const stopped = stopOpenTools(ended, event.at);
   return failure === undefined ? stopped : notice(stopped, event, 'error', failure);
 }
 
 /**
- * Subagents and background commands outlive a clear. Workflows end with one that the user sent and so agreed to, and
- * outlive any other reset, which nobody was asked about.
+ * Starts a new conversation. Subagents and background commands outlive a clear. Workflows end with one that the user
+ * sent and so agreed to, and outlive any other reset, which nobody was asked about.
  */
-function clear(state: SessionState, event: Stamped): SessionState {
+function clear(state: SessionState, event: JournalEvent): SessionState {
   const stopRun = (item: Item): Item =>
     item.kind === 'tool' && isInFlight(item.run) ? { ...item, run: cutOffRun(item.run, event.at) } : item;
   const cleared: SessionState = {
@@ -230,11 +231,11 @@ function clear(state: SessionState, event: Stamped): SessionState {
   return notice(cleared, event, 'info', 'Conversation cleared');
 }
 
-/** A dead process sends nothing, so what it was running is marked stopped here. */
-function stopLaunched(state: SessionState, at: number): SessionState {
+/** Marks open calls, runs and tasks as stopped, since a dead process will never report their end. */
+function stopOpenTools(state: SessionState, at: number): SessionState {
   const stop = (item: Item): Item => {
     if (item.kind !== 'tool' || !isOpen(item)) return item;
-    return stopUnanswered({
+    return stopUnfinishedCall({
       ...item,
       run: item.run && cutOffRun(item.run, at),
       task: item.task && cutOffTask(item.task, at),
@@ -243,5 +244,5 @@ function stopLaunched(state: SessionState, at: number): SessionState {
   return { ...state, items: state.items.map(stop) };
 }
 
-const stopUnanswered = (item: Item): Item =>
+const stopUnfinishedCall = (item: Item): Item =>
   item.kind === 'tool' && !item.result ? { ...item, result: { outcome: 'stopped', text: '' } } : item;

@@ -1,6 +1,6 @@
+// The items of a transcript, and what can be asked of one.
 import type { Detail, Hunk } from '../question/question.ts';
 import type { Run, Task } from '../workflow/types.ts';
-import type { TypedAnswer } from './gate-answer.ts';
 import type { Message } from './message.ts';
 
 export interface ToolCall {
@@ -23,14 +23,14 @@ export interface ToolResult {
 
 export type Tone = 'info' | 'warning' | 'error';
 
-interface Placed {
+interface ItemBase {
   readonly id: string;
   /** The page of the transcript that it stands on. */
   readonly page: number;
   readonly at: number;
 }
 
-export interface MessageItem extends Placed {
+export interface MessageItem extends ItemBase {
   readonly kind: 'message';
   readonly message: Message;
   /** The conversation that took it and the entry just before it there: where a fork or a rewind cuts. */
@@ -43,9 +43,15 @@ export interface MessageItem extends Placed {
   readonly note?: { readonly label: string; readonly text: string };
 }
 
+/** The question that a typed message answered, and the head of the row that it names, if it names one. */
+export interface TypedAnswer {
+  readonly question: string;
+  readonly label?: string;
+}
+
 export type CutCause = 'token-limit' | 'connection';
 
-export interface TextItem extends Placed {
+export interface TextItem extends ItemBase {
   readonly kind: 'text' | 'thinking';
   readonly text: string;
   /** Claude Code's id for it. */
@@ -56,7 +62,7 @@ export interface TextItem extends Placed {
   readonly cutBy?: CutCause;
 }
 
-export interface ToolItem extends Placed {
+export interface ToolItem extends ItemBase {
   readonly kind: 'tool';
   readonly call: ToolCall;
   /** Claude Code's id for the call's entry. */
@@ -68,14 +74,14 @@ export interface ToolItem extends Placed {
   readonly task?: Task;
 }
 
-export interface NoticeItem extends Placed {
+export interface NoticeItem extends ItemBase {
   readonly kind: 'notice';
   readonly tone: Tone;
   readonly text: string;
 }
 
-/** The empty place of something that Claude Code took back. It keeps the id, so that it overrides a stored page. */
-export interface RetractedItem extends Placed {
+/** The tombstone of an item that Claude Code took back. It keeps the id, so that it overrides a stored page. */
+export interface RetractedItem extends ItemBase {
   readonly kind: 'retracted';
 }
 
@@ -90,13 +96,13 @@ export function isOpen(item: Item): boolean {
 
 export const isInFlight = (run: Run | undefined): run is Run => run?.status === 'running' || run?.status === 'paused';
 
-/** A workflow or a subagent is work. A command left running in the background, such as a dev server, is not. */
+/** Whether an item is a running workflow or subagent. A background command, such as a dev server, is not work. */
 export const isWork = (item: Item): boolean =>
   item.kind === 'tool' &&
   (item.run?.status === 'running' || (item.task?.kind === 'agent' && item.task.status === 'running'));
 
 /** A stored page, with the newer forms that some of its items took after it was turned. */
-export function withNewer(page: readonly Item[], newer: readonly Item[]): readonly Item[] {
+export function withUpdatedItems(page: readonly Item[], newer: readonly Item[]): readonly Item[] {
   const byId = new Map(newer.map((item) => [item.id, item]));
   return page.some((item) => byId.has(item.id)) ? page.map((item) => byId.get(item.id) ?? item) : page;
 }
@@ -105,7 +111,10 @@ export function withNewer(page: readonly Item[], newer: readonly Item[]): readon
 export const joinTexts = (blocks: readonly TextItem[]): string =>
   blocks.map((block, index) => gapBetween(blocks[index - 1], block) + block.text).join('');
 
-/** The token limit may fall inside a word. A lost connection keeps only whole blocks, which mostly end a sentence. */
+/**
+ * The separator between two blocks. The token limit may fall inside a word. A lost connection keeps only whole blocks,
+ * which mostly end a sentence.
+ */
 function gapBetween(before: TextItem | undefined, { text }: TextItem): string {
   if (!before || before.cutBy === 'token-limit') return '';
   const isNewParagraph = !before.cutBy || (/[.!?:]$/.test(before.text) && /^\S/.test(text));

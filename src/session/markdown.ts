@@ -1,3 +1,4 @@
+// A transcript as Markdown, for export.
 import { detailText } from '../question/plain.ts';
 import type { Detail } from '../question/question.ts';
 import { wordsOfEntry } from '../thread/relay.ts';
@@ -71,14 +72,14 @@ function detailBlock(detail: Detail): string {
 
 const quote = (text: string): string => text.trim().replace(/^/gm, '> ').replace(/^> $/gm, '>');
 
-/** The fence is longer than any run of backticks inside it. */
+/** A code block, whose fence is longer than any run of backticks inside it. */
 function fence(text: string, language = ''): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const mark = '`'.repeat(longest + 1);
   return `${mark}${language.replace(/[^\w+#-]/g, '')}\n${text.trimEnd()}\n${mark}`;
 }
 
-/** A reply that was interrupted inside a code block would take the rest of the document into it. */
+/** Closes a code block that an interrupted reply left open, which would swallow the rest of the document. */
 function closeFence(text: string): string {
   let open: string | undefined;
   for (const [, mark = '', rest = ''] of text.matchAll(/^(`{3,}|~{3,})([^`\n]*)$/gm))

@@ -1,3 +1,4 @@
+// Messages to Claude, who wrote them, and the replies that they end in.
 import type { ThreadOrigin } from '../thread/types.ts';
 
 export interface Image {
@@ -56,3 +57,19 @@ export function messageLabel(message: Message): string {
   if (origin.kind === 'report') return `Report from ${origin.entries.map(({ from }) => from.name).join(', ')}`;
   return origin.kind === 'request' ? origin.label : (typedText(message) ?? message.text);
 }
+
+type ShellResult = Pick<Extract<Origin, { kind: 'shell' }>, 'output' | 'exitCode'>;
+
+/** A `!` command and its output as a message, in the tags that Claude Code's own UI uses. */
+export function shellMessage(command: string, { output, exitCode }: ShellResult): Message {
+  const failure = exitCode === null ? 'Stopped before it finished' : `Exit code ${exitCode}`;
+  const text = [
+    xmlElement('bash-input', command),
+    xmlElement('bash-stdout', output),
+    xmlElement('bash-stderr', exitCode === 0 ? '' : failure),
+  ].join('\n');
+  return { id: crypto.randomUUID(), text, literal: true, origin: { kind: 'shell', command, output, exitCode } };
+}
+
+const xmlElement = (tag: string, text: string): string =>
+  `<${tag}>${text.replaceAll('&', '&amp;').replaceAll('<', '&lt;')}</${tag}>`;

@@ -1,3 +1,4 @@
+// A transcript as plain text, for the command line.
 import { detailText, questionText } from '../question/plain.ts';
 import { wordsOfEntry } from '../thread/relay.ts';
 import { runText } from '../workflow/plain.ts';
@@ -6,7 +7,7 @@ import type { Message } from './message.ts';
 import type { SessionState } from './state.ts';
 import { summarize } from './summary.ts';
 
-const TONES = { info: '', warning: 'Warning: ', error: 'Error: ' } as const;
+const TONE_PREFIXES = { info: '', warning: 'Warning: ', error: 'Error: ' } as const;
 
 /** The whole of a transcript as plain text, followed by what is arriving, queued or being asked. */
 export function transcriptText(state: SessionState, items: readonly Item[], now: number): string {
@@ -28,11 +29,11 @@ function itemText(item: Item, now: number): string {
     case 'text':
       return item.text.trim();
     case 'thinking':
-      return item.text.trim() && `Thinking\n${hang('  ', item.text)}`;
+      return item.text.trim() && `Thinking\n${hangingIndent('  ', item.text)}`;
     case 'retracted':
       return '';
     case 'notice':
-      return hang('· ', TONES[item.tone] + item.text);
+      return hangingIndent('· ', TONE_PREFIXES[item.tone] + item.text);
     case 'tool':
       return item.run ? runText(item.run, now) : toolText(item);
   }
@@ -50,20 +51,23 @@ function sentText({ message, delivery, note, answers }: MessageItem): string {
 function messageText({ text, origin, images = [] }: Message): string {
   switch (origin.kind) {
     case 'user':
-      return hang('❯ ', [text, ...images.map((name) => `[image: ${name}]`)].join('\n'));
+      return hangingIndent('❯ ', [text, ...images.map((name) => `[image: ${name}]`)].join('\n'));
     case 'gate':
-      return `${origin.question}\n${hang('❯ ', text)}`;
+      return `${origin.question}\n${hangingIndent('❯ ', text)}`;
     case 'shell':
       return (
-        hang('$ ', `${origin.command}\n${origin.output}`) + (origin.exitCode ? `\n  (exit ${origin.exitCode})` : '')
+        hangingIndent('$ ', `${origin.command}\n${origin.output}`) +
+        (origin.exitCode ? `\n  (exit ${origin.exitCode})` : '')
       );
     case 'request':
-      return hang('❯ ', origin.label);
+      return hangingIndent('❯ ', origin.label);
     case 'thread':
-      return `From the thread ${origin.name}\n${hang('❯ ', origin.body)}`;
+      return `From the thread ${origin.name}\n${hangingIndent('❯ ', origin.body)}`;
     case 'report':
       return origin.entries
-        .map((entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hang('  ', wordsOfEntry(entry))}`)
+        .map(
+          (entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hangingIndent('  ', wordsOfEntry(entry))}`,
+        )
         .join('\n');
   }
 }
@@ -75,11 +79,11 @@ function toolText({ call, result, task }: ToolItem): string {
   const output = [...new Set([result?.text, task?.summary])].flatMap((text) => (text?.trim() ? [text] : []));
   return [
     state === 'done' || state === 'completed' ? head : `${head} (${state})`,
-    ...input.map((text) => hang('  ', text)),
-    ...output.map((text) => hang('  └ ', text)),
+    ...input.map((text) => hangingIndent('  ', text)),
+    ...output.map((text) => hangingIndent('  └ ', text)),
   ].join('\n');
 }
 
 /** Puts a mark before the first line, and the other lines under its text. */
-const hang = (mark: string, text: string): string =>
+const hangingIndent = (mark: string, text: string): string =>
   mark + text.trimEnd().replace(/\n(?=.)/g, `\n${' '.repeat(mark.length)}`);

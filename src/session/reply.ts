@@ -1,4 +1,5 @@
-import type { Stamped } from './events.ts';
+// Reply tracking: tells from a session's events when a message has had its reply.
+import type { JournalEvent } from './events.ts';
 import { isWork } from './items.ts';
 import type { Reply } from './message.ts';
 import type { SessionState } from './state.ts';
@@ -13,8 +14,8 @@ export interface ReplyProgress {
   readonly inTurn: boolean;
   /** The tool calls made in its turns. */
   readonly calls: readonly string[];
-  /** Some of its background work has ended, so Claude Code owes it a turn. */
-  readonly owedTurn: boolean;
+  /** Some of its background work has ended, so Claude Code should start a turn for it. */
+  readonly expectsTurn: boolean;
   /** How its latest turn ended. */
   readonly latest?: Reply;
   readonly reply?: Reply;
@@ -24,17 +25,17 @@ export const startReplyProgress = (messageId: string): ReplyProgress => ({
   messageId,
   inTurn: false,
   calls: [],
-  owedTurn: false,
+  expectsTurn: false,
 });
 
-/** `before` and `after` are the session's state on either side of the event. */
+/** The progress after one more event. `before` and `after` are the session's state on either side of the event. */
 export function followReply(
   progress: ReplyProgress,
-  event: Stamped,
+  event: JournalEvent,
   before: SessionState,
   after: SessionState,
 ): ReplyProgress {
-  const settle = (outcome: Reply['outcome'], text = progress.latest?.text ?? ''): ReplyProgress => ({
+  const finish = (outcome: Reply['outcome'], text = progress.latest?.text ?? ''): ReplyProgress => ({
     ...progress,
     reply: { outcome, text },
   });
@@ -42,50 +43,53 @@ export function followReply(
     case 'message-started':
       return event.id === progress.messageId ? { ...progress, inTurn: true } : progress;
     case 'message-withdrawn':
-      return event.id === progress.messageId ? settle('stopped') : progress;
+      return event.id === progress.messageId ? finish('stopped') : progress;
     case 'message-rejected':
-      return event.id === progress.messageId ? settle('failed', event.reason) : progress;
+      return event.id === progress.messageId ? finish('failed', event.reason) : progress;
     case 'turn-started':
-      return progress.owedTurn && after.turn?.messages.length === 0
-        ? { ...progress, inTurn: true, owedTurn: false }
+      return progress.expectsTurn && after.turn?.messages.length === 0
+        ? { ...progress, inTurn: true, expectsTurn: false }
         : progress;
     case 'tool-called':
       return progress.inTurn ? { ...progress, calls: [...progress.calls, event.id] } : progress;
     case 'run-changed':
     case 'task-changed':
-      return workOf(progress, after) < workOf(progress, before)
-        ? finishIfQuiet({ ...progress, owedTurn: true }, after)
+      return runningWorkCount(progress, after) < runningWorkCount(progress, before)
+        ? finishIfIdle({ ...progress, expectsTurn: true }, after)
         : progress;
     case 'turn-ended':
-      if (!progress.inTurn) return finishIfQuiet(progress, after);
-      return finishIfQuiet(
+      if (!progress.inTurn) return finishIfIdle(progress, after);
+      return finishIfIdle(
         {
           ...progress,
           inTurn: false,
           latest: event.reply,
-          owedTurn: progress.owedTurn && event.reply.outcome === 'finished',
+          expectsTurn: progress.expectsTurn && event.reply.outcome === 'finished',
         },
         after,
       );
     case 'busy':
-      return finishIfQuiet(progress, after);
+      return finishIfIdle(progress, after);
     case 'cleared':
-      return progress.latest ? settle('stopped') : progress;
+      return progress.latest ? finish('stopped') : progress;
     case 'process-ended':
       if (event.spared?.includes(progress.messageId)) return progress;
-      if (after.info.closed) return settle('closed');
-      return event.failure === undefined ? settle('stopped') : settle('failed', event.failure);
+      if (after.info.closed) return finish('closed');
+      return event.failure === undefined ? finish('stopped') : finish('failed', event.failure);
     default:
       return progress;
   }
 }
 
-/** A turn that is owed may never come, as when a run is stopped: then Claude Code goes idle instead. */
-function finishIfQuiet(progress: ReplyProgress, state: SessionState): ReplyProgress {
-  const isQuiet = !progress.inTurn && workOf(progress, state) === 0 && !(progress.owedTurn && state.busy);
-  if (!isQuiet || !progress.latest) return progress;
+/**
+ * Sets the reply once no work is left. An expected turn may never come, as when a run is stopped: then Claude Code goes
+ * idle instead.
+ */
+function finishIfIdle(progress: ReplyProgress, state: SessionState): ReplyProgress {
+  const isIdle = !progress.inTurn && runningWorkCount(progress, state) === 0 && !(progress.expectsTurn && state.busy);
+  if (!isIdle || !progress.latest) return progress;
   const wasStopped =
-    progress.owedTurn &&
+    progress.expectsTurn &&
     state.items.some(
       (item) =>
         item.kind === 'tool' && progress.calls.includes(item.id) && (item.run ?? item.task)?.status === 'stopped',
@@ -93,5 +97,5 @@ function finishIfQuiet(progress: ReplyProgress, state: SessionState): ReplyProgr
   return { ...progress, reply: wasStopped ? { ...progress.latest, outcome: 'stopped' } : progress.latest };
 }
 
-const workOf = (progress: ReplyProgress, state: SessionState): number =>
+const runningWorkCount = (progress: ReplyProgress, state: SessionState): number =>
   state.items.filter((item) => isWork(item) && progress.calls.includes(item.id)).length;

@@ -1,17 +1,18 @@
+// Matching a search query against items, the same way on the server and in a client.
 import type { Detail } from '../question/question.ts';
 import type { Item } from './items.ts';
 import type { Message } from './message.ts';
 
-export const LONGEST_QUERY = 500;
+export const MAX_QUERY_LENGTH = 500;
 
-/** A query is plain text, in any case. The pattern is global, so use it with `search` or `matchAll`. */
+/** The pattern for a query, which is plain text in any case. It is global, so use it with `search` or `matchAll`. */
 export const patternFor = (query: string): RegExp => new RegExp(query.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
 
 /** The first of an item's texts that holds the pattern, folded away or not. */
 export const matchingText = (item: Item, pattern: RegExp): string | undefined =>
   itemTexts(item).find((text) => text.search(pattern) !== -1);
 
-/** Such an item holds only the start of its result, and the server has the rest. */
+/** Whether an item holds only the start of its result. The server has the rest. */
 export const hasLongResult = (item: Item): boolean => item.kind === 'tool' && item.result?.fullLength !== undefined;
 
 function itemTexts(item: Item): readonly string[] {

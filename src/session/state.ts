@@ -1,3 +1,4 @@
+// A session's state, as `fold` makes it from events, and the folder and branch that it works in.
 import { type GateState, NO_GATE } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
@@ -84,14 +85,14 @@ export interface Pending {
   readonly mcpServers?: readonly string[];
 }
 
-/** Lines, against the commit that a worktree began from. */
+/** The lines added and removed since the commit that a worktree began from. */
 export interface ChangeSize {
   readonly added: number;
   readonly removed: number;
 }
 
-/** A stretch of the user's status line, after the SGR parameters that change its style. */
-export interface StatusRun {
+/** A span of the user's status line, after the SGR parameters that change its style. */
+export interface StatusSpan {
   readonly sgr: string;
   readonly text: string;
 }
@@ -114,14 +115,14 @@ export interface SessionState {
   readonly seq: number;
   readonly info: SessionInfo;
   readonly process?: ProcessId;
-  /** Claude Code's own word that it has work in hand. */
+  /** Claude Code reports that it is not idle. */
   readonly busy: boolean;
   /** The process has stopped answering. */
   readonly isSilent?: boolean;
   /** The `!` command that is running. */
   readonly shellCommand?: string;
   readonly change?: ChangeSize;
-  readonly statusLine?: readonly (readonly StatusRun[])[];
+  readonly statusLine?: readonly (readonly StatusSpan[])[];
   readonly turn?: Turn;
   /** When the last turn ended. */
   readonly finishedAt?: number;
@@ -178,10 +179,31 @@ export const initialState = (info: SessionInfo): SessionState => ({
   items: [],
 });
 
-const CYCLE: readonly PermissionMode[] = ['default', 'acceptEdits', 'plan', 'bypassPermissions', 'auto'];
+const MODE_CYCLE: readonly PermissionMode[] = ['default', 'acceptEdits', 'plan', 'bypassPermissions', 'auto'];
 
 /** The modes that Shift+Tab goes on to, nearest first. Bypassing is among them only for a session that was started so. */
 export function modesAfter(mode: PermissionMode, mayBypass: boolean): PermissionMode[] {
-  const next = CYCLE.indexOf(mode) + 1;
-  return [...CYCLE.slice(next), ...CYCLE.slice(0, next)].filter((each) => each !== 'bypassPermissions' || mayBypass);
+  const next = MODE_CYCLE.indexOf(mode) + 1;
+  return [...MODE_CYCLE.slice(next), ...MODE_CYCLE.slice(0, next)].filter(
+    (each) => each !== 'bypassPermissions' || mayBypass,
+  );
+}
+
+/**
+ * Where a session works now: its folder, or the worktree that Claude has entered. `info.cwd` stays the folder that it
+ * was made in, where each of its processes starts.
+ */
+export const workingFolder = ({ location, cwd }: SessionInfo): string => location?.cwd ?? cwd;
+
+/** Where Claude's last `cd` left its shell. As in Claude Code's UI, `!` runs there and `@` paths start there. */
+export const shellFolder = (info: SessionInfo): string => info.shellFolder ?? workingFolder(info);
+
+/** Whether a session shows its branch and its change: it is in a worktree, or has left the branch that it began on. */
+export const showsBranch = (info: SessionInfo): boolean =>
+  info.worktree !== null || workingFolder(info) !== info.cwd || info.location?.branch !== info.location?.firstBranch;
+
+/** The branch to show. Null when it shows none, and on a detached HEAD. */
+export function shownBranch(info: SessionInfo): string | null {
+  if (!showsBranch(info)) return null;
+  return info.location ? info.location.branch : (info.worktree?.branch ?? null);
 }

@@ -1,3 +1,4 @@
+// A session's summary and status, derived from its state.
 import { gateQuestion } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import { pillOf } from '../workflow/labels.ts';
@@ -39,7 +40,7 @@ export function summarize(state: SessionState): Summary {
   };
 }
 
-/** By rank: a prompt whatever else runs, a gate between turns, any work, then how the last turn went. */
+/** The status, by rank: a prompt whatever else runs, a gate between turns, any work, then how the last turn went. */
 export function statusOf(state: SessionState): Status {
   const inTurn = isInTurn(state);
   if (state.questions.length > 0) return 'waiting';

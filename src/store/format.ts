@@ -1,6 +1,6 @@
 // Format version 1: how events and items are spelled in a journal, and items in `show --json`. Both are promised to
 // users, so the code's own types are translated here wherever they differ.
-import type { InfoEvent, SessionEvent, Stamped } from '../session/events.ts';
+import type { InfoEvent, JournalEvent, SessionEvent } from '../session/events.ts';
 import { infoPatchOf } from '../session/fold.ts';
 import type { Item, MessageItem, ToolResult } from '../session/items.ts';
 import type { SessionInfo, SessionState } from '../session/state.ts';
@@ -33,14 +33,14 @@ export const encodeState = (state: SessionState): object => mapItems(ENCODE, sta
 export const decodeState = (stored: object): SessionState => mapItems(DECODE, stored as SessionState) as SessionState;
 
 /** Every change of a session's `info` is stored as `configured`. */
-export function encodeEvent(event: Stamped): object {
+export function encodeEvent(event: JournalEvent): object {
   if (!isInfoEvent(event)) return mapEvent(ENCODE, event);
   return { type: 'configured', patch: infoPatchOf(event), seq: event.seq, at: event.at };
 }
 
-export function decodeEvent(stored: object): Stamped {
-  const event = stored as Stamped;
-  if (event.type !== 'configured') return mapEvent(DECODE, event) as Stamped;
+export function decodeEvent(stored: object): JournalEvent {
+  const event = stored as JournalEvent;
+  if (event.type !== 'configured') return mapEvent(DECODE, event) as JournalEvent;
   return { ...infoEventOf(event.patch), seq: event.seq, at: event.at };
 }
 
@@ -54,7 +54,7 @@ function infoEventOf(patch: Partial<SessionInfo>): InfoEvent {
   return thread === undefined ? { type: 'configured', patch } : { type: 'thread-changed', thread };
 }
 
-function mapEvent(codec: Codec, event: Stamped): object {
+function mapEvent(codec: Codec, event: JournalEvent): object {
   if (event.type === 'tool-finished') return { ...event, result: codec.result(event.result) };
   if (event.type === 'item-settled') return { ...event, item: mapItem(codec, event.item) };
   return event.type === 'rewound' ? { ...event, to: mapItems(codec, event.to) } : event;

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Stamped } from '../session/events.ts';
+import type { JournalEvent } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import { type Item, isOpen } from '../session/items.ts';
 import { initialState, type SessionInfo, type SessionState } from '../session/state.ts';
@@ -68,7 +68,7 @@ export class Journal {
   }
 
   /** Never throws: what Claude says can't be refused, so a line that can't be written waits for room. */
-  append(event: Stamped): void {
+  append(event: JournalEvent): void {
     this.backlog += eventLine(event);
     try {
       this.write('', { flush: event.type === 'turn-ended' || event.type === 'process-ended' });
@@ -76,7 +76,7 @@ export class Journal {
   }
 
   /** The event is on the disk when this returns. If it throws, the journal is as it was. */
-  commit(event: Stamped): void {
+  commit(event: JournalEvent): void {
     writing(() => (event.type === 'rewound' ? this.rewind(event) : this.write(eventLine(event), { flush: true })));
   }
 
@@ -92,7 +92,7 @@ export class Journal {
   }
 
   /** The new page's checkpoint is the `page-turned` event on disk. Returns whether the disk took it. */
-  turnPage(state: SessionState, event: Stamped): boolean {
+  turnPage(state: SessionState, event: JournalEvent): boolean {
     try {
       this.write('', { flush: true });
       for (const item of state.items) if (item.page < state.page && !isOpen(item)) this.appendFinalItem(item, event);
@@ -154,7 +154,7 @@ export class Journal {
   }
 
   /** One atomic write decides it. After a crash, `open` does whatever was left. */
-  private rewind(event: Stamped): void {
+  private rewind(event: JournalEvent): void {
     this.write('', { flush: true });
     this.beginPage(fold(this.parse(this.page).state, event), join(this.folder, REWOUND_PAGE));
     this.finishRewind();
@@ -194,7 +194,7 @@ export class Journal {
     this.checkpointSize = this.size;
   }
 
-  private appendFinalItem(item: Item, { seq, at }: Stamped): void {
+  private appendFinalItem(item: Item, { seq, at }: JournalEvent): void {
     this.extendFile(this.pathOf(item.page), eventLine({ type: 'item-settled', item, seq, at }), true);
   }
 

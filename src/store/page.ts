@@ -1,4 +1,4 @@
-import type { Stamped } from '../session/events.ts';
+import type { JournalEvent } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
 import { log } from '../system/log.ts';
@@ -15,13 +15,13 @@ interface Checkpoint {
 
 export interface ParsedPage {
   readonly start: SessionState;
-  readonly events: readonly Stamped[];
+  readonly events: readonly JournalEvent[];
   readonly state: SessionState;
   /** Some line was torn or corrupt, and is left out. */
   readonly damaged: boolean;
 }
 
-export const eventLine = (event: Stamped): string => withChecksum(encodeEvent(event));
+export const eventLine = (event: JournalEvent): string => withChecksum(encodeEvent(event));
 
 export const checkpointLine = (state: SessionState): string =>
   withChecksum({ version: JOURNAL_VERSION, state: encodeState({ ...state, stream: undefined }) } satisfies Checkpoint);
@@ -32,7 +32,7 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
   const stored = readCheckpoint(path, first);
   const start = stored ?? rebuildStart();
   const lines = rest.filter((line) => line !== '');
-  const events: Stamped[] = [];
+  const events: JournalEvent[] = [];
   let state = start;
   for (const line of lines) {
     const folded = foldLine(state, line);
@@ -51,8 +51,8 @@ function readCheckpoint(path: string, line: string): SessionState | undefined {
 }
 
 /** A whole event may still make no sense without one before it that was lost. */
-function foldLine(state: SessionState, line: string): { event: Stamped; state: SessionState } | undefined {
-  const stored = parseChecked(line) as Partial<Stamped> | undefined;
+function foldLine(state: SessionState, line: string): { event: JournalEvent; state: SessionState } | undefined {
+  const stored = parseChecked(line) as Partial<JournalEvent> | undefined;
   if (typeof stored?.type !== 'string' || !Number.isInteger(stored.seq)) return undefined;
   try {
     const event = decodeEvent(stored);

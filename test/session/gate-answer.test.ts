@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { typedAnswer } from '../../src/session/gate-answer.ts';
+import { typedAnswer } from '../../src/session/fold-items.ts';
 import { gateOf, RELEASE } from '../gate/samples.ts';
 
 const drawn = { gate: gateOf(RELEASE), at: 0 };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parseFlags } from '../../src/session/claude/flags.ts';
-import { checkName, freeName, isCalled, nameFrom } from '../../src/session/naming.ts';
+import { checkName, matchesNameOrId, nameFrom, uniqueName } from '../../src/session/naming.ts';
 import { modesAfter, PERMISSION_MODES } from '../../src/session/state.ts';
 import { statusOf } from '../../src/session/summary.ts';
 import { claudeSays, stateAfter, userSays } from '../support/session.ts';
@@ -15,7 +15,7 @@ test.each([
 });
 
 test('no two sessions share a name, in any case', () => {
-  expect(freeName('api', ['API', 'api-2'])).toBe('api-3');
+  expect(uniqueName('api', ['API', 'api-2'])).toBe('api-3');
   expect(() => checkName('api', ['API'])).toThrow('already a session');
   expect(() => checkName(' \n', [])).toThrow('empty');
 });
@@ -25,7 +25,7 @@ test.each(['a\x1b[31mb', 'two\nlines', ' wide \t gap ', 'c1\x9b', 'turned\u202e'
   (wanted) => {
     const name = checkName(wanted, []);
     expect(name).not.toMatch(/[\p{Cc}\p{Cf}]/u);
-    expect([wanted, name].map((typed) => isCalled({ id: 's1', name }, typed))).toEqual([true, true]);
+    expect([wanted, name].map((typed) => matchesNameOrId({ id: 's1', name }, typed))).toEqual([true, true]);
   },
 );
 

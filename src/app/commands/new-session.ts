@@ -1,7 +1,7 @@
 // Starting a session in the focused slot, and choosing its folder.
 import type { Link } from '../../link/link.ts';
 import type { Params } from '../../server/contract.ts';
-import { workingFolder } from '../../session/location.ts';
+import { workingFolder } from '../../session/state.ts';
 import { sessionRef } from '../layout/tiling.ts';
 import type { Session } from '../model/session.ts';
 import { groupSessions } from '../model/session-list.ts';

@@ -1,6 +1,6 @@
 // Commands that start, find, rename and close sessions.
 import { STATUS_MARKS } from '../../components/status.ts';
-import { shownBranch } from '../../session/location.ts';
+import { shownBranch } from '../../session/state.ts';
 import { oneLine } from '../../text/format.ts';
 import { Inbox } from '../attention/inbox.tsx';
 import { sessionKeyIn, sessionRef } from '../layout/tiling.ts';

@@ -4,7 +4,7 @@ import { BranchLine, FolderLine, SessionLine } from '../../components/sidebar.ts
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
-import { shownBranch, showsBranch } from '../../session/location.ts';
+import { shownBranch, showsBranch } from '../../session/state.ts';
 import type { Attention } from '../attention/attention.ts';
 import type { Session } from '../model/session.ts';
 import { groupSessions, subThreadsOf } from '../model/session-list.ts';

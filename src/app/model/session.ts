@@ -5,7 +5,7 @@ import type { Link } from '../../link/link.ts';
 import type { MethodName, Params, Result } from '../../server/contract.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
-import { type Item, withNewer } from '../../session/items.ts';
+import { type Item, withUpdatedItems } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
 import { log, logFailure } from '../../system/log.ts';
@@ -133,7 +133,7 @@ export class Session {
     if (number === state.page) return live;
     const stored = this.pages.get(number);
     if (stored) this.keep(number, stored);
-    return stored && withNewer(stored, live);
+    return stored && withUpdatedItems(stored, live);
   }
 
   private fetch(number: number): void {
@@ -153,7 +153,7 @@ export class Session {
   }
 
   private keepTurnedPage(state: SessionState): void {
-    for (const [number, items] of this.pages) this.pages.set(number, withNewer(items, state.items));
+    for (const [number, items] of this.pages) this.pages.set(number, withUpdatedItems(items, state.items));
     this.keep(state.page, this.page(state.page) ?? [], PAGES_KEPT_AT_TURN);
   }
 

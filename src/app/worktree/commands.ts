@@ -1,7 +1,7 @@
 // The commands for worktrees: start a session in one, and review a session's change.
 import type { Row } from '../../screen/rows.ts';
 import { detailRows } from '../../screen/text/detail.ts';
-import { shownBranch } from '../../session/location.ts';
+import { shownBranch } from '../../session/state.ts';
 import type { CommandContext, SessionContext } from '../commands/command.ts';
 import { type Command, inSession } from '../commands/command.ts';
 import { currentFolder } from '../commands/new-session.ts';

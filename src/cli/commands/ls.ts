@@ -1,6 +1,6 @@
 // `mullion ls`, and the JSON form of a session that every command prints.
 import { whenUp } from '../../link/open.ts';
-import { shownBranch, workingFolder } from '../../session/location.ts';
+import { shownBranch, workingFolder } from '../../session/state.ts';
 import type { Summary } from '../../session/summary.ts';
 import { oneLine, tildePath } from '../../text/format.ts';
 import { type CliCommand, withLink } from '../command.ts';

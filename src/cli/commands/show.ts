@@ -1,6 +1,6 @@
 // `mullion show`.
 import type { Link } from '../../link/link.ts';
-import { type Item, withNewer } from '../../session/items.ts';
+import { type Item, withUpdatedItems } from '../../session/items.ts';
 import { transcriptText } from '../../session/plain.ts';
 import type { SessionState } from '../../session/state.ts';
 import { summarize } from '../../session/summary.ts';
@@ -33,7 +33,7 @@ async function allItems(link: Link, state: SessionState): Promise<Item[]> {
   // One page at a time, since a server drops a client that has too much waiting for it.
   for (let page = 0; page <= state.page; page++) {
     const live = state.items.filter((item) => item.page === page);
-    const stored = page < state.page ? withNewer(await link.call('page', { session, page }), live) : live;
+    const stored = page < state.page ? withUpdatedItems(await link.call('page', { session, page }), live) : live;
     for (const item of stored) if (item.kind !== 'retracted') items.push(await withFullResult(link, session, item));
   }
   return items;

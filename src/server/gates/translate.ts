@@ -4,7 +4,7 @@ import { chosenRows } from '../../question/answer.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { Message } from '../../session/message.ts';
-import { isAside, isClear, needsOwnUi } from '../../session/slash-commands.ts';
+import { isClear, isLocalCommand, needsOwnUi } from '../../session/slash-commands.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isBehindClear } from '../../session/turn.ts';
 
@@ -58,5 +58,5 @@ const answersAtOnce = ({ gate, queue }: SessionState, message: Message): boolean
 /** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */
 function isAnswer(message: Message): boolean {
   const { kind } = message.origin;
-  return kind === 'user' ? !isAside(message) && !isClear(message) : kind === 'gate' || kind === 'request';
+  return kind === 'user' ? !isLocalCommand(message) && !isClear(message) : kind === 'gate' || kind === 'request';
 }

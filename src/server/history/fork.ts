@@ -10,7 +10,7 @@ import { logFailure } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine } from '../../text/format.ts';
 import { copyMark, type EngineContext, engineContextOf } from '../gates/engine-files.ts';
-import { matchingPages } from '../search/pages.ts';
+import { matchingPages } from '../search/transcript.ts';
 import { newSessionId } from '../sessions/create.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Recorder } from '../sessions/recorder.ts';

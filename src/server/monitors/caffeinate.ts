@@ -1,3 +1,4 @@
+// Runs macOS's `caffeinate` while there is work.
 import { type ChildProcess, spawn } from 'node:child_process';
 import { logFailure } from '../../system/log.ts';
 import { IS_MAC, macProgram } from '../../system/processes.ts';
@@ -28,6 +29,6 @@ export function preventSystemSleep(sessions: Sessions): void {
   });
 }
 
-/** A run's other agents go on while one of them waits for the user. */
+/** Whether a session works or has a run in flight, whose other agents go on while one waits for the user. */
 const isWorking = ({ summary: { info, status, pills } }: HostedSession): boolean =>
   !info.closed && (status === 'working' || pills.length > 0);

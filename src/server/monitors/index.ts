@@ -1,5 +1,5 @@
 // The table of monitors. Each is made for one session, keeps its own state, and acts on that session's events.
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
 import { gateMonitor } from '../gates/monitor.ts';
 import { historyMonitor } from '../history/monitor.ts';
@@ -14,7 +14,7 @@ import { sleepMonitor } from './sleep.ts';
 import { statusLineMonitor } from './status-line.ts';
 
 /** Called after each event is folded in. An event that it records reaches the monitors after this one has reached all. */
-export type Monitor = (event: Stamped, before: SessionState) => void;
+export type Monitor = (event: JournalEvent, before: SessionState) => void;
 
 export const monitorsFor = (sessions: Sessions, session: HostedSession): Monitor[] => [
   gateMonitor(session),

@@ -1,7 +1,7 @@
 // Delivery: a message's way from its sender to the process. It is stored first, and then held for as long as the
 // session has no process, the turn is not its own, or a `/clear` is ahead of it.
 import { createHash } from 'node:crypto';
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import { isEnding } from '../../session/lifecycle.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -90,7 +90,7 @@ export class Delivery {
     return spared.map(([id]) => id);
   }
 
-  onEvent(event: Stamped, before: SessionState, after: SessionState): void {
+  onEvent(event: JournalEvent, before: SessionState, after: SessionState): void {
     this.replies.follow(event, before, after);
     dropSpentImages(this.session.journal, event, before);
     this.clearGuard.onEvent(event);

@@ -1,6 +1,6 @@
 // A message's images are too large for the journal. They wait beside it for as long as the message may be sent again.
 import { rmSync } from 'node:fs';
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import type { Image, Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { parseChecked, readText, withChecksum } from '../../store/files.ts';
@@ -20,7 +20,7 @@ export function savedImages(journal: Journal, { id }: Message): readonly Image[]
   return kept?.images ?? [];
 }
 
-export function dropSpentImages(journal: Journal, event: Stamped, before: SessionState): void {
+export function dropSpentImages(journal: Journal, event: JournalEvent, before: SessionState): void {
   const drop = (id: string): void => rmSync(journal.resultPath(keyOf(id)), { force: true });
   try {
     if (event.type === 'message-withdrawn') drop(event.id);

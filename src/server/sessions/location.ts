@@ -1,7 +1,7 @@
 // Records where a session works: its folder and branch, and its shell's folder.
 import { existsSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import { workingFolder } from '../../session/location.ts';
+import { workingFolder } from '../../session/state.ts';
 import { currentBranch } from '../../system/git.ts';
 import type { Recorder } from './recorder.ts';
 

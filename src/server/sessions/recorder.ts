@@ -1,7 +1,7 @@
 // A session's state, and the only way to change it: an event is numbered, stored, folded in, and then announced.
-import type { Delta, SessionEvent, Stamped, WireEvent } from '../../session/events.ts';
+import type { Delta, JournalEvent, SessionEvent, WireEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
-import { type Item, withNewer } from '../../session/items.ts';
+import { type Item, withUpdatedItems } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import type { Journal } from '../../store/journal.ts';
 import { log } from '../../system/log.ts';
@@ -19,7 +19,7 @@ export type Listener = (event: WireEvent, before: SessionState, after: SessionSt
 
 export class Recorder {
   /** The current page's events, for a client that resumes from its cursor. */
-  private recent: Stamped[] = [];
+  private recent: JournalEvent[] = [];
   private wasBehind = false;
   private readonly unannounced: Parameters<Listener>[] = [];
 
@@ -50,7 +50,7 @@ export class Recorder {
   }
 
   /** The events after a cursor, or nothing when they are no longer at hand. */
-  eventsAfter(seq: number): readonly Stamped[] | undefined {
+  eventsAfter(seq: number): readonly JournalEvent[] | undefined {
     const missed = this.state.seq - seq;
     return missed >= 0 && missed <= this.recent.length ? this.recent.slice(this.recent.length - missed) : undefined;
   }
@@ -58,7 +58,9 @@ export class Recorder {
   page(number: number): readonly Item[] {
     const { page, items } = this.state;
     if (number > page) throw new Refusal(`The transcript has no page ${number}.`);
-    return number === page ? items.filter((item) => item.page === page) : withNewer(this.journal.read(number), items);
+    return number === page
+      ? items.filter((item) => item.page === page)
+      : withUpdatedItems(this.journal.read(number), items);
   }
 
   private warnIfBehind(): void {
@@ -68,7 +70,7 @@ export class Recorder {
   }
 
   /** Through JSON, as it reaches the disk and the clients, so that an `undefined` or a NaN can't set the folds apart. */
-  private stamp(event: SessionEvent, at: number): Stamped {
+  private stamp(event: SessionEvent, at: number): JournalEvent {
     return JSON.parse(JSON.stringify({ ...event, seq: this.state.seq + 1, at }));
   }
 

@@ -1,7 +1,7 @@
 // The registry: every open session on this server, and how one is made, reopened and closed.
 import type { Agent } from '../../session/agent.ts';
 import type { WireEvent } from '../../session/events.ts';
-import { checkName, freeName, isCalled, nameFrom } from '../../session/naming.ts';
+import { checkName, matchesNameOrId, nameFrom, uniqueName } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
 import { Journal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
@@ -62,7 +62,7 @@ export class Sessions {
 
   /** By id or name. A name that has been used stays, since the script that used it will use it again. */
   find(name: string): HostedSession {
-    const session = this.open.get(name) ?? this.list().find(({ info }) => isCalled(info, name));
+    const session = this.open.get(name) ?? this.list().find(({ info }) => matchesNameOrId(info, name));
     if (!session) throw new Refusal(`There is no session named ${name}. \`mullion ls\` lists them.`);
     if (name !== session.id && !session.info.named) session.record({ type: 'renamed', name: session.info.name });
     return session;
@@ -108,7 +108,7 @@ export class Sessions {
 
   /** Gives a new session its journal, and no process yet. */
   add(info: SessionInfo): HostedSession {
-    const name = info.named ? checkName(info.name, this.names()) : freeName(info.name, this.names());
+    const name = info.named ? checkName(info.name, this.names()) : uniqueName(info.name, this.names());
     const state = initialState({ ...info, name });
     const session = this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
     session.startMonitors();
@@ -131,7 +131,7 @@ export class Sessions {
     const info = this.store.state.sessions[id];
     if (!info?.closed) return this.find(id);
     const { journal, state, lastAt } = Journal.open(this.store.journalFolder(id), info);
-    const name = freeName(info.name, this.names());
+    const name = uniqueName(info.name, this.names());
     const session = this.adopt(journal, state);
     session.startMonitors();
     recoverInterrupted(session, lastAt);
@@ -183,7 +183,7 @@ export class Sessions {
   /** A sub-thread keeps the name that its thread knows it by. */
   private nameAfter(session: HostedSession, text: string): void {
     const name = session.info.named || session.info.thread?.role === 'sub' ? undefined : nameFrom(text);
-    if (name) session.record({ type: 'renamed', name: freeName(name, this.names(session)) });
+    if (name) session.record({ type: 'renamed', name: uniqueName(name, this.names(session)) });
   }
 
   /** The journal is the record, so an index that can't be written loses nothing. */

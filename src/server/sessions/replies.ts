@@ -1,4 +1,4 @@
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import type { Reply } from '../../session/message.ts';
 import { followReply, type ReplyProgress, startReplyProgress } from '../../session/reply.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -25,7 +25,7 @@ export class Replies {
     );
   }
 
-  follow(event: Stamped, before: SessionState, after: SessionState): void {
+  follow(event: JournalEvent, before: SessionState, after: SessionState): void {
     for (const [id, entry] of this.pending) {
       entry.progress = followReply(entry.progress, event, before, after);
       if (!entry.progress.reply) continue;

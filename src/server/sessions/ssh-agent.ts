@@ -1,14 +1,15 @@
+// SSH agent forwarding for sessions, which outlive the login that started them.
 import { once } from 'node:events';
 import { type FSWatcher, renameSync, rmSync, symlinkSync, watch } from 'node:fs';
 import { connect } from 'node:net';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import PQueue from 'p-queue';
-import { logFailure } from '../../system/log.ts';
+import { log, logFailure } from '../../system/log.ts';
 
 const LINK_NAME = 'agent.sock';
-/** What fits a socket address on both Linux and macOS. */
+/** The longest socket path that both Linux and macOS take. */
 const MAX_ADDRESS_BYTES = 103;
-const REMEMBERED_LOGINS = 16;
+const MAX_LOGINS = 16;
 
 /**
  * Keeps `SSH_AUTH_SOCK` on the agent of the latest login that still has one. A running process can't be given a new
@@ -34,19 +35,19 @@ export class SshAgent {
   /** Takes in the `SSH_AUTH_SOCK` of a command that has connected. Settles once the link has moved. */
   noteLogin(socket: string | undefined): Promise<void> {
     if (socket && isAbsolute(socket) && socket !== this.link)
-      this.sockets = [...new Set([socket, ...this.sockets])].slice(0, REMEMBERED_LOGINS);
+      this.sockets = [...new Set([socket, ...this.sockets])].slice(0, MAX_LOGINS);
     return this.refresh();
   }
 
   private refresh(): Promise<void> {
     return this.refreshes
       .add(async () => {
-        for (const socket of this.sockets) if (await isListening(socket)) return this.follow(socket);
+        for (const socket of this.sockets) if (await isListening(socket)) return this.relink(socket);
       })
       .catch(logFailure('warn', 'The link to the SSH agent could not be moved'));
   }
 
-  private follow(socket: string): void {
+  private relink(socket: string): void {
     if (socket === this.current) return;
     const next = `${this.link}.new`;
     rmSync(next, { force: true });
@@ -66,7 +67,10 @@ async function isListening(path: string): Promise<boolean> {
   return once(socket, 'connect')
     .then(
       () => true,
-      () => false,
+      (error: unknown) => {
+        log.debug('An SSH agent does not answer', error);
+        return false;
+      },
     )
     .finally(() => socket.destroy());
 }

@@ -1,8 +1,8 @@
 // A session's `!` commands, of which one runs at a time.
 import { existsSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { shellFolder } from '../../session/location.ts';
-import { shellMessage } from '../../session/shell-message.ts';
+import { shellMessage } from '../../session/message.ts';
+import { shellFolder } from '../../session/state.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';

@@ -1,5 +1,5 @@
 // The briefing: the note that tells a thread's Claude who its sub-threads are, whenever it may not know.
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import { isFromUser, type Message } from '../../session/message.ts';
 import { isThread } from '../../thread/membership.ts';
 import { briefingOn, type Note, noteFor } from '../../thread/note.ts';
@@ -18,7 +18,7 @@ export function takeNote(sessions: Sessions, session: HostedSession, message: Me
 }
 
 /** A cleared conversation has lost the note for sure. One that is compacted, or begun afresh, may have. */
-export function followMemory(session: HostedSession, event: Stamped): void {
+export function followMemory(session: HostedSession, event: JournalEvent): void {
   const { briefing } = session.info;
   if (!briefing) return;
   const isCut = event.type === 'configured' && event.patch.conversation === null;

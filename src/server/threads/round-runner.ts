@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Send, SendVerdict } from '../../session/agent.ts';
 import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
-import type { Stamped } from '../../session/events.ts';
+import type { JournalEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
@@ -70,7 +70,7 @@ export class RoundRunner {
     if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
   }
 
-  followSubThread(subThread: HostedSession, event: Stamped, before: SessionState): void {
+  followSubThread(subThread: HostedSession, event: JournalEvent, before: SessionState): void {
     for (const { id, to } of this.round.sends) {
       const work = to === subThread.id && this.working.get(id);
       if (!work) continue;

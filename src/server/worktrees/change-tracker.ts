@@ -1,7 +1,7 @@
 // Keeps a session's branch and the size of its change current, for the sidebar and `ls`.
 import { isDeepStrictEqual } from 'node:util';
 import PQueue from 'p-queue';
-import { showsBranch } from '../../session/location.ts';
+import { showsBranch } from '../../session/state.ts';
 import { coalesce } from '../coalesce.ts';
 import type { Monitor } from '../monitors/index.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';

@@ -3,9 +3,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { rm, rmdir } from 'node:fs/promises';
 import { basename, dirname, join, relative } from 'node:path';
 import PQueue from 'p-queue';
-import { workingFolder } from '../../session/location.ts';
-import { freeName, nameFrom } from '../../session/naming.ts';
+import { nameFrom, uniqueName } from '../../session/naming.ts';
 import type { SessionInfo } from '../../session/state.ts';
+import { workingFolder } from '../../session/state.ts';
 import { makeFolder } from '../../store/files.ts';
 import { currentBranch, findRepository, type GitContext, git, gitSucceeds } from '../../system/git.ts';
 import { logFailure } from '../../system/log.ts';
@@ -35,7 +35,7 @@ export async function inNewWorktree(info: SessionInfo, stateFolder: string, env:
   const root = join(realpathSync.native(worktrees), info.id, basename(repository.main));
   const branch = await inRepository(info.group, async () => {
     const taken = await git(here, 'for-each-ref', '--format=%(refname:lstrip=3)', `refs/heads/${BRANCH_PREFIX}`);
-    const free = BRANCH_PREFIX + freeName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
+    const free = BRANCH_PREFIX + uniqueName((info.named && nameFrom(info.name)) || info.id, taken.split('\n'));
     // In a step of its own, so that a rollback can only delete a branch that was made here.
     await git(here, 'branch', free, base);
     return free;

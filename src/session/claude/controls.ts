@@ -8,7 +8,7 @@ import { Refusal } from '../../system/refusal.ts';
 import { errorText } from '../../text/format.ts';
 import type { AgentHost, Exchange, FileRewind, McpServer, ModelChoice, SlashCommand } from '../agent.ts';
 import type { Delta, SessionEvent } from '../events.ts';
-import { type Effort, modesAfter, PERMISSION_MODES, type PermissionMode, type StatusRun } from '../state.ts';
+import { type Effort, modesAfter, PERMISSION_MODES, type PermissionMode, type StatusSpan } from '../state.ts';
 import { retentionDaysIn } from './conversations/retention.ts';
 import { describeCredential } from './credential.ts';
 import { QUIET } from './environment.ts';
@@ -122,7 +122,7 @@ export abstract class Controls {
     return mustStayAwake(this, this.host.state.pending.mcpServers ?? []);
   }
 
-  async statusLine(env: Environment): Promise<StatusRun[][] | undefined> {
+  async statusLine(env: Environment): Promise<StatusSpan[][] | undefined> {
     const settings = await this.reportedSettings();
     return settings && runStatusLine(this.host.state, env, settings);
   }

@@ -1,7 +1,7 @@
 // Tracks the folder that Claude works in, and the one that its shell is in.
 import type { BaseHookInput } from '@anthropic-ai/claude-agent-sdk';
 import type { AgentHost } from '../agent.ts';
-import { workingFolder } from '../location.ts';
+import { workingFolder } from '../state.ts';
 
 /**
  * Follows one process through its hooks, whose `cwd` is its shell's folder. That is also the session's folder at the

@@ -3,8 +3,8 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import type { Environment } from '../../system/paths.ts';
 import { shortModel } from '../../text/format.ts';
-import { shellFolder, workingFolder } from '../location.ts';
-import type { SessionState, StatusRun } from '../state.ts';
+import type { SessionState, StatusSpan } from '../state.ts';
+import { shellFolder, workingFolder } from '../state.ts';
 import { conversationFile } from './files.ts';
 import type { ReportedSettings } from './settings.ts';
 
@@ -16,7 +16,7 @@ export async function runStatusLine(
   state: SessionState,
   env: Environment,
   settings: ReportedSettings,
-): Promise<StatusRun[][]> {
+): Promise<StatusSpan[][]> {
   const cwd = workingFolder(state.info);
   const command = statusCommand(settings);
   if (!command) return [];
@@ -66,7 +66,7 @@ function factsOf({ info, meters }: SessionState, env: Environment): object {
 }
 
 /** Colours travel as numbers beside the text, so that no escape code has to. */
-function runsOf(line: string): StatusRun[] {
+function runsOf(line: string): StatusSpan[] {
   const parts = `\x1b[0m${line}`.split(/\x1b\[([\d;]*)m/).slice(1);
   return parts.flatMap((sgr, index) =>
     index % 2 === 0 ? [{ sgr, text: stripVTControlCharacters(parts[index + 1] ?? '') }] : [],

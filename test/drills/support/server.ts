@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { connectLocally } from '../../../src/link/local.ts';
-import { withNewer } from '../../../src/session/items.ts';
+import { withUpdatedItems } from '../../../src/session/items.ts';
 import { until } from '../../support/until.ts';
 
 /** A client of the world's running server, for what the command line has no command for. */
@@ -16,7 +16,7 @@ export async function itemsOf(client, session) {
   const state = await client.request('state', { session });
   const items = [];
   for (let page = 0; page <= state.page; page++)
-    items.push(...withNewer(await client.request('page', { session, page }), state.items));
+    items.push(...withUpdatedItems(await client.request('page', { session, page }), state.items));
   return items.filter(({ delivery }) => delivery !== 'resent');
 }
 

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { runCommand } from '../../../src/server/shell/run.ts';
-import { shellMessage } from '../../../src/session/shell-message.ts';
+import { shellMessage } from '../../../src/session/message.ts';
 import { identify } from '../../../src/system/processes.ts';
 import { scratchFolder } from '../../support/scratch.ts';
 import { until } from '../../support/until.ts';

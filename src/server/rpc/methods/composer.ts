@@ -1,6 +1,6 @@
 // The methods behind the composer: completion, drafts and `!` commands.
 import * as z from 'zod';
-import { shellFolder } from '../../../session/location.ts';
+import { shellFolder } from '../../../session/state.ts';
 import { FileFinder } from '../../files/finder.ts';
 import { sessionMethod } from './define.ts';
 import { draftMethods } from './drafts.ts';

@@ -1,12 +1,11 @@
 // The methods that search transcripts.
 import * as z from 'zod';
-import { LONGEST_QUERY } from '../../../session/search.ts';
-import { type Hit, newestHits } from '../../search/hits.ts';
-import { matchingPages } from '../../search/pages.ts';
-import { readPiece } from '../../search/results.ts';
+import { MAX_QUERY_LENGTH } from '../../../session/search.ts';
+import { readPiece } from '../../search/long-results.ts';
+import { type Hit, matchingPages, newestHits } from '../../search/transcript.ts';
 import { method, sessionMethod } from './define.ts';
 
-const query = z.string().min(1).max(LONGEST_QUERY);
+const query = z.string().min(1).max(MAX_QUERY_LENGTH);
 
 export const searchMethods = {
   /** The nearest page that holds the query, from `from` onwards. */

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import type { Choice, Step } from '../../../question/question.ts';
 import type { AgentHost } from '../../agent.ts';
 import { maybe, uuids } from '../stream/messages.ts';
-import { retraction } from '../stream/translate-content.ts';
+import { retractionEvents } from '../stream/translate-content.ts';
 
 const text = maybe(z.string());
 const payloadSchema = z.object({
@@ -56,7 +56,7 @@ export const dialogOptions = (host: AgentHost): Pick<Options, 'onUserDialog' | '
       { key: 'n', word: 'no', head: no[0], verdict: 'deny' },
     ];
     const answer = await host.ask({ kind: 'consent', summary, steps: [{ ...step, choices }] }, signal);
-    for (const event of retraction(payload.retractedMessageUuids)) host.record(event);
+    for (const event of retractionEvents(payload.retractedMessageUuids)) host.record(event);
     return answer
       ? { behavior: 'completed', result: (answer[0]?.keys[0] === 'y' ? yes : no)[1] }
       : { behavior: 'cancelled' };

@@ -1,3 +1,4 @@
+// Claude's checklist, kept up to date from the results of its task tools.
 import * as z from 'zod';
 import type { SessionEvent } from '../../events.ts';
 import { findTool } from '../../items.ts';

@@ -2,7 +2,10 @@
 import * as z from 'zod';
 import { PERMISSION_MODES } from '../../state.ts';
 
-/** A field that a release has dropped or reshaped must not cost the rest of its message. */
+/**
+ * An optional field, also missing when malformed: one that a release has reshaped must not cost the rest of its
+ * message.
+ */
 export const maybe = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const system = <Subtype extends string, Shape extends z.ZodRawShape>(subtype: Subtype, shape: Shape) =>
   z.object({ type: z.literal('system'), subtype: z.literal(subtype), ...shape });
@@ -15,7 +18,10 @@ const mode = maybe(z.enum(PERMISSION_MODES));
 /** Protobuf field 8, nine bytes long. */
 const NARRATION_FIELD = '\x42\x09narration';
 
-/** The stream also has `narration_block_indexes`, but Claude Code's files keep only the signature that it comes from. */
+/**
+ * Whether a thinking block is narration. The stream also has `narration_block_indexes`, but Claude Code's files keep
+ * only the signature that it comes from.
+ */
 const isNarration = (signature: string): boolean => Buffer.from(signature, 'base64').includes(NARRATION_FIELD);
 
 const textBlock = z.object({ type: z.literal('text'), text: z.string() });

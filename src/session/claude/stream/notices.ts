@@ -1,12 +1,11 @@
-// What the user's own hooks did, where it changed the course of a turn.
-
+// Notices from Claude Code's stream: the user's hooks, model fallbacks, plan limits and an untrusted folder.
 import * as z from 'zod';
 import { resetTime } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
 import type { SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
 import { type MessageOf, uuids } from './messages.ts';
-import { retraction } from './translate-content.ts';
+import { retractionEvents } from './translate-content.ts';
 
 type HookResponse = MessageOf<'system'> & { subtype: 'hook_response' };
 
@@ -14,7 +13,7 @@ const BLOCKING_EXIT_CODE = 2;
 /** The hook's command comes in brackets, and the whole prompt after the reason. */
 const BLOCKED_PROMPT = /^UserPromptSubmit operation blocked by hook:\s*(?:\[.*?\]: )?(.*?)\s*(?:\nOriginal prompt:|$)/s;
 
-const blockingVerdict = z.union([
+const blockingOutput = z.union([
   z.object({ decision: z.literal('block'), reason: z.string().default('') }).transform(({ reason }) => reason),
   z
     .object({
@@ -26,20 +25,25 @@ const blockingVerdict = z.union([
     .transform(({ hookSpecificOutput }) => hookSpecificOutput.permissionDecisionReason),
 ]);
 
-const haltingVerdict = z.object({ continue: z.literal(false), stopReason: z.string().default('it gave no reason') });
+const haltingOutput = z.object({ continue: z.literal(false), stopReason: z.string().default('it gave no reason') });
 
-/** Nothing for a hook that went well, or that held up a prompt, which Claude Code reports itself. */
+/**
+ * The notice for a hook that failed or objected. Nothing for a hook that went well, or that held up a prompt, which
+ * Claude Code reports itself.
+ */
 export function hookNotice({ hook_name: name, outcome, exit_code, output = '' }: HookResponse): string | undefined {
   const verdict = parseJson(output);
-  const halt = haltingVerdict.safeParse(verdict).data?.stopReason;
-  const objection = exit_code === BLOCKING_EXIT_CODE ? output : blockingVerdict.safeParse(verdict).data;
+  const halt = haltingOutput.safeParse(verdict).data?.stopReason;
+  const objection = exit_code === BLOCKING_EXIT_CODE ? output : blockingOutput.safeParse(verdict).data;
   if ((halt ?? objection) !== undefined && name === 'UserPromptSubmit') return undefined;
   if (halt !== undefined) return `The ${name} hook stopped Claude: ${halt}`;
   if (objection !== undefined) return `The ${name} hook objected: ${objection}`;
   return outcome === 'error' ? `The ${name} hook failed: ${output.trim() || `exit code ${exit_code}`}` : undefined;
 }
 
-/** Claude Code reports a blocked prompt as a notice, and again as a successful result. */
+/**
+ * The notice for a prompt that a hook blocked. Claude Code reports one as a notice, and again as a successful result.
+ */
 export function blockedPromptNotice(text: string): string | undefined {
   const reason = BLOCKED_PROMPT.exec(text)?.[1];
   return reason === undefined ? undefined : `The UserPromptSubmit hook blocked this message: ${reason}`;
@@ -55,17 +59,17 @@ const warning = z.discriminatedUnion('subtype', [
   z.object({ subtype: z.literal('session_writes_lost'), content: z.string().catch(DISK_FULL) }),
 ]);
 
-/** A fallback after a refusal holds for the session, unless it was only a subagent's. */
-const swap = z.object({ fallback_model: z.string(), scope: z.literal('session').optional() });
+/** A fallback that holds for the session, as one after a refusal does unless it was only a subagent’s. */
+const modelFallback = z.object({ fallback_model: z.string(), scope: z.literal('session').optional() });
 
 const refusal = z.object({ retracted_message_uuids: uuids });
 
-/** For the messages that have something to tell the user, outside the course of a turn. */
+/** Translates the messages that warn the user outside the course of a turn. */
 export function warningEvents(raw: unknown): SessionEvent[] {
   const text = warning.safeParse(raw).data?.content;
-  const retracted = retraction(refusal.safeParse(raw).data?.retracted_message_uuids);
+  const retracted = retractionEvents(refusal.safeParse(raw).data?.retracted_message_uuids);
   if (!text) return retracted;
-  const model = swap.safeParse(raw).data?.fallback_model;
+  const model = modelFallback.safeParse(raw).data?.fallback_model;
   const noticed: SessionEvent = { type: 'noticed', tone: 'warning', text };
   return [...retracted, noticed, ...(model ? [{ type: 'metered', patch: { model } } as const] : [])];
 }
@@ -74,8 +78,8 @@ export function warningEvents(raw: unknown): SessionEvent[] {
 
 type Limit = MessageOf<'rate_limit_event'>['rate_limit_info'];
 
-/** Claude Code also warns when a fresh limit is merely being used fast. */
-const NEAR = 0.7;
+/** The share of a limit from which to warn. Claude Code also warns when a fresh limit is merely being used fast. */
+const WARNING_UTILIZATION = 0.7;
 
 export function limitEvents(limit: Limit, { items }: SessionState): SessionEvent[] {
   const { status, resetsAt, isUsingOverage } = limit;
@@ -83,24 +87,24 @@ export function limitEvents(limit: Limit, { items }: SessionState): SessionEvent
   if (status === 'rejected' && !isUsingOverage) return [{ type: 'limited', resetsAt: resetsAt * 1000 }];
   const warning = warningOf(limit);
   const text = `${warning} It resets on ${resetTime(resetsAt * 1000)}.`;
-  const isNews = warning && !items.some((item) => item.kind === 'notice' && item.text === text);
-  return isNews ? [{ type: 'noticed', tone: 'warning', text }] : [];
+  const isNew = warning && !items.some((item) => item.kind === 'notice' && item.text === text);
+  return isNew ? [{ type: 'noticed', tone: 'warning', text }] : [];
 }
 
 function warningOf({ status, utilization = 0 }: Limit): string | undefined {
   if (status === 'rejected') return 'A plan limit is reached, so Claude now draws on extra usage.';
-  const isNear = status === 'allowed_warning' && utilization >= NEAR;
+  const isNear = status === 'allowed_warning' && utilization >= WARNING_UTILIZATION;
   // In steps of ten, because it is reported again at every change.
   return isNear ? `A plan limit is at least ${Math.floor(utilization * 10) * 10}% used.` : undefined;
 }
 
 const IGNORED_RULES = /^Ignoring .* this workspace has not been trusted/m;
-const ADVICE =
+const TRUST_ADVICE =
   'Claude Code ignores the permissions that this folder’s settings grant until it trusts the folder too. ' +
   'Run `claude` here once, or type /claude.';
 
 /** The one warning that Claude Code writes only to stderr, and that explains prompts the user would not expect. */
 export function stderrEvents(text: string, { items }: SessionState): SessionEvent[] {
-  const isNews = IGNORED_RULES.test(text) && !items.some((item) => item.kind === 'notice' && item.text === ADVICE);
-  return isNews ? [{ type: 'noticed', tone: 'warning', text: ADVICE }] : [];
+  const isNew = IGNORED_RULES.test(text) && !items.some((item) => item.kind === 'notice' && item.text === TRUST_ADVICE);
+  return isNew ? [{ type: 'noticed', tone: 'warning', text: TRUST_ADVICE }] : [];
 }

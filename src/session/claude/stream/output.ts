@@ -1,38 +1,39 @@
-// Waking for each token of each session costs more than all that is done with it. So while a session streams, its
-// output is left to gather, and all sessions are read on one beat, which gives clients one frame for all of them.
+// Reading Claude Code's stdout: batching tokens, and dropping lines that are not messages. Waking for each token of
+// each session costs more than all that is done with it. So while a session streams, its output is left to gather, and
+// all sessions are read on one tick, which gives clients one frame for all of them.
 import { type Readable, Transform } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 
-/** One stream flows almost as it comes, and many still get nine frames a second. */
-const BEAT_MS = { forEachStream: 28, longest: 110 };
-/** More than this at one beat is no trickle of tokens, and is read on at once. */
+/** The time between reads. One stream flows almost as it comes, and many still get nine frames a second. */
+const TICK_MS = { forEachStream: 28, longest: 110 };
+/** More than this at one tick is no trickle of tokens, and is read on at once. */
 const FLOOD_BYTES = 32 * 1024;
 
-const resting = new Set<Readable>();
+const paused = new Set<Readable>();
 let lastCount = 1;
 
-/** Pauses `output` until the next beat whenever what it has given so far ends in the middle of a stream. */
+/** Pauses `output` until the next tick whenever what it has given so far ends in the middle of a stream. */
 export function batchTokens(output: Readable, isStreaming: () => boolean): void {
   let bytes = 0;
-  const rest = (): void => {
-    if (bytes < FLOOD_BYTES && isStreaming()) restUntilBeat(output);
+  const pauseIfStreaming = (): void => {
+    if (bytes < FLOOD_BYTES && isStreaming()) pauseUntilTick(output);
     bytes = 0;
   };
   output.on('data', ({ length }: Buffer) => {
-    if (bytes === 0) setImmediate(rest);
+    if (bytes === 0) setImmediate(pauseIfStreaming);
     bytes += length;
   });
 }
 
-function restUntilBeat(output: Readable): void {
-  if (resting.size === 0) setTimeout(wakeAll, Math.min(BEAT_MS.longest, BEAT_MS.forEachStream * lastCount));
-  resting.add(output.pause());
+function pauseUntilTick(output: Readable): void {
+  if (paused.size === 0) setTimeout(resumeAll, Math.min(TICK_MS.longest, TICK_MS.forEachStream * lastCount));
+  paused.add(output.pause());
 }
 
-function wakeAll(): void {
-  lastCount = resting.size;
-  for (const output of resting) output.resume();
-  resting.clear();
+function resumeAll(): void {
+  lastCount = paused.size;
+  for (const output of paused) output.resume();
+  paused.clear();
 }
 
 /**

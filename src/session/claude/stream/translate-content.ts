@@ -1,3 +1,4 @@
+// Translates `assistant` and `user` messages: text, thinking, tool calls and their results.
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import type { SessionEvent } from '../../events.ts';
@@ -10,30 +11,33 @@ import type { ContentBlock, MessageOf } from './messages.ts';
 
 type ResultBlock = Extract<ContentBlock, { type: 'tool_result' }>;
 
-const SCHEDULERS = ['CronCreate', 'ScheduleWakeup'];
+const SCHEDULING_TOOLS = ['CronCreate', 'ScheduleWakeup'];
 const NO_OUTPUT = /^\(\w+ completed with no output\)$/;
 const INTERRUPTED = /^(The user doesn't want to proceed with this tool use|\[Request interrupted by user)/;
 const COMMAND_OUTPUT = /^<local-command-std(out|err)>([\s\S]*)<\/local-command-std\1>$/;
-/** In each of the notes with which Claude Code has Claude go on with a response that broke off. */
+/** A phrase in each of the notes with which Claude Code has Claude go on with a response that broke off. */
 const CONTINUE = 'Resume directly';
 /** The model of a message that Claude Code wrote itself. */
-const NO_MODEL = '<synthetic>';
+const SYNTHETIC_MODEL = '<synthetic>';
 
 /** A result that Claude reads as JSON, and that has a sentence for a person. */
-const spokenResult = z.object({ success: z.boolean(), message: z.string() });
+const resultWithMessage = z.object({ success: z.boolean(), message: z.string() });
 
 export function translateAssistant(
   { message, uuid, error, supersedes }: MessageOf<'assistant'>,
   state: SessionState,
 ): SessionEvent[] {
-  const retracted = retraction(supersedes);
+  const retracted = retractionEvents(supersedes);
   // An API error is worded as a reply, and the result that follows reports it as the failure that it is.
   if (error) return retracted;
   // After `/compact`, what earlier commands printed is sent again.
-  if (message.model === NO_MODEL && state.items.some((item) => item.kind === 'text' && uuid && item.entry === uuid))
+  if (
+    message.model === SYNTHETIC_MODEL &&
+    state.items.some((item) => item.kind === 'text' && uuid && item.entry === uuid)
+  )
     return [];
   const resumed: SessionEvent[] = state.activity ? [{ type: 'activity', activity: null }] : [];
-  const source = { entry: uuid, response: message.model === NO_MODEL ? undefined : message.id };
+  const source = { entry: uuid, response: message.model === SYNTHETIC_MODEL ? undefined : message.id };
   const content = message.content.flatMap((block) => blockEvents(block, source, state));
   const contextTokens = Object.values(message.usage ?? {}).reduce<number>((sum, tokens) => sum + (tokens ?? 0), 0);
   const hasGrown = contextTokens > 0 && contextTokens !== state.meters.contextTokens;
@@ -59,7 +63,7 @@ function blockEvents(
   if (name === 'SendUserMessage' && typeof input.message === 'string') return said('text', input.message);
   const called: SessionEvent = { type: 'tool-called', id, call: toolCallOf(name, input, info.cwd), entry };
   // The true count comes when the turn ends, but not if it is interrupted.
-  return SCHEDULERS.includes(name)
+  return SCHEDULING_TOOLS.includes(name)
     ? [called, { type: 'pending', patch: { schedules: pending.schedules + 1 } }]
     : [called];
 }
@@ -68,7 +72,7 @@ export function translateUser(
   { message, uuid, tool_use_result, isSynthetic, retracted_message_uuids }: MessageOf<'user'>,
   state: SessionState,
 ): SessionEvent[] {
-  if (retracted_message_uuids?.length) return retraction(retracted_message_uuids, uuid);
+  if (retracted_message_uuids?.length) return retractionEvents(retracted_message_uuids, uuid);
   if (typeof message.content === 'string') return commandOutput(message.content);
   const [first] = message.content;
   if (isSynthetic && first?.type === 'text' && first.text.includes(CONTINUE))
@@ -79,7 +83,7 @@ export function translateUser(
       type: 'tool-finished',
       id: block.tool_use_id,
       result: {
-        ...resultOf({ ...block, content: spokenResult.safeParse(tool_use_result).data?.message ?? block.content }),
+        ...resultOf({ ...block, content: resultWithMessage.safeParse(tool_use_result).data?.message ?? block.content }),
         ...structuredResultOf(tool_use_result),
       },
       entry: uuid,
@@ -88,8 +92,8 @@ export function translateUser(
   ]);
 }
 
-/** `entry` takes their place as the end of the conversation. */
-export const retraction = (entries: readonly string[] = [], entry?: string): SessionEvent[] =>
+/** Retracts entries, if there are any. `entry` takes their place as the end of the conversation. */
+export const retractionEvents = (entries: readonly string[] = [], entry?: string): SessionEvent[] =>
   entries.length > 0 ? [{ type: 'retracted', entries, entry }] : [];
 
 function resultOf({ content = '', is_error }: ResultBlock): ToolResult {

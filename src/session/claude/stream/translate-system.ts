@@ -1,3 +1,4 @@
+// Translates `system` messages: a turn's start, compaction, retries, the permission mode and notices.
 import { stripVTControlCharacters } from 'node:util';
 import * as z from 'zod';
 import { resetTime } from '../../../text/format.ts';
@@ -17,13 +18,13 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
     case 'session_state_changed':
       return (message.state !== 'idle') === state.busy ? [] : [{ type: 'busy', busy: !state.busy }];
     case 'status':
-      return [...compaction(message, state), ...modeEvents(message.permissionMode, state)];
+      return [...compactionEvents(message, state), ...modeEvents(message.permissionMode, state)];
     case 'compact_boundary':
       return [{ type: 'compacted', tokens: message.compact_metadata?.post_tokens, entry: message.uuid }];
     case 'api_retry':
       return [{ type: 'activity', activity: retryText(message) }];
     case 'background_tasks_changed':
-      return [{ type: 'pending', patch: { background: message.tasks.filter(isWorkInHand).length } }];
+      return [{ type: 'pending', patch: { background: message.tasks.filter(isUserTask).length } }];
     case 'model_fallback':
       return notice('warning', message.content);
     case 'local_command_output':
@@ -39,7 +40,10 @@ export function translateSystem(message: MessageOf<'system'>, state: SessionStat
   }
 }
 
-/** `init` opens every turn. Its id is the one to resume, also after `/clear`, whose own message names another. */
+/**
+ * Translates `init`, which opens every turn. Its id is the one to resume, also after `/clear`, whose own message names
+ * another.
+ */
 function openTurn(
   { session_id: conversation, model, permissionMode }: SystemMessage<'init'>,
   state: SessionState,
@@ -50,7 +54,10 @@ function openTurn(
   return events;
 }
 
-/** A mode that changes in mid-session, as when a plan is accepted, is the one to start in next time. */
+/**
+ * Records the permission mode. One that changes in mid-session, as when a plan is accepted, is the one to start in next
+ * time.
+ */
 export function modeEvents(mode: PermissionMode | undefined, { meters }: SessionState): SessionEvent[] {
   if (!mode || mode === meters.mode) return [];
   const metered: SessionEvent = { type: 'metered', patch: { mode } };
@@ -59,12 +66,15 @@ export function modeEvents(mode: PermissionMode | undefined, { meters }: Session
 
 const ambientTask = z.object({ ambient: z.literal(true) });
 
-/** An ambient task is Claude Code's own housekeeping, which would keep a session awake for ever. */
-const isWorkInHand = (task: unknown): boolean => !ambientTask.safeParse(task).success;
+/**
+ * Whether a task counts as work. An ambient one is Claude Code's own housekeeping, which would keep a session awake for
+ * ever.
+ */
+const isUserTask = (task: unknown): boolean => !ambientTask.safeParse(task).success;
 
 const COMPACTING = 'Compacting the conversation';
 
-function compaction({ status, compact_error }: SystemMessage<'status'>, state: SessionState): SessionEvent[] {
+function compactionEvents({ status, compact_error }: SystemMessage<'status'>, state: SessionState): SessionEvent[] {
   if (status === 'compacting') return [{ type: 'activity', activity: COMPACTING }];
   const over: SessionEvent[] = state.activity === COMPACTING ? [{ type: 'activity', activity: null }] : [];
   return compact_error ? [...over, ...notice('error', `Compaction failed: ${compact_error}`)] : over;
@@ -76,15 +86,18 @@ function retryText({ attempt, max_retries, error_status, error, usage_limit }: S
   return `Retrying, ${attempt} of ${max_retries} (${cause})`;
 }
 
-/** For when tokens arrive, which shows that a request got through. */
-export const retryOver = ({ activity }: SessionState): SessionEvent[] =>
+/** Clears a retry's activity when tokens arrive, which shows that a request got through. */
+export const retryEndEvents = ({ activity }: SessionState): SessionEvent[] =>
   activity && activity !== COMPACTING ? [{ type: 'activity', activity: null }] : [];
 
-/** A failed hook has a notice that says more, and a key of Claude Code's own UI does nothing here. */
+/**
+ * A notification's text, or none. A failed hook has a notice that says more, and a key of Claude Code's own UI does
+ * nothing here.
+ */
 const notificationText = ({ key, text, priority }: SystemMessage<'notification'>): string =>
   priority === 'low' || key === 'stop-hook-error' ? '' : text.replace(/ · ctrl\+\w to .*$/, '');
 
-/** A broken hook fails at every tool call. */
+/** Whether this turn has yet to show the notice. A broken hook fails at every tool call. */
 const isNewInTurn = ({ text }: Notice, { items, turn }: SessionState): boolean =>
   !turn || !items.some((item) => item.kind === 'notice' && item.text === text && item.at >= turn.startedAt);
 

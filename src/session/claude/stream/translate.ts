@@ -1,10 +1,11 @@
+// The translator from Claude Code's stream to Mullion's events. The files beside it each take some kinds of message.
 import type { Delta, SessionEvent } from '../../events.ts';
 import type { SessionState } from '../../state.ts';
 import { claudeMessage, type MessageOf } from './messages.ts';
 import { limitEvents, warningEvents } from './notices.ts';
 import { translateAssistant, translateUser } from './translate-content.ts';
 import { translateResult } from './translate-result.ts';
-import { retryOver, translateSystem } from './translate-system.ts';
+import { retryEndEvents, translateSystem } from './translate-system.ts';
 
 /** Turns one message of Claude Code's stream into Mullion's events, given the state that it arrives in. */
 export function translate(raw: unknown, state: SessionState): (SessionEvent | Delta)[] {
@@ -14,17 +15,17 @@ export function translate(raw: unknown, state: SessionState): (SessionEvent | De
   if ('parent_tool_use_id' in message && message.parent_tool_use_id) return [];
   switch (message.type) {
     case 'stream_event':
-      return [...retryOver(state), ...translateDelta(message)];
+      return [...retryEndEvents(state), ...translateDelta(message)];
     case 'assistant':
       return translateAssistant(message, state);
     case 'user':
-      return [...(message.isReplay ? started(state, [message.uuid]) : []), ...translateUser(message, state)];
+      return [...(message.isReplay ? startedEvents(state, [message.uuid]) : []), ...translateUser(message, state)];
     case 'result':
-      return [...started(state, message.user_message_uuids ?? []), ...translateResult(message, state)];
+      return [...startedEvents(state, message.user_message_uuids ?? []), ...translateResult(message, state)];
     case 'system':
       return translateSystem(message, state);
     case 'command_lifecycle':
-      return message.state === 'started' ? started(state, [message.command_uuid]) : [];
+      return message.state === 'started' ? startedEvents(state, [message.command_uuid]) : [];
     case 'conversation_reset':
       return [{ type: 'cleared' }];
     case 'rate_limit_event':
@@ -32,8 +33,11 @@ export function translate(raw: unknown, state: SessionState): (SessionEvent | De
   }
 }
 
-/** Three kinds of message can say that Claude Code has taken one of ours. Whichever comes first counts. */
-const started = (state: SessionState, ids: readonly (string | undefined)[]): SessionEvent[] =>
+/**
+ * Starts the queued messages with these ids. Three kinds of message can say that Claude Code has taken one, and the
+ * first counts.
+ */
+const startedEvents = (state: SessionState, ids: readonly (string | undefined)[]): SessionEvent[] =>
   state.queue.filter(({ id }) => ids.includes(id)).map(({ id }) => ({ type: 'message-started', id }));
 
 function translateDelta({ event: { delta } }: MessageOf<'stream_event'>): Delta[] {

@@ -1,6 +1,6 @@
 // Search across all sessions.
 import type { Link } from '../../../../../link/link.ts';
-import { LONGEST_QUERY } from '../../../../../session/search.ts';
+import { MAX_QUERY_LENGTH } from '../../../../../session/search.ts';
 import type { ItemTarget, Session } from '../../../../model/session.ts';
 import type { PickerEntry } from '../../../../overlays/overlays.ts';
 import type { Dialogs, Navigation } from '../../../../ui.ts';
@@ -22,7 +22,7 @@ export async function findInAll(ui: Dialogs & Navigation): Promise<void> {
 }
 
 async function entriesFor(ui: Navigation, query: string): Promise<PickerEntry<Found>[]> {
-  if (!query.trim() || query.length > LONGEST_QUERY) return [];
+  if (!query.trim() || query.length > MAX_QUERY_LENGTH) return [];
   const links = ui.hosts.links.filter((link) => link.status.state === 'up');
   const entries = await Promise.all(links.map((link) => searchHost(ui, link, query)));
   return entries.flat().sort((a, b) => b.value.at - a.value.at);

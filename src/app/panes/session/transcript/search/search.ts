@@ -1,7 +1,7 @@
 // Search within one transcript.
 import type { TypedInput } from '../../../../../screen/input/events.ts';
 import type { Result } from '../../../../../server/contract.ts';
-import { hasLongResult, LONGEST_QUERY, matchingText, patternFor } from '../../../../../session/search.ts';
+import { hasLongResult, MAX_QUERY_LENGTH, matchingText, patternFor } from '../../../../../session/search.ts';
 import { TextField } from '../../../../input/text-field.ts';
 import type { Folds } from '../items/item-views.ts';
 import { chunkAt, type ItemView, partCount, partRows } from '../items/item-views.ts';
@@ -63,7 +63,7 @@ export class Search {
   }
 
   private get isValid(): boolean {
-    return this.query !== '' && this.query.length <= LONGEST_QUERY;
+    return this.query !== '' && this.query.length <= MAX_QUERY_LENGTH;
   }
 
   private restart(): void {
@@ -74,7 +74,7 @@ export class Search {
   private run(from: Cell, directions: readonly Direction[], failure: string): void {
     this.stop();
     this.running = new AbortController();
-    this.status = this.isValid ? 'Searching…' : this.query && `Over ${LONGEST_QUERY} characters`;
+    this.status = this.isValid ? 'Searching…' : this.query && `Over ${MAX_QUERY_LENGTH} characters`;
     if (this.isValid) this.host.attempt(this.find(from, directions, failure, this.running.signal));
   }
 

@@ -1,7 +1,8 @@
-// A long result is a file of any size. It is read in pieces, so that neither the server nor a UI stalls on it.
+// Reading and searching long tool results. Each is a file of any size, so it is read in pieces and neither the server
+// nor a UI stalls on it.
 import { open } from 'node:fs/promises';
 import { StringDecoder } from 'node:string_decoder';
-import { LONGEST_QUERY, patternFor } from '../../session/search.ts';
+import { MAX_QUERY_LENGTH, patternFor } from '../../session/search.ts';
 
 export interface ResultPiece {
   readonly text: string;
@@ -11,7 +12,7 @@ export interface ResultPiece {
 
 export const PIECE_BYTES = 512 * 1024;
 
-/** A piece ends neither inside a character nor inside a CRLF. */
+/** The piece that starts at a byte. It ends neither inside a character nor inside a CRLF. */
 export async function readPiece(path: string, from: number): Promise<ResultPiece> {
   const file = await open(path);
   const { buffer, bytesRead } = await file
@@ -29,7 +30,7 @@ export async function findInResult(path: string, query: string, signal: AbortSig
   let text = '';
   for (let from: number | null = 0; from !== null && !signal.aborted; ) {
     const piece: ResultPiece = await readPiece(path, from);
-    text = text.slice(-LONGEST_QUERY) + piece.text;
+    text = text.slice(-MAX_QUERY_LENGTH) + piece.text;
     if (text.search(pattern) !== -1) return text;
     from = piece.next;
   }
