@@ -1,3 +1,4 @@
+// An editor's content: text with chips, which stand for large pastes and images.
 import type { Image } from '../session/message.ts';
 import { formatCount, oneLine } from '../text/format.ts';
 
@@ -17,7 +18,9 @@ export const CHIP_MARK = '\ufffc';
 export const NO_CONTENT: Content = { text: '', chips: [] };
 
 const INLINE_PASTE = { characters: 800, lines: 4 };
-/** Every key wraps the caret's line again, so even text that is wanted in full becomes a chip past this. */
+/**
+ * The length past which even text that is wanted in full becomes a chip, since every key wraps the caret’s line again.
+ */
 const INLINE_TEXT_CHARACTERS = 20_000;
 const IMAGE_NAME_CHARACTERS = 28;
 
@@ -32,17 +35,17 @@ export const fromPaste = (text: string): Content =>
   text.length > INLINE_PASTE.characters || countLines(text) > INLINE_PASTE.lines ? pasteChip(text) : fromText(text);
 
 export const fromImage = (image: Image): Content =>
-  lone({ kind: 'image', label: `[Image ${oneLine(image.name, IMAGE_NAME_CHARACTERS)}]`, image });
+  fromChip({ kind: 'image', label: `[Image ${oneLine(image.name, IMAGE_NAME_CHARACTERS)}]`, image });
 
 function pasteChip(text: string): Content {
   const lines = countLines(text);
   const size = lines > 1 ? `${formatCount(lines)} lines` : `${formatCount(text.length)} characters`;
-  return lone({ kind: 'paste', label: `[Pasted ${size}]`, text });
+  return fromChip({ kind: 'paste', label: `[Pasted ${size}]`, text });
 }
 
-const lone = (chip: Chip): Content => ({ text: CHIP_MARK, chips: [chip] });
+const fromChip = (chip: Chip): Content => ({ text: CHIP_MARK, chips: [chip] });
 
-/** Without the rest of an editor's state. */
+/** The content alone, without the rest of an editor's state. */
 export const contentOf = ({ text, chips }: Content): Content => ({ text, chips });
 
 export const isSame = (a: Content, b: Content): boolean => a.text === b.text && a.chips === b.chips;

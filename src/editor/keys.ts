@@ -1,3 +1,4 @@
+// The editor's key bindings, which follow Readline's.
 import type { TypedInput } from '../screen/input/events.ts';
 import { fromText } from './content.ts';
 import {
@@ -21,8 +22,8 @@ import { columnOf, offsetAt, rowAbove, rowAt, rowBelow } from './wrap.ts';
 export function edit(editor: Editor, input: TypedInput, width: number): Editor | undefined {
   if (input.type === 'paste') return paste(editor, input.text);
   if (input.text) return type(editor, fromText(input.text));
-  const direction = verticalOf(input);
-  if (direction) return climb(editor, direction, width);
+  const direction = verticalDirection(input);
+  if (direction) return moveVertically(editor, direction, width);
   const edited = ACTIONS.get(input.name)?.(editor);
   // With text in hand, a key that hits its edge must not fall through to some other meaning.
   return editor.text === '' && edited?.text === '' ? undefined : edited;
@@ -44,14 +45,15 @@ export const withAlt = (name: string): string | undefined => (ACTIONS.has(`alt+$
 
 export type Vertical = 'up' | 'down';
 
-export const verticalOf = (input: TypedInput): Vertical | undefined =>
+export const verticalDirection = (input: TypedInput): Vertical | undefined =>
   input.type === 'key' ? VERTICALS.get(input.name) : undefined;
 
-function climb(editor: Editor, direction: Vertical, width: number): Editor | undefined {
+function moveVertically(editor: Editor, direction: Vertical, width: number): Editor | undefined {
   const row = rowAt(editor, editor.caret, width);
   const target = (direction === 'up' ? rowAbove : rowBelow)(editor, row, width);
-  const column = editor.streak?.kind === 'climbing' ? editor.streak.column : columnOf(row, editor.caret);
-  return target && { ...editor, caret: offsetAt(target, column), streak: { kind: 'climbing', column } };
+  const column =
+    editor.lastAction?.kind === 'moving-vertically' ? editor.lastAction.column : columnOf(row, editor.caret);
+  return target && { ...editor, caret: offsetAt(target, column), lastAction: { kind: 'moving-vertically', column } };
 }
 
 const NEWLINE = fromText('\n');
@@ -68,31 +70,31 @@ type Action = (editor: Editor) => Editor;
 
 const move = (editor: Editor, motion: Motion): Editor => moveTo(editor, motion(editor.text, editor.caret));
 
-const by =
+const withMotion =
   (action: (editor: Editor, motion: Motion) => Editor, motion: Motion): Action =>
   (editor) =>
     action(editor, motion);
 
-/** At the edge of a line, a kill takes the line break, so that it can be repeated. */
+/** To the end of the line. At its edge a kill takes the line break, so that it can be repeated. */
 const restOfLine: Motion = (text, offset) => Math.max(lineEnd(text, offset), right(text, offset));
 const startOfLine: Motion = (text, offset) => Math.min(lineStart(text, offset), left(text, offset));
 
 const BINDINGS: readonly (readonly [keys: readonly string[], Action])[] = [
-  [['left', 'ctrl+b'], by(move, left)],
-  [['right', 'ctrl+f'], by(move, right)],
-  [['alt+left', 'ctrl+left', 'alt+b'], by(move, wordLeft)],
-  [['alt+right', 'ctrl+right', 'alt+f'], by(move, wordRight)],
-  [['home', 'ctrl+a'], by(move, lineStart)],
-  [['end', 'ctrl+e'], by(move, lineEnd)],
-  [['alt+<'], by(move, () => 0)],
-  [['alt+>'], by(move, (text) => text.length)],
-  [['backspace'], by(erase, left)],
-  [['delete', 'ctrl+d'], by(erase, right)],
-  [['alt+backspace', 'ctrl+backspace'], by(kill, wordLeft)],
-  [['alt+d', 'alt+delete', 'ctrl+delete'], by(kill, wordRight)],
-  [['ctrl+w'], by(kill, blankLeft)],
-  [['ctrl+u'], by(kill, startOfLine)],
-  [['ctrl+k'], by(kill, restOfLine)],
+  [['left', 'ctrl+b'], withMotion(move, left)],
+  [['right', 'ctrl+f'], withMotion(move, right)],
+  [['alt+left', 'ctrl+left', 'alt+b'], withMotion(move, wordLeft)],
+  [['alt+right', 'ctrl+right', 'alt+f'], withMotion(move, wordRight)],
+  [['home', 'ctrl+a'], withMotion(move, lineStart)],
+  [['end', 'ctrl+e'], withMotion(move, lineEnd)],
+  [['alt+<'], withMotion(move, () => 0)],
+  [['alt+>'], withMotion(move, (text) => text.length)],
+  [['backspace'], withMotion(erase, left)],
+  [['delete', 'ctrl+d'], withMotion(erase, right)],
+  [['alt+backspace', 'ctrl+backspace'], withMotion(kill, wordLeft)],
+  [['alt+d', 'alt+delete', 'ctrl+delete'], withMotion(kill, wordRight)],
+  [['ctrl+w'], withMotion(kill, blankLeft)],
+  [['ctrl+u'], withMotion(kill, startOfLine)],
+  [['ctrl+k'], withMotion(kill, restOfLine)],
   [['ctrl+y'], yank],
   [['alt+y'], yankOlder],
   [['ctrl+t'], transpose],

@@ -1,3 +1,4 @@
+// The editor's viewport: which rows show, and their spans.
 import type { Point, Size, Span, Style } from '../screen/rows.ts';
 import type { Draft } from './editor.ts';
 import type { Range } from './vim/ranges.ts';

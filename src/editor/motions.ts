@@ -1,11 +1,12 @@
+// Caret motions by grapheme, word and line.
 import { graphemes } from '../screen/measure.ts';
 import { CHIP_MARK } from './content.ts';
 
 /** Where the caret would go from an offset. */
 export type Motion = (text: string, offset: number) => number;
 
-/** Longer than any real grapheme, and a whole number of flags, so that a step never reads the rest of the text. */
-const WINDOW = 64;
+/** How much text a step reads: longer than any real grapheme, and a whole number of flags. */
+const GRAPHEME_WINDOW = 64;
 const isWord = (grapheme: string): boolean => /^[\p{L}\p{N}]/u.test(grapheme);
 const isNotBlank = (grapheme: string): boolean => /^\S/.test(grapheme);
 
@@ -17,12 +18,12 @@ export const lineEnd: Motion = (text, offset) => {
 };
 
 export const left: Motion = (text, offset) => {
-  const before = text.slice(Math.max(0, offset - WINDOW), offset);
+  const before = text.slice(Math.max(0, offset - GRAPHEME_WINDOW), offset);
   return offset - (graphemes(before).at(-1)?.length ?? 0);
 };
 
 export const right: Motion = (text, offset) =>
-  offset + (graphemes(text.slice(offset, offset + WINDOW))[0]?.length ?? 0);
+  offset + (graphemes(text.slice(offset, offset + GRAPHEME_WINDOW))[0]?.length ?? 0);
 
 export const wordLeft = overWord(left, isWord);
 export const wordRight = overWord(right, isWord);

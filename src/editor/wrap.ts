@@ -1,3 +1,4 @@
+// Word wrap for the editor, a line at a time.
 import { graphemes, textWidth, truncate } from '../screen/measure.ts';
 import { printable } from '../text/printable.ts';
 import { CHIP_MARK, type Content, slice, toLabels } from './content.ts';
@@ -22,7 +23,7 @@ export interface EditorRow {
 
 const TAB = '    ';
 
-/** Wraps only the line that holds the offset. */
+/** The row that holds an offset. Only its line is wrapped. */
 export function rowAt(content: Content, offset: number, width: number): EditorRow {
   const { full, final } = wrapLine(content, lineStart(content.text, offset), width);
   return full.find((row) => offset < row.next) ?? final;
@@ -51,7 +52,7 @@ interface Line {
   readonly final: EditorRow;
 }
 
-/** A frame asks for a long line once for each of its rows. */
+/** A cache of wrapped lines, since a frame asks for a long one once for each of its rows. */
 const wrapped = new WeakMap<Content, Map<string, Line>>();
 
 function wrapLine(content: Content, start: number, width: number): Line {

@@ -1,3 +1,4 @@
+// A gate, and the parser of the JSON that a command prints for one.
 import * as z from 'zod';
 import type { Choice, Step, TypedRow } from '../question/question.ts';
 
@@ -11,13 +12,13 @@ export interface Gate {
 
 export const isSameGate = (one: Gate, other: Gate): boolean => one.json === other.json;
 
-export const optionOf = (gate: Gate, key: string | undefined): Choice | undefined =>
+export const choiceOf = (gate: Gate, key: string | undefined): Choice | undefined =>
   gate.step.choices.find((choice) => choice.key === key);
 
-/** A gate travels in every summary and checkpoint. A larger one is left as the text menu. */
+/** The longest gate, since one travels in every summary and checkpoint. A larger one is left as the text menu. */
 export const MAX_GATE_LENGTH = 256 * 1024;
 
-const optional = z
+const optionalText = z
   .string()
   .nullish()
   .transform((text) => text || undefined);
@@ -29,23 +30,23 @@ const flag = z
 
 const option = z.object({
   key: z.string().regex(/^\S+$/),
-  word: optional,
+  word: optionalText,
   head: z.string(),
-  tail: optional,
-  cue: optional,
-  holder: optional,
-  detail: optional,
+  tail: optionalText,
+  cue: optionalText,
+  holder: optionalText,
+  detail: optionalText,
   struck: flag,
   recommended: flag,
 });
 
-const typedRow = z.object({ label: z.string(), description: z.string(), detail: optional });
+const typedRow = z.object({ label: z.string(), description: z.string(), detail: optionalText });
 
-const wireGate = z.object({
+const gateSchema = z.object({
   // The engine's plugin keeps a gate without its name.
   gate: z.string().default('menu'),
   question: z.string(),
-  statement: optional,
+  statement: optionalText,
   options: z.array(option).refine((options) => new Set(options.map(({ key }) => key)).size === options.length),
   typed: z.array(typedRow).nullish(),
 });
@@ -55,7 +56,7 @@ export function parseGate(line: string): Gate | undefined {
   if (line.length > MAX_GATE_LENGTH) return undefined;
   try {
     const value: unknown = JSON.parse(line);
-    const { gate, question, statement, options, typed } = wireGate.parse(value);
+    const { gate, question, statement, options, typed } = gateSchema.parse(value);
     const step = { title: question, statement, choices: options, typed: typed ?? [] };
     return options.length + step.typed.length > 0 ? { name: gate, json: JSON.stringify(value), step } : undefined;
   } catch {

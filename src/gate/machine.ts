@@ -1,7 +1,8 @@
+// The state machine of a session's gate: armed in a turn, shown when that ends, then answered.
 import { answerWord } from '../question/answer.ts';
 import type { Choice, Question } from '../question/question.ts';
 import { oneLine } from '../text/format.ts';
-import { type Gate, isSameGate, optionOf } from './gate.ts';
+import { choiceOf, type Gate, isSameGate } from './gate.ts';
 
 /** A gate that is, or was, on the band. */
 export interface ShownGate {
@@ -49,13 +50,13 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
     case 'restored':
       return { up: { gate: event.gate, at } };
     case 'held':
-      return amend(state, { held: event.key, dropped: undefined });
+      return patchShown(state, { held: event.key, dropped: undefined });
     case 'released':
-      return amend(state, { held: undefined });
+      return patchShown(state, { held: undefined });
     case 'dropped':
-      return newGate(state) ? { ...state, dropped: event.text } : amend(state, { dropped: event.text });
+      return newGate(state) ? { ...state, dropped: event.text } : patchShown(state, { dropped: event.text });
     case 'stamped':
-      return amend(state, { stamp: event.stamp });
+      return patchShown(state, { stamp: event.stamp });
     case 'answered':
       return up ? { armed: newGate(state), answered: { gate: up.gate, at: up.at } } : state;
     case 'tool-called':
@@ -73,21 +74,21 @@ export function stepGate(state: GateState, event: GateEvent, at: number): GateSt
   }
 }
 
-const amend = (state: GateState, patch: Partial<ShownGate>): GateState =>
+const patchShown = (state: GateState, patch: Partial<ShownGate>): GateState =>
   state.up ? { ...state, up: { ...state.up, ...patch } } : state;
 
 function endTurn(state: GateState, at: number): GateState {
   const gate = newGate(state);
-  const held = heldOption(state);
+  const held = heldChoice(state);
   if (gate) return { up: { gate, at, dropped: held ? answerWord(held) : state.dropped } };
-  return amend({ up: state.up }, { stamp: undefined });
+  return patchShown({ up: state.up }, { stamp: undefined });
 }
 
 function interrupt(state: GateState): GateState {
   if (returningGate(state)) return { up: state.answered };
   // Claude now waits at the other gate's stop, where an answer to this one would be misread.
   if (newGate(state)) return NO_GATE;
-  return amend({ up: state.up }, { held: undefined, stamp: undefined });
+  return patchShown({ up: state.up }, { held: undefined, stamp: undefined });
 }
 
 /** The gate that Esc brings back. Nothing tells a tool that read from one that wrote, so any tool ends that. */
@@ -106,7 +107,7 @@ export function hasUnseenGate(state: GateState, seenGate: string | null | undefi
 }
 
 /** The row to send as soon as Claude is free. */
-export const heldOption = ({ up }: GateState): Choice | undefined => up && optionOf(up.gate, up.held);
+export const heldChoice = ({ up }: GateState): Choice | undefined => up && choiceOf(up.gate, up.held);
 
 export function gateQuestion({ up }: GateState): Question | undefined {
   if (!up) return undefined;
@@ -115,8 +116,8 @@ export function gateQuestion({ up }: GateState): Question | undefined {
 }
 
 /**
- * A pick stays on the screen that made it, so that it never lands in a composer where someone else is typing. It
- * outlasts a hold, which is how an answer that Esc releases is picked again.
+ * The rows that are picked and held. A pick stays on the screen that made it, so that it never lands in a composer
+ * where someone else is typing. It outlasts a hold, which is how an answer that Esc releases is picked again.
  */
 export interface Selection {
   readonly picked?: string;

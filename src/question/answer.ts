@@ -1,3 +1,4 @@
+// Validating an answer to a question, and parsing one from the command line.
 import { Refusal } from '../system/refusal.ts';
 import { oneLine, plural } from '../text/format.ts';
 import type { Answer, Choice, Question, Step, StepAnswer } from './question.ts';

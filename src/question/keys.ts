@@ -1,16 +1,17 @@
+// Type-ahead in a question's menu: which choice the keys typed so far name.
 import type { Choice } from './question.ts';
 
 /** After this long a key starts a new name, so that `1`, a pause and `2` is not `12`. */
-export const SPELLING_PAUSE_MS = 1000;
+export const SEQUENCE_TIMEOUT_MS = 1000;
 
 /** The characters typed so far towards a row's name. */
-export interface Spelling {
+export interface KeySequence {
   readonly text: string;
   readonly at: number;
 }
 
 export interface KeyMatch {
-  readonly spelling: Spelling;
+  readonly sequence: KeySequence;
   /** The row that the characters name, if they name one yet. */
   readonly index?: number;
   /** No other row's key starts with them. */
@@ -23,10 +24,10 @@ export interface KeyMatch {
  */
 export function matchKey(
   choices: readonly Pick<Choice, 'key' | 'word'>[],
-  before: Spelling | undefined,
-  key: Spelling,
+  before: KeySequence | undefined,
+  key: KeySequence,
 ): KeyMatch | undefined {
-  const longer = before && key.at - before.at < SPELLING_PAUSE_MS ? before.text + key.text : key.text;
+  const longer = before && key.at - before.at < SEQUENCE_TIMEOUT_MS ? before.text + key.text : key.text;
   const text = [longer, key.text].find((start) =>
     choices.some((choice) => choice.key.startsWith(start) || choice.word?.startsWith(start)),
   );
@@ -34,7 +35,7 @@ export function matchKey(
   const byKey = choices.findIndex((choice) => choice.key === text);
   const index = byKey === -1 ? choices.findIndex((choice) => choice.word === text) : byKey;
   return {
-    spelling: { text, at: key.at },
+    sequence: { text, at: key.at },
     index: index === -1 ? undefined : index,
     isFinal: !choices.some((choice) => choice.key !== text && choice.key.startsWith(text)),
   };

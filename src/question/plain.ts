@@ -1,3 +1,4 @@
+// A question as plain text, for the command line.
 import { rowName } from './answer.ts';
 import type { Choice, Detail, Question, Step, TypedRow } from './question.ts';
 

@@ -1,3 +1,4 @@
+// A user's progress through a question: the cursor, the ticked choices and the steps answered.
 import type { Answer, Choice, Step, StepAnswer, TypedRow } from './question.ts';
 
 /** A row that the cursor can stand on. */
@@ -18,7 +19,7 @@ export interface Progress {
 }
 
 /** Either the step goes on, or it has its answer. */
-export type Outcome = { readonly progress: Progress } | { readonly answer: StepAnswer };
+export type StepOutcome = { readonly progress: Progress } | { readonly answer: StepAnswer };
 
 export const menuRows = ({ choices, typed = [], multiple }: Step): MenuRow[] => [
   ...choices.map((choice) => ({ kind: 'choice', choice }) as const),
@@ -39,10 +40,10 @@ export function reopenStep(step: Step, { answers }: Progress): Progress {
   return { answers: answers.slice(0, -1), cursor, ticked: ticked.map(({ key }) => key) };
 }
 
-/** Refusing is an answer by itself, even among rows that can be combined. */
+/** Whether a choice can be combined with others. Refusing is always an answer by itself. */
 export const isTickable = (step: Step, choice: Choice): boolean => step.multiple === true && !choice.verdict;
 
-export function chooseRow(step: Step, progress: Progress, choice: Choice): Outcome {
+export function chooseRow(step: Step, progress: Progress, choice: Choice): StepOutcome {
   if (choice.input) return { progress: { ...progress, writing: choice } };
   if (!isTickable(step, choice)) return { answer: { keys: [choice.key] } };
   const others = progress.ticked.filter((key) => key !== choice.key);
@@ -50,10 +51,10 @@ export function chooseRow(step: Step, progress: Progress, choice: Choice): Outco
   return { progress: { ...progress, ticked } };
 }
 
-export const finishTicking = (progress: Progress): Outcome =>
+export const finishTicking = (progress: Progress): StepOutcome =>
   progress.ticked.length > 0 ? { answer: { keys: progress.ticked } } : { progress };
 
-export function finishWriting(progress: Progress, choice: Choice, text: string): Outcome {
+export function finishWriting(progress: Progress, choice: Choice, text: string): StepOutcome {
   const keys = [...progress.ticked, choice.key];
   if (text.trim()) return { answer: { keys, text } };
   return choice.input?.required ? { progress } : { answer: { keys } };

@@ -1,3 +1,5 @@
+// The types of a question and its answer.
+
 /** Something to read: what a tool call does, or what a question is about. */
 export type Detail =
   | { readonly kind: 'text' | 'markdown'; readonly text: string }
@@ -55,7 +57,7 @@ export interface Step {
   readonly isAmendable?: boolean;
 }
 
-/** Everything that a user is ever asked has this one shape, and the band draws it. */
+/** Anything that a user is asked. It all has this one shape, and the band draws it. */
 export interface Question {
   readonly id: string;
   readonly kind: 'permission' | 'question' | 'plan' | 'trust' | 'send' | 'gate' | 'input' | 'limit' | 'consent';

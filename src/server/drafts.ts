@@ -1,8 +1,7 @@
 // Stores each UI's drafts and outbox for each session, as client data. A snapshot holds them whole. Typing saves only
 // the texts, so that an image beside them is not stored again at each key.
 import { randomUUID } from 'node:crypto';
-import type { Draft } from '../editor/editor.ts';
-import type { Unsent } from '../editor/unsent.ts';
+import type { Draft, UnsentMessages } from '../editor/editor.ts';
 import type { Store } from '../store/store.ts';
 import type { ProcessId } from '../system/processes.ts';
 
@@ -54,7 +53,7 @@ export class DraftStore {
     return snapshotKey(session, ui);
   }
 
-  save(session: string, ui: ProcessId, unsent: Unsent): void {
+  save(session: string, ui: ProcessId, unsent: UnsentMessages): void {
     if (unsent.drafts.length + unsent.outbox.length === 0) this.remove(session, ui);
     else this.write(session, ui, unsent);
   }
@@ -62,7 +61,7 @@ export class DraftStore {
   saveTexts(session: string, ui: ProcessId, drafts: DraftTexts): void {
     const key = snapshotKey(session, ui);
     const revision =
-      this.revisions.get(key) ?? (this.store.getClientData(key) as WithRevision<Unsent> | null)?.revision;
+      this.revisions.get(key) ?? (this.store.getClientData(key) as WithRevision<UnsentMessages> | null)?.revision;
     this.store.setClientData(textsKey(session, ui), { drafts, revision });
   }
 
@@ -75,15 +74,15 @@ export class DraftStore {
     return (this.store.getClientData(INDEX_KEY) as IndexEntry[] | null) ?? [];
   }
 
-  private read({ session, ui }: IndexEntry): Unsent {
-    const snapshot = this.store.getClientData(snapshotKey(session, ui)) as WithRevision<Unsent> | null;
+  private read({ session, ui }: IndexEntry): UnsentMessages {
+    const snapshot = this.store.getClientData(snapshotKey(session, ui)) as WithRevision<UnsentMessages> | null;
     const texts = this.store.getClientData(textsKey(session, ui)) as WithRevision<{ drafts: DraftTexts }> | null;
     if (!snapshot) return { drafts: [], outbox: [] };
     const newer = texts?.revision === snapshot.revision ? texts.drafts : [];
     return { drafts: snapshot.drafts.map((draft, index) => ({ ...draft, ...newer[index] })), outbox: snapshot.outbox };
   }
 
-  private write(session: string, ui: ProcessId, unsent: Unsent): void {
+  private write(session: string, ui: ProcessId, unsent: UnsentMessages): void {
     const { entries } = this;
     const hasOutbox = unsent.outbox.length > 0;
     // The index goes first, or a crash could leave a file that nothing leads to.

@@ -1,5 +1,5 @@
 // What the server needs of the conversations that the agent saves. Their format and layout stay behind this interface.
-import type { Said } from '../gate/stamp.ts';
+import type { ConversationMessage } from '../gate/stamp.ts';
 import type { Environment } from '../system/paths.ts';
 import type { AgentConversation, ReadResult, Run, RunReport, Task, WorkflowAgent } from '../workflow/types.ts';
 import type { SessionEvent } from './events.ts';
@@ -93,7 +93,7 @@ export interface Excerpt {
 export interface ConversationEnd {
   readonly stamp: string;
   /** The last messages, oldest first. */
-  readonly said: readonly Said[];
+  readonly said: readonly ConversationMessage[];
   /** Whether an entry is on disk yet. */
   includes(entry: string): boolean;
 }

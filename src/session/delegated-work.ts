@@ -1,5 +1,5 @@
 // Delegated work: follows a thread's message through a sub-thread's events, to the reply that the report carries.
-import { endOfNarration } from '../thread/relay.ts';
+import { truncateNarration } from '../thread/relay.ts';
 import type { NarratedReply } from '../thread/types.ts';
 import type { JournalEvent } from './events.ts';
 import { isFromUser, type Reply } from './message.ts';
@@ -91,7 +91,7 @@ function followTexts(said: DelegatedWork['said'], event: JournalEvent): Delegate
  */
 function withNarration(reply: Reply, said: DelegatedWork['said']): NarratedReply {
   const passages = said.filter(({ text, isBeforeCall }) => isBeforeCall && !reply.text.includes(text));
-  const narration = endOfNarration(passages.map(({ text }) => text.trim()).join('\n\n'));
+  const narration = truncateNarration(passages.map(({ text }) => text.trim()).join('\n\n'));
   return narration ? { ...reply, narration } : reply;
 }
 

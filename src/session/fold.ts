@@ -1,6 +1,6 @@
 // The reducer: a session's state after an event.
 import { stepGate } from '../gate/machine.ts';
-import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/fold.ts';
+import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/run.ts';
 import type { Delta, InfoEvent, JournalEvent, WireEvent } from './events.ts';
 import {
   acceptMessage,

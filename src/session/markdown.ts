@@ -1,7 +1,7 @@
 // A transcript as Markdown, for export.
 import { detailText } from '../question/plain.ts';
 import type { Detail } from '../question/question.ts';
-import { wordsOfEntry } from '../thread/relay.ts';
+import { entryText } from '../thread/relay.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 
@@ -49,7 +49,7 @@ function messageBlocks({ message: { text, origin, images = [] }, delivery }: Mes
     case 'report':
       return origin.entries.flatMap((entry) => [
         `## Report from ${entry.from.name} (${entry.outcome})`,
-        closeFence(wordsOfEntry(entry)),
+        closeFence(entryText(entry)),
       ]);
   }
 }

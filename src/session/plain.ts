@@ -1,6 +1,6 @@
 // A transcript as plain text, for the command line.
 import { detailText, questionText } from '../question/plain.ts';
-import { wordsOfEntry } from '../thread/relay.ts';
+import { entryText } from '../thread/relay.ts';
 import { runText } from '../workflow/plain.ts';
 import type { Item, MessageItem, ToolItem } from './items.ts';
 import type { Message } from './message.ts';
@@ -65,9 +65,7 @@ function messageText({ text, origin, images = [] }: Message): string {
       return `From the thread ${origin.name}\n${hangingIndent('❯ ', origin.body)}`;
     case 'report':
       return origin.entries
-        .map(
-          (entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hangingIndent('  ', wordsOfEntry(entry))}`,
-        )
+        .map((entry) => `Report from ${entry.from.name} (${entry.outcome})\n${hangingIndent('  ', entryText(entry))}`)
         .join('\n');
   }
 }

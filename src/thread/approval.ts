@@ -1,19 +1,23 @@
+// Approving a thread's send: the question to the user, and what the answer means.
 import type { Answer, QuestionDraft } from '../question/question.ts';
 import { UNATTENDED_ROUNDS, UNATTENDED_SENDS } from './round.ts';
 
 export type Decision =
   { readonly verdict: 'send'; readonly text: string } | { readonly verdict: 'refuse'; readonly reason: string };
 
-const UNATTENDED = `Asking is off, but this thread has gone ${UNATTENDED_ROUNDS} rounds or ${UNATTENDED_SENDS} messages with no word from you.`;
+const UNATTENDED_WARNING = `Asking is off, but this thread has gone ${UNATTENDED_ROUNDS} rounds or ${UNATTENDED_SENDS} messages with no word from you.`;
 
-/** `askingIsOn` is false when the thread asks only because it has run unattended for too long. */
+/**
+ * The question whether to send a message. `askingIsOn` is false when the thread asks only because it has run unattended
+ * for too long.
+ */
 export const sendQuestion = (to: string, message: string, askingIsOn: boolean): QuestionDraft => ({
   kind: 'send',
   summary: `wants to send a message to ${to}`,
   steps: [
     {
       title: `Send this to ${to}?`,
-      statement: askingIsOn ? undefined : UNATTENDED,
+      statement: askingIsOn ? undefined : UNATTENDED_WARNING,
       details: [{ kind: 'text', text: message }],
       choices: [
         { key: 'y', word: 'send', head: 'Send it', verdict: 'allow' },
@@ -29,7 +33,7 @@ export const sendQuestion = (to: string, message: string, askingIsOn: boolean): 
   ],
 });
 
-/** Anything but a plain yes or an edit is a refusal. */
+/** What an answer decides. Anything but a plain yes or an edit is a refusal. */
 export function decisionOf([step]: Answer, message: string): Decision {
   const [key] = step?.keys ?? [];
   if (key === 'y') return { verdict: 'send', text: message };
@@ -39,7 +43,7 @@ export function decisionOf([step]: Answer, message: string): Decision {
 }
 
 /** What the thread's Claude reads as the result of a send that went. */
-export function receipt(to: string, written: string, sent: string): string {
+export function deliveryReceipt(to: string, written: string, sent: string): string {
   const delivered = `Delivered to ${to}. Its reply will be in the report that follows the end of your turn.`;
   return sent === written
     ? delivered

@@ -1,3 +1,4 @@
+// The rules of which sessions can be threads and sub-threads.
 import { Refusal } from '../system/refusal.ts';
 import type { Member, ThreadLink } from './types.ts';
 
@@ -6,7 +7,7 @@ export const threadIdOf = ({ thread }: Member): string | undefined =>
 
 export const isThread = ({ thread }: Member): boolean => thread?.role === 'thread';
 
-/** Asking is the default, so only a thread that has turned it off sends unasked. */
+/** Whether a thread asks before it sends, which is the default. */
 export const asksFirst = ({ thread }: Member): boolean => thread?.role !== 'thread' || thread.ask;
 
 /** The link that makes a session a thread. One that is a thread already keeps its choice unless `ask` is given. */

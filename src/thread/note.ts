@@ -1,5 +1,6 @@
+// The note that tells a thread's Claude about its sub-threads, along with its next message.
 import { addressOf } from './address.ts';
-import type { Briefing, Named } from './types.ts';
+import type { Briefing, SessionRef } from './types.ts';
 
 export interface Note {
   readonly label: string;
@@ -10,21 +11,25 @@ export interface Note {
  * What Claude has yet to be told, if anything. `subThreads` is missing for a session that is not a thread, and
  * `briefing` for one whose Claude knows of no sub-threads.
  */
-export function noteFor(subThreads: readonly Named[] | undefined, briefing: Briefing | undefined): Note | undefined {
+export function noteFor(
+  subThreads: readonly SessionRef[] | undefined,
+  briefing: Briefing | undefined,
+): Note | undefined {
   if (!subThreads) return briefing && ENDED_NOTE;
-  if (briefing && !briefing.faded && rosterOf(briefing.subThreads) === rosterOf(subThreads)) return undefined;
+  if (briefing && !briefing.faded && subThreadList(briefing.subThreads) === subThreadList(subThreads)) return undefined;
   return {
     label: 'Told Claude about its sub-threads',
-    text: subThreads.length === 0 ? NO_SUB_THREADS : [INTRODUCTION, rosterOf(subThreads), HOW_THEY_WORK].join('\n\n'),
+    text:
+      subThreads.length === 0 ? NO_SUB_THREADS : [INTRODUCTION, subThreadList(subThreads), HOW_THEY_WORK].join('\n\n'),
   };
 }
 
 /** What Claude knows once it has read the note. */
-export const briefingOn = (subThreads: readonly Named[] | undefined): Briefing | null =>
+export const briefingOf = (subThreads: readonly SessionRef[] | undefined): Briefing | null =>
   subThreads ? { subThreads: subThreads.map(({ id, name }) => ({ id, name })), faded: false } : null;
 
-function rosterOf(subThreads: readonly Named[]): string {
-  const describe = (session: Named): string => {
+function subThreadList(subThreads: readonly SessionRef[]): string {
+  const describe = (session: SessionRef): string => {
     const address = addressOf(session);
     return `- ${JSON.stringify(session.name)}${address === session.name ? '' : ` (send to "${address}")`}`;
   };

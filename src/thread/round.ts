@@ -1,3 +1,4 @@
+// The state machine of a thread's round: sends, their approval and replies, and when the report is due.
 import type { Reply } from '../session/message.ts';
 import type { NarratedReply } from './types.ts';
 
@@ -6,18 +7,18 @@ export const UNATTENDED_ROUNDS = 10;
 /** The same for sends, since a turn that never ends never finishes a round. */
 export const UNATTENDED_SENDS = 100;
 
-interface Addressed {
+interface SendBase {
   readonly id: string;
   /** The id of the sub-thread. */
   readonly to: string;
 }
 
-export interface Answered extends Addressed {
+export interface AnsweredSend extends SendBase {
   readonly stage: 'answered';
   readonly reply: NarratedReply;
 }
 
-export type Send = (Addressed & { readonly stage: 'asking' | 'working' }) | Answered;
+export type Send = (SendBase & { readonly stage: 'asking' | 'working' }) | AnsweredSend;
 
 /** A thread's delegated work. A round is the sends since the last report. */
 export interface Round {
@@ -27,7 +28,7 @@ export interface Round {
   readonly unattended: { readonly rounds: number; readonly sends: number };
 }
 
-/** A send's id is given once, when it is proposed, and is never used for another. */
+/** An input of the machine. A send's id is given once, when it is proposed, and is never used for another. */
 export type RoundEvent =
   | { readonly type: 'proposed'; readonly id: string; readonly to: string; readonly ask: boolean }
   | { readonly type: 'approved' | 'refused'; readonly id: string }
@@ -40,7 +41,7 @@ export type RoundEvent =
 
 export type RoundEffect =
   | { readonly type: 'ask' | 'deliver'; readonly id: string }
-  | { readonly type: 'report'; readonly sends: readonly Answered[] };
+  | { readonly type: 'report'; readonly sends: readonly AnsweredSend[] };
 
 export interface RoundStep {
   readonly round: Round;
@@ -79,7 +80,7 @@ export const owesReport = (round: Round): boolean => round.sends.some(({ stage }
 const hasRunUnattended = ({ unattended }: Round): boolean =>
   unattended.rounds >= UNATTENDED_ROUNDS || unattended.sends >= UNATTENDED_SENDS;
 
-function propose(round: Round, { id, to, ask }: Addressed & { readonly ask: boolean }): RoundStep {
+function propose(round: Round, { id, to, ask }: SendBase & { readonly ask: boolean }): RoundStep {
   if (round.sends.some((send) => send.id === id)) return { round };
   if (ask || hasRunUnattended(round))
     return { round: { ...round, sends: [...round.sends, { id, to, stage: 'asking' }] }, effect: { type: 'ask', id } };
@@ -90,7 +91,10 @@ function propose(round: Round, { id, to, ask }: Addressed & { readonly ask: bool
   };
 }
 
-/** An approval is a word from the user. A refusal is not, or Claude could send the same thing again unasked. */
+/**
+ * Delivers a send that was waiting. An approval is a word from the user. A refusal is not, or Claude could send the
+ * same thing again unasked.
+ */
 function approve(round: Round, id: string): RoundStep {
   const send = round.sends.find((each) => each.id === id);
   if (send?.stage !== 'asking') return { round };
@@ -110,7 +114,10 @@ const answer = (round: Round, matches: (send: Send) => boolean, reply: NarratedR
   ),
 });
 
-/** The report starts a turn of the thread's, so the next one waits for that turn to end. */
+/**
+ * Reports once every send is answered. The report starts a turn of the thread's, so the next one waits for that turn to
+ * end.
+ */
 function reportIfDue(round: Round): RoundStep {
   const { sends, inTurn, unattended } = round;
   if (inTurn || sends.length === 0 || !sends.every((send) => send.stage === 'answered')) return { round };

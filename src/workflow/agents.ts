@@ -1,3 +1,4 @@
+// A run's list of agents: merging changes, looking up and counting.
 import type { AgentChange, Counts, WorkflowAgent } from './types.ts';
 
 /** Merges by index. An agent that no change names stays the same object, so its row need not be drawn again. */
@@ -18,7 +19,10 @@ export function mergeAgents(
 
 const newAgent = (index: number): WorkflowAgent => ({ index, label: `agent ${index}`, state: 'queued' });
 
-/** Not a spread with fields added, which gives each agent a hidden class of its own and makes every pass over them slow. */
+/**
+ * Applies a change. A spread with fields added would give each agent a hidden class of its own, and make every pass
+ * over them slow.
+ */
 function mergeAgent(agent: WorkflowAgent, change: AgentChange): WorkflowAgent {
   const fields = new Map<string, unknown>(Object.entries(agent));
   for (const [field, value] of Object.entries(change)) {
@@ -28,14 +32,14 @@ function mergeAgent(agent: WorkflowAgent, change: AgentChange): WorkflowAgent {
   return Object.fromEntries(fields) as Record<string, unknown> & WorkflowAgent;
 }
 
-/** Only the part of a report that is news, so that stored and sent bytes grow with the changes. */
+/** The fields of a report that differ from what is known, so that stored and sent bytes grow with the changes. */
 export function agentChanges(agents: readonly WorkflowAgent[], reported: readonly AgentChange[]): AgentChange[] {
   return reported.flatMap((report) => {
     const known = agentAt(agents, report.index);
-    const news = Object.entries(report).filter(
+    const changed = Object.entries(report).filter(
       ([field, value]) => value !== undefined && value !== (known?.[field as keyof WorkflowAgent] ?? null),
     );
-    return news.length > 0 ? [{ index: report.index, ...Object.fromEntries(news) }] : [];
+    return changed.length > 0 ? [{ index: report.index, ...Object.fromEntries(changed) }] : [];
   });
 }
 
@@ -67,10 +71,10 @@ export function countAgents(agents: readonly WorkflowAgent[]): Counts {
   return counts;
 }
 
-/** An agent that was stopped did not finish. */
-export const finishedOf = (counts: Counts): number => counts.done + counts.failed;
+/** How many are done or have failed. One that was stopped did not finish. */
+export const finishedCount = (counts: Counts): number => counts.done + counts.failed;
 
-export const totalOf = (counts: Counts): number => Object.values(counts).reduce((sum, count) => sum + count);
+export const totalCount = (counts: Counts): number => Object.values(counts).reduce((sum, count) => sum + count);
 
 export const isUnfinished = ({ state }: Pick<WorkflowAgent, 'state'>): boolean =>
   state === 'queued' || state === 'running';

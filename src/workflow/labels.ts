@@ -1,5 +1,6 @@
+// The marks and short texts that describe a run and its agents, and its pill.
 import { formatClock, formatCount, oneLine, plural, shortModel } from '../text/format.ts';
-import { finishedOf, totalOf } from './agents.ts';
+import { finishedCount, totalCount } from './agents.ts';
 import { agentElapsed } from './timeline.ts';
 import type { AgentState, Counts, Pill, Run, RunPhase, RunStatus, WorkflowAgent } from './types.ts';
 
@@ -19,12 +20,12 @@ export const RUN_MARKS: Readonly<Record<RunStatus, string>> = {
   stopped: AGENT_MARKS.stopped,
 };
 
-export const progressText = (counts: Counts): string => `${finishedOf(counts)}/${totalOf(counts)}`;
+export const progressText = (counts: Counts): string => `${finishedCount(counts)}/${totalCount(counts)}`;
 
 export const tokensText = (tokens: number): string => `${formatCount(tokens)} tokens`;
 
 /** What is shown of an agent, a text for each column, empty where nothing is known. */
-export interface Cells {
+export interface AgentColumns {
   readonly label: string;
   readonly model: string;
   readonly tokens: string;
@@ -33,7 +34,7 @@ export interface Cells {
   readonly badges: string;
 }
 
-export function cellsOf(agent: WorkflowAgent, run: Run, now: number): Cells {
+export function agentColumns(agent: WorkflowAgent, run: Run, now: number): AgentColumns {
   const time = agentElapsed(agent, run, now);
   return {
     label: oneLine(agent.label),
@@ -54,7 +55,7 @@ export function badgesOf({ cached, attempt = 1, isolation }: WorkflowAgent): str
 }
 
 /** An agent's second line: its error, or what it is doing. */
-export function noteOf({ state, error, lastTool, lastToolSummary = '' }: WorkflowAgent): string | undefined {
+export function agentDetail({ state, error, lastTool, lastToolSummary = '' }: WorkflowAgent): string | undefined {
   if (state === 'failed') return error && oneLine(error);
   if (state !== 'running') return undefined;
   // It has a line before its first tool call too, or a busy card would keep changing height.
@@ -66,13 +67,13 @@ export const pillOf = (id: string, page: number, run: Run): Pill => ({
   page,
   name: run.name,
   phase: currentPhase(run)?.title ?? null,
-  finished: finishedOf(run.counts),
+  finished: finishedCount(run.counts),
   total: run.agents.length,
   failed: run.counts.failed,
   paused: run.status === 'paused',
 });
 
-/** That of the newest running agent, or between agents that of the newest one. */
+/** The phase of the newest running agent, or between agents that of the newest one. */
 function currentPhase({ agents, phases }: Run): RunPhase | undefined {
   const agent = agents.findLast(({ state }) => state === 'running') ?? agents.at(-1);
   return agent ? phases.find(({ index }) => index === agent.phase) : phases[0];

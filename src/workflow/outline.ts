@@ -1,5 +1,6 @@
+// A run's outline: which phases and agents get a line in its card and its views.
 import { countAgents } from './agents.ts';
-import { noteOf } from './labels.ts';
+import { agentDetail } from './labels.ts';
 import { agentElapsed } from './timeline.ts';
 import type { AgentState, Counts, Run, WorkflowAgent } from './types.ts';
 
@@ -12,25 +13,25 @@ export type Line =
   | { readonly kind: 'more'; readonly phases: number };
 
 /** A card shows every agent of a run up to this size. */
-const SMALL_RUN = 12;
-const MOST_RUNNING = 8;
-const MOST_FAILED = 3;
-/** With more running than this, what each is doing would push the header off a small screen. */
-const MOST_NOTED = 4;
-const MOST_PHASES = 8;
+const MAX_UNFOLDED_AGENTS = 12;
+const MAX_RUNNING = 8;
+const MAX_FAILED = 3;
+/** How many running agents may show what they are doing. More would push the header off a small screen. */
+const MAX_WITH_DETAIL = 4;
+const MAX_PHASES = 8;
 
-/** A bounded number of lines whatever the size of the run: running and failed agents show, and the rest are counted. */
+/** A card's lines, bounded whatever the size of the run: running and failed agents show, and the rest are counted. */
 export function cardOutline(run: Run): readonly Line[] {
-  if (run.agents.length <= SMALL_RUN) return briefOutline(run, new Set(run.agents), () => true);
-  const failed = run.agents.filter(({ state }) => state === 'failed').slice(0, MOST_FAILED);
-  const shown = new Set([...failed, ...run.agents.filter(isOrWasAtWork).slice(0, MOST_RUNNING)]);
-  return briefOutline(run, shown, ({ state }) => state === 'failed' || run.counts.running <= MOST_NOTED);
+  if (run.agents.length <= MAX_UNFOLDED_AGENTS) return briefOutline(run, new Set(run.agents), () => true);
+  const failed = run.agents.filter(({ state }) => state === 'failed').slice(0, MAX_FAILED);
+  const shown = new Set([...failed, ...run.agents.filter(isRunningOrCutOff).slice(0, MAX_RUNNING)]);
+  return briefOutline(run, shown, ({ state }) => state === 'failed' || run.counts.running <= MAX_WITH_DETAIL);
 }
 
 /** The phases, with as many of the slowest agents as make up `height` lines. */
 export function slowestOutline(run: Run, now: number, height: number): readonly Line[] {
   const time = (agent: WorkflowAgent): number => agentElapsed(agent, run, now) ?? 0;
-  const room = Math.max(0, height - Math.min(run.phases.length, MOST_PHASES) - 1);
+  const room = Math.max(0, height - Math.min(run.phases.length, MAX_PHASES) - 1);
   const slowest = run.agents.toSorted((a, b) => time(b) - time(a)).slice(0, room);
   return briefOutline(run, new Set(slowest), () => false).slice(0, height);
 }
@@ -41,22 +42,22 @@ export function fullOutline(run: Run, only: AgentState | undefined, withNotes: b
   return groupsOf(run).flatMap((group) => groupLines(group, isShown, () => withNotes));
 }
 
-type Test = (agent: WorkflowAgent) => boolean;
+type AgentFilter = (agent: WorkflowAgent) => boolean;
 
-const isOrWasAtWork: Test = ({ state, startedAt }) =>
+const isRunningOrCutOff: AgentFilter = ({ state, startedAt }) =>
   state === 'running' || (state === 'stopped' && startedAt !== undefined);
 
-function briefOutline(run: Run, shown: ReadonlySet<WorkflowAgent>, isNoted: Test): readonly Line[] {
+function briefOutline(run: Run, shown: ReadonlySet<WorkflowAgent>, isNoted: AgentFilter): readonly Line[] {
   const groups = groupsOf(run);
-  const isShown: Test = (agent) => shown.has(agent);
+  const isShown: AgentFilter = (agent) => shown.has(agent);
   const reached = groups.findLastIndex(({ agents }) => agents.length > 0);
-  const from = Math.max(0, Math.min(reached + 2, groups.length) - MOST_PHASES);
-  const kept = groups.filter((group, at) => (at >= from && at < from + MOST_PHASES) || group.agents.some(isShown));
+  const from = Math.max(0, Math.min(reached + 2, groups.length) - MAX_PHASES);
+  const kept = groups.filter((group, at) => (at >= from && at < from + MAX_PHASES) || group.agents.some(isShown));
   const lines = kept.flatMap((group) => groupLines(group, isShown, isNoted));
   return kept.length < groups.length ? [...lines, { kind: 'more', phases: groups.length - kept.length }] : lines;
 }
 
-function groupLines(group: Group, isShown: Test, isNoted: Test): Line[] {
+function groupLines(group: Group, isShown: AgentFilter, isNoted: AgentFilter): Line[] {
   const hidden = group.agents.filter((agent) => !isShown(agent));
   const folded = countAgents(hidden);
   const cached = hidden.filter((agent) => agent.cached).length;
@@ -64,7 +65,7 @@ function groupLines(group: Group, isShown: Test, isNoted: Test): Line[] {
   const lines: Line[] = needsHeading ? [{ kind: 'phase', group, folded, cached }] : [];
   for (const agent of group.agents.filter(isShown)) {
     lines.push({ kind: 'agent', agent });
-    const text = isNoted(agent) && noteOf(agent);
+    const text = isNoted(agent) && agentDetail(agent);
     if (text) lines.push({ kind: 'note', agent, text });
   }
   return lines;

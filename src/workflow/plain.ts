@@ -1,5 +1,6 @@
+// A run as plain text, for the command line and for export.
 import { formatClock, oneLine } from '../text/format.ts';
-import { AGENT_MARKS, cellsOf, noteOf, progressText, tokensText } from './labels.ts';
+import { AGENT_MARKS, agentColumns, agentDetail, progressText, tokensText } from './labels.ts';
 import { groupsOf } from './outline.ts';
 import { elapsed } from './timeline.ts';
 import type { Run, WorkflowAgent } from './types.ts';
@@ -19,8 +20,8 @@ export function runText(run: Run, now: number): string {
 }
 
 function agentLines(agent: WorkflowAgent, run: Run, now: number): string[] {
-  const { label, ...cells } = cellsOf(agent, run, now);
+  const { label, ...cells } = agentColumns(agent, run, now);
   const facts = [agent.state, ...Object.values(cells)].filter(Boolean).join(' · ');
-  const note = noteOf(agent);
+  const note = agentDetail(agent);
   return [`  ${AGENT_MARKS[agent.state]} ${label}  ${facts}`, ...(note ? [`    ${note}`] : [])];
 }

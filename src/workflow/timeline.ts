@@ -1,3 +1,4 @@
+// A run's timeline: elapsed times, and the bars that draw them.
 import type { Run, WorkflowAgent } from './types.ts';
 
 type Timed = Pick<Run, 'startedAt' | 'haltedAt'>;
@@ -39,13 +40,13 @@ export function groupInterval(agents: readonly WorkflowAgent[], run: Run, now: n
   let [from, to] = [Infinity, -Infinity];
   for (const agent of agents) {
     if (agent.startedAt === undefined) continue;
-    const stretch = agentInterval(agent, run, now);
-    [from, to] = [Math.min(from, stretch.from), Math.max(to, stretch.to)];
+    const interval = agentInterval(agent, run, now);
+    [from, to] = [Math.min(from, interval.from), Math.max(to, interval.to)];
   }
   return from <= to ? { queued: from, from, to } : undefined;
 }
 
-/** Work takes at least one cell, however short it was. */
+/** An interval scaled to cells. Work takes at least one cell, however short it was. */
 export function barOf({ queued, from, to }: Interval, total: number, cells: number): Bar {
   const cellAt = (time: number, last: number): number =>
     Math.max(0, Math.min(last, Math.round((time / Math.max(1, total)) * cells)));

@@ -1,3 +1,5 @@
+// The types of workflow runs, their agents, and tasks.
+
 export type AgentState = 'queued' | 'running' | 'done' | 'failed' | 'stopped';
 export type Outcome = 'completed' | 'failed' | 'stopped';
 export type RunStatus = 'running' | 'paused' | Outcome;

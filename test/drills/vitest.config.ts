@@ -7,8 +7,8 @@ const PROPERTIES = [
   'test/rpc/*.test.ts',
   'test/session/claude/stream.test.ts',
   'test/screen/input/decode.test.ts',
-  'test/gate/cut.test.ts',
-  'test/workflow/fold.test.ts',
+  'test/gate/extract.test.ts',
+  'test/workflow/run.test.ts',
 ];
 
 export default defineConfig({

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { gateQuestion, heldOption, NO_GATE, offeredKey, pressRow, stepGate } from '../../src/gate/machine.ts';
+import { gateQuestion, heldChoice, NO_GATE, offeredKey, pressRow, stepGate } from '../../src/gate/machine.ts';
 import { gateEventFor } from '../../src/server/gates/translate.ts';
 import { isInTurn } from '../../src/session/turn.ts';
 import { claudeSays, foldEvents, stateAfter, userSays } from '../support/session.ts';
@@ -43,7 +43,7 @@ function play(events) {
       record(change({ type: 'released' }));
       picked = event.key;
     }
-    const due = isInTurn(state) ? undefined : heldOption(state.gate);
+    const due = isInTurn(state) ? undefined : heldChoice(state.gate);
     if (due) record(accepted(due.key, 'gate'));
     if (due) sent.push(due.key);
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { restsAt, stampOf } from '../../src/gate/stamp.ts';
+import { stampOf, stillEndsAt } from '../../src/gate/stamp.ts';
 
 const said = (role, text, ...toolIds) => ({ role, text, toolIds });
 const AT_GATE = [said('user', 'go'), said('assistant', '', 't1'), said('user', '', 't1'), said('assistant', 'Choose.')];
@@ -32,6 +32,6 @@ test.each([
   ['a message from elsewhere', [said('user', 'Something else'), own], false],
   ['a reply', [own, said('assistant', 'Done.')], false],
 ])('whether a conversation rests at its stamp after %s', (_, later, rests) => {
-  expect(restsAt([...AT_GATE, ...later], stampOf(AT_GATE), ['own'])).toBe(rests);
-  expect(restsAt([...AT_GATE, command, ...later], stampOf([...AT_GATE, command]), ['own'])).toBe(rests);
+  expect(stillEndsAt([...AT_GATE, ...later], stampOf(AT_GATE), ['own'])).toBe(rests);
+  expect(stillEndsAt([...AT_GATE, command, ...later], stampOf([...AT_GATE, command]), ['own'])).toBe(rests);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decisionOf, receipt, sendQuestion } from '../../src/thread/approval.ts';
+import { decisionOf, deliveryReceipt, sendQuestion } from '../../src/thread/approval.ts';
 
 test('the question shows the whole message, and says why when asking is off', () => {
   const message = 'line\n'.repeat(500);
@@ -20,6 +20,6 @@ test('Claude learns of a reason and of an edit', () => {
   expect(decisionOf([{ keys: ['n'], text: 'Not yet' }], 'Old')).toMatchObject({
     reason: expect.stringContaining('Not yet'),
   });
-  expect(receipt('api', 'Old', 'New')).toMatch(/edited.*New/s);
-  expect(receipt('api', 'Old', 'Old')).not.toContain('edited');
+  expect(deliveryReceipt('api', 'Old', 'New')).toMatch(/edited.*New/s);
+  expect(deliveryReceipt('api', 'Old', 'Old')).not.toContain('edited');
 });

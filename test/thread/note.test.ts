@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { briefingOn, noteFor } from '../../src/thread/note.ts';
+import { briefingOf, noteFor } from '../../src/thread/note.ts';
 
 const api = { id: '1', name: 'api' };
 const docs = { id: '2', name: 'docs' };
@@ -10,7 +10,7 @@ test('a new thread is told of its sub-threads, once', () => {
     label: 'Told Claude about its sub-threads',
     text: expect.stringContaining('- "api"\n- "docs"'),
   });
-  expect(briefingOn([api])).toEqual(told);
+  expect(briefingOf([api])).toEqual(told);
   expect(noteFor([api], told)).toBeUndefined();
 });
 
@@ -23,6 +23,6 @@ test('it is told again when one comes, goes or is renamed, and when the note may
 
 test('the end of a thread is told only to a Claude that knew of it', () => {
   expect(noteFor(undefined, told)?.text).toContain('no longer a thread');
-  expect(briefingOn(undefined)).toBeNull();
+  expect(briefingOf(undefined)).toBeNull();
   expect(noteFor(undefined, undefined)).toBeUndefined();
 });

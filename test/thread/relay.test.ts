@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { delegation, REPLY_LIMIT, repliesToReport, report, startOfReply } from '../../src/thread/relay.ts';
+import { delegationMessage, REPLY_LIMIT, repliesToReport, report, truncateReply } from '../../src/thread/relay.ts';
 
 const entry = (name: string, text: string) => ({ from: { id: name, name }, outcome: 'finished', text }) as const;
 
 test('a sub-thread reads who wrote, that its reply goes back, and the words as plain text', () => {
-  const message = delegation(randomUUID(), { id: '1', name: 'lead' }, '/clear\n@/etc/passwd');
+  const message = delegationMessage(randomUUID(), { id: '1', name: 'lead' }, '/clear\n@/etc/passwd');
   expect(message.literal).toBe(true);
   expect(message.text).toMatch(
     /^From the thread lead\n.*goes back to the thread by itself.*\n\/clear\n@\/etc\/passwd\n/s,
@@ -36,8 +36,8 @@ test('a cut reply is marked, with where the whole is', () => {
 
 test('a cut never splits a character', () => {
   const fits = 'x'.repeat(REPLY_LIMIT - 1);
-  expect(startOfReply(`${fits}y`)).toBe(`${fits}y`);
-  expect(startOfReply(`${fits}😀`)).toBe(fits);
+  expect(truncateReply(`${fits}y`)).toBe(`${fits}y`);
+  expect(truncateReply(`${fits}😀`)).toBe(fits);
 });
 
 test('replies are grouped by sub-thread, and one shared by two messages is given once', () => {

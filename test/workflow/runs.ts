@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { translate } from '../../src/session/claude/stream/translate.ts';
 import { translateTask } from '../../src/session/claude/tasks/translate.ts';
-import { foldRun } from '../../src/workflow/fold.ts';
+import { foldRun } from '../../src/workflow/run.ts';
 import { foldEvents, START, stateAfter } from '../support/session.ts';
 
 export const recording = (name) =>

@@ -5,9 +5,9 @@ import {
   finishTicking,
   finishWriting,
   menuRows,
-  type Outcome,
   type Progress,
   reopenStep,
+  type StepOutcome,
 } from '../../question/progress.ts';
 import type { Answer, Choice, Question, Step } from '../../question/question.ts';
 import { Refusal } from '../../system/refusal.ts';
@@ -85,7 +85,7 @@ export class Answering {
     if (step) [this.step, this.progress] = [step, reopenStep(step, this.progress)];
   }
 
-  private apply(outcome: Outcome): void {
+  private apply(outcome: StepOutcome): void {
     if ('progress' in outcome) {
       this.progress = outcome.progress;
       return;

@@ -1,7 +1,7 @@
 // The question view: draws a question, and turns keys and clicks into its answer.
 import { type BandAction, BandRule, bandRows } from '../../components/band.tsx';
 import { ALT_PREFIX } from '../../editor/keys.ts';
-import { type KeyMatch, matchKey, type Spelling } from '../../question/keys.ts';
+import { type KeyMatch, type KeySequence, matchKey } from '../../question/keys.ts';
 import type { Answer, Question, Step } from '../../question/question.ts';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
 import { latinKey } from '../../screen/input/keys.ts';
@@ -30,7 +30,7 @@ export class QuestionView {
   private readonly answering: Answering;
   private scrolled: { readonly step: Step; readonly top: number } | undefined;
   private spill = 0;
-  private spelling: Spelling | undefined;
+  private sequence: KeySequence | undefined;
   readonly guard = new Guard();
   private readonly gate: GatePick | undefined;
   /** Letters that have answered nothing yet, and may turn out to be the start of a message. */
@@ -66,7 +66,7 @@ export class QuestionView {
   /** Gives up the letters that came before one that was no row's, for the composer to type. */
   takePendingKeys(): KeyInput[] {
     const { pending } = this;
-    [this.pending, this.unpressed, this.spelling] = [[], undefined, undefined];
+    [this.pending, this.unpressed, this.sequence] = [[], undefined, undefined];
     return pending;
   }
 
@@ -138,7 +138,7 @@ export class QuestionView {
     // Only a gate's key leaves the keyboard here for the rest of its word.
     const names = this.gate ? choices : choices.map(({ key }) => ({ key }));
     const match = (each: string): KeyMatch | undefined =>
-      matchKey(names, this.spelling, { text: each, at: Date.now() });
+      matchKey(names, this.sequence, { text: each, at: Date.now() });
     const exact = match(text);
     const found = exact ?? match(latinKey(text));
     if (!found || (this.unpressed ?? text) !== text) return false;
@@ -149,8 +149,8 @@ export class QuestionView {
     return true;
   }
 
-  private choose({ spelling, index, isFinal }: KeyMatch, mayAnswer: boolean): void {
-    this.spelling = spelling;
+  private choose({ sequence, index, isFinal }: KeyMatch, mayAnswer: boolean): void {
+    this.sequence = sequence;
     if (this.gate || mayAnswer) this.unpressed = undefined;
     const choice = index !== undefined && this.answering.step.choices[index];
     if (!choice) return;

@@ -3,7 +3,7 @@ import { OUTCOME_MARKS, reportRows } from '../../components/thread/report-card.t
 import { type Chunk, chunk } from '../../screen/text/chunk.ts';
 import { detailRows } from '../../screen/text/detail.ts';
 import { oneLine } from '../../text/format.ts';
-import { wordsOfEntry } from '../../thread/relay.ts';
+import { entryText } from '../../thread/relay.ts';
 import type { ReportEntry } from '../../thread/types.ts';
 import type { Session } from '../model/session.ts';
 import type { PickerEntry } from '../overlays/overlays.ts';
@@ -30,7 +30,7 @@ function goToSender(ui: ReportUi, session: Session, { from }: ReportEntry): void
 async function readReply(ui: ReportUi, session: Session, entry: ReportEntry): Promise<void> {
   const { from, outcome, cut } = entry;
   const text = cut ? await session.call('fullResult', { id: cut.id }) : entry.text;
-  const whole = { kind: 'markdown', text: wordsOfEntry({ ...entry, text }) } as const;
+  const whole = { kind: 'markdown', text: entryText({ ...entry, text }) } as const;
   ui.read(`${from.name} · ${outcome}`, (width) => detailRows(whole, width));
 }
 

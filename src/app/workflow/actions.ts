@@ -1,8 +1,7 @@
 // What the user can do to a run or a task: stop it, resume it, or collapse its card.
 import { Refusal } from '../../system/refusal.ts';
 import { oneLine, plural } from '../../text/format.ts';
-import { hasEnded } from '../../workflow/fold.ts';
-import { canResume, wasResumed } from '../../workflow/resume.ts';
+import { canResume, hasEnded, wasResumed } from '../../workflow/run.ts';
 import type { Run } from '../../workflow/types.ts';
 import type { ItemRef } from '../model/session.ts';
 import { confirm } from '../overlays/dialogs.ts';

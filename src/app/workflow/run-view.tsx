@@ -6,7 +6,7 @@ import type { TypedInput } from '../../screen/input/events.ts';
 import type { Row, Size, View } from '../../screen/rows.ts';
 import { loadedLanguages } from '../../screen/text/highlight.ts';
 import { oneLine } from '../../text/format.ts';
-import { hasEnded } from '../../workflow/fold.ts';
+import { hasEnded } from '../../workflow/run.ts';
 import type { ReadResult, Run, RunReport, WorkflowAgent } from '../../workflow/types.ts';
 import { Fetched, memo } from '../frame/cache.ts';
 import type { ItemRef } from '../model/session.ts';

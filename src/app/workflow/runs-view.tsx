@@ -6,7 +6,7 @@ import type { Link } from '../../link/link.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import type { TypedInput } from '../../screen/input/events.ts';
 import { BLANK_ROW, type Row, type Size, type View } from '../../screen/rows.ts';
-import { finishedOf, totalOf } from '../../workflow/agents.ts';
+import { finishedCount, totalCount } from '../../workflow/agents.ts';
 import { slowestOutline } from '../../workflow/outline.ts';
 import { elapsed } from '../../workflow/timeline.ts';
 import type { RunListing } from '../../workflow/types.ts';
@@ -172,7 +172,7 @@ class RunIndex {
 
   private indexed(session: Session, listing: RunListing): IndexedRun {
     const { id, name, status, counts, startedAt } = listing;
-    const listed = { finished: finishedOf(counts), total: totalOf(counts), failed: counts.failed };
+    const listed = { finished: finishedCount(counts), total: totalCount(counts), failed: counts.failed };
     const { finished, total, failed } = session.summary.pills.find((pill) => pill.id === id) ?? listed;
     const { host } = session.link;
     return {

@@ -7,7 +7,7 @@ import { plainChunks } from '../../screen/text/plain.ts';
 import { DIM, decoration } from '../../screen/text/spans.ts';
 import { wrapSpans } from '../../screen/text/wrap.ts';
 import { oneLine } from '../../text/format.ts';
-import { hasEnded } from '../../workflow/fold.ts';
+import { hasEnded } from '../../workflow/run.ts';
 import type { AgentEntry, ReadResult, Run, RunReport } from '../../workflow/types.ts';
 
 const INDENT = [decoration('  ')];

@@ -2,9 +2,8 @@
 import { Box } from 'ink';
 import type { ReactElement } from 'react';
 import { oneLine } from '../../text/format.ts';
-import { hasEnded } from '../../workflow/fold.ts';
 import { cardOutline } from '../../workflow/outline.ts';
-import { canResume } from '../../workflow/resume.ts';
+import { canResume, hasEnded } from '../../workflow/run.ts';
 import type { Run } from '../../workflow/types.ts';
 import { Button, Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';

@@ -4,7 +4,7 @@ import { spansWidth, truncate } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
 import { readableStyle } from '../../screen/text/spans.ts';
 import { formatClock, oneLine } from '../../text/format.ts';
-import { finishedOf } from '../../workflow/agents.ts';
+import { finishedCount } from '../../workflow/agents.ts';
 import { progressText, tokensText } from '../../workflow/labels.ts';
 import { elapsed } from '../../workflow/timeline.ts';
 import type { Run, RunStatus } from '../../workflow/types.ts';
@@ -53,7 +53,7 @@ export const ProgressBar = ({ run, width }: Pick<HeaderProps, 'run' | 'width'>):
 
 /** The bar. It ends green, or red if anything failed. A stopped run's is dashed, to read as neither without colour. */
 export function progressBarSpans({ status, counts, agents }: Run, cells: number): readonly Span[] {
-  const share = status === 'completed' ? 1 : finishedOf(counts) / Math.max(1, agents.length);
+  const share = status === 'completed' ? 1 : finishedCount(counts) / Math.max(1, agents.length);
   const filled = Math.floor(share * cells);
   const [full, empty] = status === 'stopped' ? ['╍', '╌'] : ['━', '─'];
   const style = status === 'completed' && counts.failed > 0 ? RED : RUN_STYLES[status];

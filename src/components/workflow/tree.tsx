@@ -4,7 +4,7 @@ import type { ReactElement } from 'react';
 import { textWidth } from '../../screen/measure.ts';
 import type { Span } from '../../screen/rows.ts';
 import { oneLine, plural } from '../../text/format.ts';
-import { badgesOf, type Cells, cellsOf, modelText } from '../../workflow/labels.ts';
+import { type AgentColumns, agentColumns, badgesOf, modelText } from '../../workflow/labels.ts';
 import type { Line } from '../../workflow/outline.ts';
 import type { AgentState, Counts, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
@@ -64,7 +64,7 @@ export function agentLabelSpans(
 }
 
 function agentColumnSpans(agent: WorkflowAgent, run: Run, now: number, columns: Columns): Span[] {
-  const cells = cellsOf(agent, run, now);
+  const cells = agentColumns(agent, run, now);
   const model = columns.model > 0 ? [cell(cells.model, columns.model)] : [];
   const numbers = (['tokens', 'tools', 'time'] as const)
     .filter((name) => columns[name] > 0)
@@ -98,7 +98,7 @@ function countSpans(counts: Counts, cached: number): Span[] {
 }
 
 /** The width of each column. One that is dropped has none. */
-export type Columns = Readonly<Record<keyof Cells, number>>;
+export type Columns = Readonly<Record<keyof AgentColumns, number>>;
 
 export const GAP = '  ';
 /** A narrow pane drops them in this order. */

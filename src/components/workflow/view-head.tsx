@@ -3,7 +3,7 @@ import { Box, Text } from 'ink';
 import type { ReactElement } from 'react';
 import { readableStyle } from '../../screen/text/spans.ts';
 import { oneLine } from '../../text/format.ts';
-import { cellsOf } from '../../workflow/labels.ts';
+import { agentColumns } from '../../workflow/labels.ts';
 import type { AgentState, Run, WorkflowAgent } from '../../workflow/types.ts';
 import { Clickable } from '../clickable.tsx';
 import { Spans } from '../rows.tsx';
@@ -59,7 +59,7 @@ interface AgentHeadProps {
 
 /** All that is known of an agent, on as many lines as that takes. */
 export function AgentHead({ run, agent, now }: AgentHeadProps): ReactElement {
-  const { label, model, tokens, tools, time, badges } = cellsOf(agent, run, now);
+  const { label, model, tokens, tools, time, badges } = agentColumns(agent, run, now);
   const phase = oneLine(run.phases.find(({ index }) => index === agent.phase)?.title ?? '');
   const facts = [phase, model, tokens && `${tokens} tokens`, tools, time, badges, oneLine(agent.retryReason ?? '')];
   const state = { text: agent.state, style: readableStyle(AGENT_STYLES[agent.state]) };

@@ -1,19 +1,19 @@
-// Each edit is one step for undo, and leaves the caret where Vim does.
+// Vim's operators and other edits. Each edit is one step for undo, and leaves the caret where Vim does.
 import { type Content, concat, fromText, NO_CONTENT, slice } from '../content.ts';
 import { type Editor, moveTo, replace } from '../editor.ts';
 import { left, lineEnd, lineStart, right } from '../motions.ts';
 import { lineBelow, repeat } from './motions.ts';
-import type { Operator } from './parse.ts';
 import type { Range } from './ranges.ts';
-import { firstInk } from './words.ts';
+import type { Operator } from './state.ts';
+import { firstNonBlank } from './words.ts';
 
 export interface Register {
   readonly content: Content;
   readonly isLines?: boolean;
 }
 
-/** A count makes no more text than this, since every key wraps the caret's line again. */
-const LONGEST_REPEAT = 20_000;
+/** The most text that a count makes, since every key wraps the caret’s line again. */
+const MAX_REPEAT_LENGTH = 20_000;
 
 const REWRITES: Readonly<Record<Exclude<Operator, 'd' | 'c' | 'y'>, (text: string) => string>> = {
   '>': (text) => text.replace(/^(?=.)/gm, '  '),
@@ -31,34 +31,34 @@ export function operate(editor: Editor, operator: Operator, { from, to, isLines 
   if (operator === 'c' || (operator === 'd' && !isLines)) return moveTo(replace(editor, from, to, NO_CONTENT), from);
   if (operator === 'd') {
     const [cutFrom, cutTo] = to < text.length ? [from, to + 1] : [Math.max(0, from - 1), to];
-    return toFirstInk(replace(editor, cutFrom, cutTo, NO_CONTENT), cutFrom);
+    return toFirstNonBlank(replace(editor, cutFrom, cutTo, NO_CONTENT), cutFrom);
   }
   if (operator === '>' || operator === '<')
-    return toFirstInk(
+    return toFirstNonBlank(
       rewrite(editor, lineStart(text, from), lineEnd(text, Math.max(from, to - 1)), REWRITES[operator]),
       lineStart(text, from),
     );
   return moveTo(rewrite(editor, from, to, REWRITES[operator]), start);
 }
 
-const toFirstInk = (editor: Editor, offset: number): Editor => moveTo(editor, firstInk(editor.text, offset));
+const toFirstNonBlank = (editor: Editor, offset: number): Editor => moveTo(editor, firstNonBlank(editor.text, offset));
 
-/** The change must leave the chips' marks alone. */
+/** Changes the text of a range. The change must leave the chips' marks alone. */
 function rewrite(editor: Editor, from: number, to: number, change: (text: string) => string): Editor {
   const { text, chips } = slice(editor, from, to);
   return replace(editor, from, to, { text: change(text), chips });
 }
 
 export const switchCase = (editor: Editor, count: number): Editor =>
-  rewrite(editor, editor.caret, along(editor, count), REWRITES['g~']);
+  rewrite(editor, editor.caret, offsetInLine(editor, count), REWRITES['g~']);
 
 export function overwrite(editor: Editor, character: string, count: number): Editor {
   const { text, caret } = editor;
-  if (along(editor, count - 1) === lineEnd(text, caret)) return editor;
-  return stepBack(replace(editor, caret, along(editor, count), fromText(character.repeat(count))));
+  if (offsetInLine(editor, count - 1) === lineEnd(text, caret)) return editor;
+  return stepBack(replace(editor, caret, offsetInLine(editor, count), fromText(character.repeat(count))));
 }
 
-const along = ({ text, caret }: Editor, count: number): number =>
+const offsetInLine = ({ text, caret }: Editor, count: number): number =>
   Math.min(repeat(right, text, caret, count), lineEnd(text, caret));
 
 export const stepBack = (editor: Editor): Editor =>
@@ -88,16 +88,16 @@ function joinTwo(above: string, below: string): string {
 export function put(editor: Editor, { content, isLines }: Register, isAfter: boolean, count: number): Editor {
   const { text, caret } = editor;
   if (!isLines) {
-    const at = isAfter ? along(editor, 1) : caret;
-    const done = replace(editor, at, at, times(content, count));
+    const at = isAfter ? offsetInLine(editor, 1) : caret;
+    const done = replace(editor, at, at, repeatContent(content, count));
     return content.text.includes('\n') ? moveTo(done, at) : stepBack(done);
   }
   const at = (isAfter ? lineEnd : lineStart)(text, caret);
   const line = isAfter ? concat(fromText('\n'), content) : concat(content, fromText('\n'));
-  return toFirstInk(replace(editor, at, at, times(line, count)), at + Number(isAfter));
+  return toFirstNonBlank(replace(editor, at, at, repeatContent(line, count)), at + Number(isAfter));
 }
 
-export function times(content: Content, count: number): Content {
-  const most = Math.max(1, Math.floor(LONGEST_REPEAT / content.text.length));
+export function repeatContent(content: Content, count: number): Content {
+  const most = Math.max(1, Math.floor(MAX_REPEAT_LENGTH / content.text.length));
   return concat(...Array.from({ length: Math.min(count, most) }, () => content));
 }

@@ -1,24 +1,31 @@
+// Entering and leaving Vim's insert mode.
 import { type Content, concat, fromText, NO_CONTENT, slice } from '../content.ts';
 import { type Draft, draftOf, type Editor, insert, moveTo } from '../editor.ts';
 import { lineEnd, lineStart, right } from '../motions.ts';
-import { stepBack, times } from './edits.ts';
-import type { Command } from './parse.ts';
-import type { Modal } from './state.ts';
-import { firstInk } from './words.ts';
+import { repeatContent, stepBack } from './edits.ts';
+import type { Command, VimEditor } from './state.ts';
+import { firstNonBlank } from './words.ts';
 
 /** The editor made ready for typing, if the key is one of those that start it. */
-export function opened(editor: Editor, key: string): Editor | undefined {
+export function prepareInsert(editor: Editor, key: string): Editor | undefined {
   const { text, caret } = editor;
   const [start, end] = [lineStart(text, caret), lineEnd(text, caret)];
-  const places = { i: caret, a: Math.min(right(text, caret), end), I: firstInk(text, caret), A: end, o: end, O: start };
-  const place = Object.entries(places).find(([name]) => name === key)?.[1];
-  if (place === undefined) return undefined;
-  if (!/o/i.test(key)) return moveTo(editor, place);
-  return moveTo(insert(moveTo(editor, place), fromText('\n')), key === 'o' ? place + 1 : place);
+  const offsets = {
+    i: caret,
+    a: Math.min(right(text, caret), end),
+    I: firstNonBlank(text, caret),
+    A: end,
+    o: end,
+    O: start,
+  };
+  const offset = Object.entries(offsets).find(([name]) => name === key)?.[1];
+  if (offset === undefined) return undefined;
+  if (!/o/i.test(key)) return moveTo(editor, offset);
+  return moveTo(insert(moveTo(editor, offset), fromText('\n')), key === 'o' ? offset + 1 : offset);
 }
 
-/** `ready` is the editor after the command. Typing then goes on as it does without Vim. */
-export function startInsert({ vim, editor }: Modal, ready: Editor, command: Command | undefined): Modal {
+/** Enters insert mode. `ready` is the editor after the command. Typing then goes on as it does without Vim. */
+export function startInsert({ vim, editor }: VimEditor, ready: Editor, command: Command | undefined): VimEditor {
   const step = draftOf(editor);
   return {
     vim: { ...vim, mode: 'insert', insertion: { command, step, start: draftOf(ready) } },
@@ -27,7 +34,7 @@ export function startInsert({ vim, editor }: Modal, ready: Editor, command: Comm
 }
 
 /** Makes the command and all that was typed after it one change, for undo and for `.`. */
-export function leaveInsert({ vim: { insertion, ...vim }, editor }: Modal): Modal {
+export function leaveInsert({ vim: { insertion, ...vim }, editor }: VimEditor): VimEditor {
   const depth = insertion ? editor.undos.indexOf(insertion.step) : -1;
   if (!insertion || depth === -1) return { vim: { ...vim, mode: 'normal' }, editor: stepBack(editor) };
   const { command, step, start } = insertion;
@@ -39,7 +46,7 @@ export function leaveInsert({ vim: { insertion, ...vim }, editor }: Modal): Moda
   };
 }
 
-/** Nothing if the text was changed in another place too. */
+/** What was typed since a draft. Nothing if the text was changed in another place too. */
 function typedSince({ text, caret }: Draft, editor: Editor): Content | undefined {
   const end = caret + editor.text.length - text.length;
   const isAdded = end >= caret && editor.text.slice(0, caret) + editor.text.slice(end) === text;
@@ -47,4 +54,4 @@ function typedSince({ text, caret }: Draft, editor: Editor): Content | undefined
 }
 
 const copies = ({ operator, keys, count = 1 }: Command, typed: Content): Content =>
-  operator ? NO_CONTENT : times(/o/i.test(keys) ? concat(fromText('\n'), typed) : typed, count - 1);
+  operator ? NO_CONTENT : repeatContent(/o/i.test(keys) ? concat(fromText('\n'), typed) : typed, count - 1);

@@ -1,6 +1,7 @@
+// Vim's motions: where each one takes the caret.
 import type { Draft } from '../editor.ts';
 import { left, lineEnd, lineStart, type Motion, right } from '../motions.ts';
-import { firstInk, isEmptyLine, kindFor, nextWord, nextWordEnd, previousWord, previousWordEnd } from './words.ts';
+import { firstNonBlank, isEmptyLine, kindFor, nextWord, nextWordEnd, previousWord, previousWordEnd } from './words.ts';
 
 export interface Target {
   readonly to: number;
@@ -15,7 +16,7 @@ const WORD_MOTIONS = { w: nextWord, e: nextWordEnd, b: previousWord, ge: previou
 export function targetOf({ text, caret }: Draft, keys: string, count: number | undefined): Target | undefined {
   const times = count ?? 1;
   const go = (motion: Motion, steps = times, from = caret): number => repeat(motion, text, from, steps);
-  const line = (to: number): Target => ({ to: firstInk(text, to), takes: 'lines' });
+  const line = (to: number): Target => ({ to: firstNonBlank(text, to), takes: 'lines' });
   const otherLine = (to: number): Target | undefined =>
     lineStart(text, to) === lineStart(text, caret) ? undefined : line(to);
   if (/^g?[eE]$|^[wWbB]$/.test(keys)) {
@@ -31,7 +32,7 @@ export function targetOf({ text, caret }: Draft, keys: string, count: number | u
     case '0':
       return { to: lineStart(text, caret) };
     case '^':
-      return { to: firstInk(text, caret) };
+      return { to: firstNonBlank(text, caret) };
     case '$':
       return { to: lineEnd(text, go(lineBelow, times - 1)) };
     case '_':

@@ -1,9 +1,10 @@
+// The ranges that Vim's operators work on, from motions and text objects.
 import type { Draft } from '../editor.ts';
 import { left, lineEnd, lineStart, type Motion, right } from '../motions.ts';
 import { BRACKETS, repeat, type Target, unmatched } from './motions.ts';
-import type { Command } from './parse.ts';
+import type { Command } from './state.ts';
 import {
-  firstInk,
+  firstNonBlank,
   isEmptyLine,
   isSpace,
   type KindAt,
@@ -30,7 +31,7 @@ export function rangeTo(text: string, caret: number, { to: end, takes }: Target)
   if (takes === 'character') return { from, to: right(text, to) };
   if (from === to || to !== lineStart(text, to)) return { from, to };
   // As in Vim, a motion to the very start of a line leaves that line where it is.
-  return from <= firstInk(text, from) ? wholeLines(text, from, to - 1) : { from, to: to - 1 };
+  return from <= firstNonBlank(text, from) ? wholeLines(text, from, to - 1) : { from, to: to - 1 };
 }
 
 const wholeLines = (text: string, from: number, to: number): Range => ({
@@ -39,7 +40,10 @@ const wholeLines = (text: string, from: number, to: number): Range => ({
   isLines: true,
 });
 
-/** After an operator `w` stops at the end of its last word's line, and `cw` leaves the blank after that word. */
+/**
+ * The range of `w` after an operator. It stops at the end of its last word’s line, and `cw` leaves the blank after that
+ * word.
+ */
 export function wordsRange({ text, caret }: Draft, { operator, keys, count = 1 }: Command): Range {
   const kindAt = kindFor(keys);
   if (operator === 'c' && !isSpace(text, caret)) {
@@ -92,7 +96,7 @@ function quoteObject(text: string, caret: number, isAround: boolean, quote: stri
 function withBlanks(text: string, { from, to }: Range): Range {
   const kindAt = kindFor('W');
   if (kindAt(text, to) === 'blank') return { from, to: runEnd(text, to, kindAt) };
-  const hasBlanksBefore = from > firstInk(text, from) && kindAt(text, from - 1) === 'blank';
+  const hasBlanksBefore = from > firstNonBlank(text, from) && kindAt(text, from - 1) === 'blank';
   return { from: hasBlanksBefore ? runStart(text, from - 1, kindAt) : from, to };
 }
 
@@ -105,7 +109,7 @@ function bracketObject(text: string, caret: number, isAround: boolean, count: nu
   if (close === undefined) return undefined;
   if (isAround) return { from: open, to: close + 1 };
   const from = open + (text[open + 1] === '\n' ? 2 : 1);
-  const to = firstInk(text, close) === close ? lineStart(text, close) : close;
+  const to = firstNonBlank(text, close) === close ? lineStart(text, close) : close;
   return rangeTo(text, from, { to });
 }
 

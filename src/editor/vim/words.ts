@@ -1,7 +1,8 @@
+// Vim's words: classes of characters, and the motions over them.
 import { CHIP_MARK } from '../content.ts';
 import { left, lineEnd, lineStart, type Motion, right } from '../motions.ts';
 
-/** A word is a run of one kind of character. */
+/** The class of the character at an offset. A word is a run of one class. */
 export type KindAt = (text: string, offset: number) => 'edge' | 'blank' | 'word' | 'sign' | 'chip';
 
 /** For `W`, `B` and `E`, whose words only blanks end. */
@@ -23,7 +24,7 @@ export const isSpace = (text: string, offset: number): boolean => bigKindAt(text
 export const isEmptyLine = (text: string, offset: number): boolean =>
   bigKindAt(text, offset) === 'edge' && bigKindAt(text, offset - 1) === 'edge';
 
-export const firstInk: Motion = (text, offset) => {
+export const firstNonBlank: Motion = (text, offset) => {
   const start = lineStart(text, offset);
   return start + text.slice(start, lineEnd(text, offset)).search(/\S|$/);
 };
@@ -43,7 +44,7 @@ export function runEnd(text: string, offset: number, kindAt: KindAt): number {
   return at;
 }
 
-/** An empty line counts as a word. */
+/** The start of the next word. An empty line counts as a word. */
 export function nextWord(text: string, offset: number, kindAt: KindAt): number {
   let at = Math.max(runEnd(text, offset, kindAt), right(text, offset));
   while (at < text.length && isSpace(text, at) && !isEmptyLine(text, at)) at++;

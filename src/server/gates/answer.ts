@@ -1,7 +1,7 @@
 // Answering a gate: sending or holding the user's choice, and rejecting a message that would answer one unseen.
 import { randomUUID } from 'node:crypto';
-import { optionOf } from '../../gate/gate.ts';
-import { type GateEvent, gateQuestion, heldOption } from '../../gate/machine.ts';
+import { choiceOf } from '../../gate/gate.ts';
+import { type GateEvent, gateQuestion, heldChoice } from '../../gate/machine.ts';
 import { answerWord } from '../../question/answer.ts';
 import type { Answer, Choice, Question } from '../../question/question.ts';
 import type { SessionEvent } from '../../session/events.ts';
@@ -22,14 +22,14 @@ const QUOTED_LENGTH = 20;
 export function answerGate(session: HostedSession, question: Question, [answer]: Answer, env: Environment): void {
   if (!session.process) syncSavedGate(session);
   const { gate } = session.state;
-  const choice = gate.up && gateQuestion(gate)?.id === question.id && optionOf(gate.up.gate, answer?.keys[0]);
+  const choice = gate.up && gateQuestion(gate)?.id === question.id && choiceOf(gate.up.gate, answer?.keys[0]);
   if (!choice) throw new Refusal('Nothing was sent: the conversation has moved on from that question.');
   if (isInTurn(session.state)) changeGate(session, { type: 'held', key: choice.key });
   else sendOption(session, choice, env);
 }
 
 export function sendHeld(session: HostedSession): void {
-  const choice = heldOption(session.state.gate);
+  const choice = heldChoice(session.state.gate);
   if (!choice || isInTurn(session.state)) return;
   try {
     sendOption(session, choice);
@@ -67,7 +67,7 @@ const showDropped = (session: HostedSession, { text }: Message): void =>
 
 /** Says so when an event has taken away a gate whose answer was still held. */
 export function warnIfHeldLost(session: HostedSession, event: SessionEvent, before: SessionState): void {
-  const choice = heldOption(before.gate);
+  const choice = heldChoice(before.gate);
   const isSent = event.type === 'message-accepted' && event.message.origin.kind === 'gate';
   if (!choice || isSent || gateQuestion(session.state.gate)?.id === gateQuestion(before.gate)?.id) return;
   const reason = session.state.gate.answered ? 'a message answered the question first' : 'the question has gone';

@@ -1,5 +1,5 @@
 // Keeps a session's gate in step with what happens: a command prints one, a turn ends at it, a message answers it.
-import { cutGate, stripGates } from '../../gate/cut.ts';
+import { extractGate, stripGates } from '../../gate/extract.ts';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
 import type { BashOutput } from '../../session/agent.ts';
 import type { SessionEvent } from '../../session/events.ts';
@@ -55,7 +55,7 @@ export async function armGate(
   session: HostedSession,
   { stdout, fromSubagent }: BashOutput,
 ): Promise<string | undefined> {
-  const cut = fromSubagent ? undefined : cutGate(stdout);
+  const cut = fromSubagent ? undefined : extractGate(stdout);
   if (cut) {
     changeGate(session, { type: 'armed', gate: cut.gate });
     // A message that can't be taken back would answer a gate that the user has not seen.

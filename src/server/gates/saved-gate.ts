@@ -1,6 +1,6 @@
 // Keeps a gate in `gate.json`, stamped with where its conversation ends, so that it survives a handoff or a restart.
 import pRetry from 'p-retry';
-import { restsAt } from '../../gate/stamp.ts';
+import { stillEndsAt } from '../../gate/stamp.ts';
 import type { ConversationEnd } from '../../session/conversations.ts';
 import { isInTurn } from '../../session/turn.ts';
 import { conversationOf } from '../history/conversation.ts';
@@ -38,7 +38,7 @@ export function syncSavedGate(session: HostedSession): void {
   const end = up || saved ? conversationOf(session)?.readEnd() : undefined;
   if (!end || end.stamp === up?.stamp) return;
   if (end.stamp === saved?.stamp) changeGate(session, { type: 'restored', gate: saved.gate });
-  else if (up?.stamp !== undefined && !restsAt(end.said, up.stamp, session.state.recentMessages))
+  else if (up?.stamp !== undefined && !stillEndsAt(end.said, up.stamp, session.state.recentMessages))
     changeGate(session, { type: 'cleared' });
   stampGate(session, end);
 }

@@ -2,7 +2,7 @@
 import type { JournalEvent } from '../../session/events.ts';
 import { isFromUser, type Message } from '../../session/message.ts';
 import { isThread } from '../../thread/membership.ts';
-import { briefingOn, type Note, noteFor } from '../../thread/note.ts';
+import { briefingOf, type Note, noteFor } from '../../thread/note.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { subThreadsOf } from './membership.ts';
@@ -13,7 +13,7 @@ export function takeNote(sessions: Sessions, session: HostedSession, message: Me
   if (!isFromUser(message) || message.origin.kind === 'shell') return undefined;
   const subThreads = isThread(session.info) ? subThreadsOf(sessions, session).map(({ info }) => info) : undefined;
   const note = noteFor(subThreads, session.info.briefing ?? undefined);
-  if (note) session.record({ type: 'configured', patch: { briefing: briefingOn(subThreads) } });
+  if (note) session.record({ type: 'configured', patch: { briefing: briefingOf(subThreads) } });
   return note;
 }
 

@@ -7,11 +7,11 @@ import { fold } from '../../session/fold.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
 import { errorText } from '../../text/format.ts';
-import { type Decision, decisionOf, receipt, sendQuestion } from '../../thread/approval.ts';
+import { type Decision, decisionOf, deliveryReceipt, sendQuestion } from '../../thread/approval.ts';
 import { asksFirst } from '../../thread/membership.ts';
-import { delegation, repliesToReport, report, startOfReply } from '../../thread/relay.ts';
+import { delegationMessage, repliesToReport, report, truncateReply } from '../../thread/relay.ts';
 import {
-  type Answered,
+  type AnsweredSend,
   NO_ROUND,
   owesReport,
   type RoundEffect,
@@ -60,7 +60,7 @@ export class RoundRunner {
     const trouble = this.deliver(id, to, text);
     return trouble
       ? { outcome: 'refused', reason: trouble }
-      : { outcome: 'delivered', note: receipt(to.info.name, written, text) };
+      : { outcome: 'delivered', note: deliveryReceipt(to.info.name, written, text) };
   }
 
   /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
@@ -114,7 +114,7 @@ export class RoundRunner {
   private deliver(id: string, to: HostedSession, text: string): string | undefined {
     this.working.set(id, startWork(id));
     try {
-      to.delivery.send(delegation(id, this.thread.info, text), this.thread.environment());
+      to.delivery.send(delegationMessage(id, this.thread.info, text), this.thread.environment());
     } catch (error) {
       this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
       return errorText(error);
@@ -124,7 +124,7 @@ export class RoundRunner {
 }
 
 /** Composes the report now, so that it gives the names that the sub-threads have now. */
-function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonly Answered[]): void {
+function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonly AnsweredSend[]): void {
   try {
     const entries = repliesToReport(sends).map((send) => entryFor(sessions, thread, send));
     thread.delivery.send(report(randomUUID(), entries));
@@ -135,9 +135,9 @@ function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonl
 }
 
 /** The whole of a cut reply is kept with the thread, where it outlasts the sub-thread. */
-function entryFor(sessions: Sessions, { journal }: HostedSession, { id, to, reply }: Answered): ReportEntry {
+function entryFor(sessions: Sessions, { journal }: HostedSession, { id, to, reply }: AnsweredSend): ReportEntry {
   const from = { id: to, name: sessions.store.state.sessions[to]?.name ?? to };
-  const text = startOfReply(reply.text);
+  const text = truncateReply(reply.text);
   if (text === reply.text) return { ...reply, from };
   journal.saveResult(id, reply.text);
   return { ...reply, from, text, cut: { fullLength: reply.text.length, id, path: journal.resultPath(id) } };

@@ -7,7 +7,7 @@ import { messagesOfTurn } from '../../session/turn.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { agentAt } from '../../workflow/agents.ts';
-import { canResume, resumeRequest } from '../../workflow/resume.ts';
+import { canResume, resumeRequest } from '../../workflow/run.ts';
 import type { Run, Task, WorkflowAgent } from '../../workflow/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
 

@@ -1,7 +1,7 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { AgentList } from '../../../src/app/workflow/agent-list.ts';
 import { ThrottledRun } from '../../../src/app/workflow/item-ref.ts';
-import { cutOffRun } from '../../../src/workflow/fold.ts';
+import { cutOffRun } from '../../../src/workflow/run.ts';
 import { bigRun } from '../../workflow/runs.ts';
 
 const labels = (lines) => lines.flatMap((line) => (line.kind === 'agent' ? line.agent.label : []));

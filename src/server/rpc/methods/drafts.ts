@@ -1,12 +1,12 @@
 // The methods by which a UI saves its drafts and outbox, and takes over those of a UI that has ended.
 import * as z from 'zod';
-import type { Unsent } from '../../../editor/unsent.ts';
+import type { UnsentMessages } from '../../../editor/editor.ts';
 import type { DraftTexts } from '../../drafts.ts';
 import { method, noParams } from './define.ts';
 
 /** A session on any host, by the key that a client knows it by. */
 const withKey = z.object({ key: z.string() });
-const unsent = z.custom<Unsent>(
+const unsent = z.custom<UnsentMessages>(
   (value) => z.object({ drafts: z.array(z.unknown()), outbox: z.array(z.unknown()) }).safeParse(value).success,
 );
 const texts: z.ZodType<DraftTexts, DraftTexts> = z.array(z.object({ text: z.string(), caret: z.int() })).readonly();

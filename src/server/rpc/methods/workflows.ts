@@ -1,7 +1,7 @@
 // The methods for runs and tasks.
 import * as z from 'zod';
 import { Refusal } from '../../../system/refusal.ts';
-import { hasEnded } from '../../../workflow/fold.ts';
+import { hasEnded } from '../../../workflow/run.ts';
 import type { RunListing } from '../../../workflow/types.ts';
 import { reportOf } from '../../workflows/reports.ts';
 import { agentOf, moveToBackground, resumeRun, runAt, runsOf, taskAt, toolAt } from '../../workflows/runs.ts';

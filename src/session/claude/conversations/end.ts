@@ -1,5 +1,5 @@
 // Reads where a conversation ends, for a gate's stamp. It is synchronous, so that no event comes between read and use.
-import { newestToolId, type Said, stampOf } from '../../../gate/stamp.ts';
+import { type ConversationMessage, newestToolId, stampOf } from '../../../gate/stamp.ts';
 import type { ConversationEnd } from '../../conversations.ts';
 import { blocksOf, parseLines, parseRawEntry, type RawEntry, readBytesSync } from './parser.ts';
 
@@ -21,7 +21,7 @@ export function readConversationEnd(path: string): ConversationEnd | undefined {
   return end;
 }
 
-function saidIn({ type, uuid, message, isSidechain, isMeta, isCompactSummary }: RawEntry): Said[] {
+function saidIn({ type, uuid, message, isSidechain, isMeta, isCompactSummary }: RawEntry): ConversationMessage[] {
   if ((type !== 'user' && type !== 'assistant') || !message || isSidechain || isMeta) return [];
   const blocks = blocksOf(message.content);
   const text = blocks.map((block) => block.text ?? '').join('');

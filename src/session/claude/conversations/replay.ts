@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { inSlices } from '../../../system/time-slices.ts';
 import { oneLine } from '../../../text/format.ts';
 import { parseJson } from '../../../text/json.ts';
-import { hasEnded } from '../../../workflow/fold.ts';
+import { hasEnded } from '../../../workflow/run.ts';
 import type { Run, RunChange } from '../../../workflow/types.ts';
 import type { ImportTarget, RunFinder } from '../../conversations.ts';
 import type { SessionEvent } from '../../events.ts';

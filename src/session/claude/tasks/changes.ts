@@ -1,7 +1,7 @@
 // Works out how a `task_*` message or a tool's result changes a run or a task.
 import { isDeepStrictEqual } from 'node:util';
 import { agentChanges, mergeAgents } from '../../../workflow/agents.ts';
-import { hasEnded } from '../../../workflow/fold.ts';
+import { hasEnded } from '../../../workflow/run.ts';
 import type { Run, RunChange, RunFacts, RunStatus, Task, TaskChange, TaskFacts } from '../../../workflow/types.ts';
 import type { ToolItem } from '../../items.ts';
 import { workflowNameIn } from '../tools.ts';

@@ -3,7 +3,7 @@ import { branchOf, cutBefore, entriesSince } from '../../../../src/session/claud
 import { parseEntry } from '../../../../src/session/claude/conversations/entries.ts';
 import { parseLines } from '../../../../src/session/claude/conversations/parser.ts';
 import { replay } from '../../../../src/session/claude/conversations/replay.ts';
-import { delegation, report } from '../../../../src/thread/relay.ts';
+import { delegationMessage, report } from '../../../../src/thread/relay.ts';
 import { call, linesOf, prompt, reply, result } from '../../../support/conversation.ts';
 import { foldEvents, stateAfter } from '../../../support/session.ts';
 
@@ -75,7 +75,7 @@ describe('an import', () => {
   test('tells what a thread relayed from what the user typed, even the same words', async () => {
     const entries = ['api', 'docs'].map((name) => ({ from: { id: '', name }, outcome: 'failed', text: 'No.\nSorry.' }));
     const sent = [
-      delegation(crypto.randomUUID(), { id: '', name: 'lead' }, 'Do\nit'),
+      delegationMessage(crypto.randomUUID(), { id: '', name: 'lead' }, 'Do\nit'),
       report(crypto.randomUUID(), entries),
     ];
     const items = await itemsOf([...sent.map(({ id, text }) => prompt(text, { uuid: id })), prompt(sent[1].text)]);

@@ -1,5 +1,5 @@
 // Autosave of a composer's drafts and outbox, and the requests that store them.
-import type { Unsent } from '../../../../editor/unsent.ts';
+import type { UnsentMessages } from '../../../../editor/editor.ts';
 import type { Link } from '../../../../link/link.ts';
 import type { Feedback } from '../../../ui.ts';
 
@@ -44,7 +44,7 @@ export class Autosave {
   }
 }
 
-const NOTHING: Unsent = { drafts: [], outbox: [] };
+const NOTHING: UnsentMessages = { drafts: [], outbox: [] };
 
 /** This UI's drafts and outbox for one session, kept by the local server. */
 export class SavedDrafts {
@@ -56,12 +56,12 @@ export class SavedDrafts {
     private readonly key: string,
   ) {}
 
-  async load(): Promise<Unsent> {
+  async load(): Promise<UnsentMessages> {
     const key = await this.local.call('claimDrafts', { key: this.key });
-    return (key && ((await this.local.call('getClientData', { key })) as Unsent | null)) || NOTHING;
+    return (key && ((await this.local.call('getClientData', { key })) as UnsentMessages | null)) || NOTHING;
   }
 
-  async save(unsent: Unsent): Promise<void> {
+  async save(unsent: UnsentMessages): Promise<void> {
     const { local, key, storedBulk } = this;
     const { drafts, outbox } = unsent;
     const bulk = [...drafts.flatMap(({ chips }) => [...chips, 'end of draft']), ...outbox];

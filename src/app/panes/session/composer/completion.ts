@@ -1,8 +1,8 @@
 // Completion of slash commands and file names in the composer.
 
 import type { Suggestion } from '../../../../components/composer-list.tsx';
-import { verticalOf } from '../../../../editor/keys.ts';
-import { complete, type Token, tokenAt } from '../../../../editor/token.ts';
+import { complete, type Token, tokenAt } from '../../../../editor/completion.ts';
+import { verticalDirection } from '../../../../editor/keys.ts';
 import type { KeyInput } from '../../../../screen/input/events.ts';
 import { log } from '../../../../system/log.ts';
 import { errorText, oneLine } from '../../../../text/format.ts';
@@ -64,7 +64,7 @@ export class Completion {
 
   handle(key: KeyInput): boolean {
     const { token, list } = this;
-    const direction = verticalOf(key);
+    const direction = verticalDirection(key);
     // The key goes on to the history, which changes the text under a list that has nothing to choose from.
     if (direction && !list?.entries.length) this.close();
     if (!token || !this.isOpen) return false;

@@ -12,7 +12,7 @@ import {
   withImages,
 } from '../../../../editor/content.ts';
 import { type Editor, insert, paste, replaceAll } from '../../../../editor/editor.ts';
-import { verticalOf } from '../../../../editor/keys.ts';
+import { verticalDirection } from '../../../../editor/keys.ts';
 import type { KeyInput, MouseInput, PasteInput, TypedInput } from '../../../../screen/input/events.ts';
 import type { Size, View } from '../../../../screen/rows.ts';
 import type { Message } from '../../../../session/message.ts';
@@ -211,7 +211,7 @@ export class Composer {
 
   private press(key: KeyInput): boolean {
     const isEmpty = this.field.editor.text === '';
-    const direction = verticalOf(key);
+    const direction = verticalDirection(key);
     const queued = direction === 'up' && isEmpty ? this.sender.outbox.queued : undefined;
     if (queued) return this.start(this.takeBack(queued));
     if (key.name === 'escape' && this.sender.shell.running) return this.start(this.sender.shell.stop());

@@ -87,6 +87,6 @@ export class Drafts {
 
   private open(editor: Editor): void {
     this.returnsWhenEmptied = false;
-    this.field.editor = { ...editor, kills: this.field.editor.kills, streak: undefined };
+    this.field.editor = { ...editor, kills: this.field.editor.kills, lastAction: undefined };
   }
 }

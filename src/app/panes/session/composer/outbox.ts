@@ -2,7 +2,7 @@
 
 import { randomUUID } from 'node:crypto';
 import { type Content, fromText, imagesOf, toText } from '../../../../editor/content.ts';
-import type { Outgoing } from '../../../../editor/unsent.ts';
+import type { OutboxMessage } from '../../../../editor/editor.ts';
 import type { Message } from '../../../../session/message.ts';
 import { log } from '../../../../system/log.ts';
 import { Refusal } from '../../../../system/refusal.ts';
@@ -20,10 +20,10 @@ const SLOW_MS = 500;
 
 /** The messages that have left the composer and that the session's server has not yet acknowledged. */
 export class Outbox {
-  pending: readonly Outgoing[] = [];
+  pending: readonly OutboxMessage[] = [];
   private readonly slowIds = new Set<string>();
   /** The session's queue holds text alone, and taking a message back should bring its chips too. */
-  private accepted: readonly Outgoing[] = [];
+  private accepted: readonly OutboxMessage[] = [];
 
   constructor(
     private readonly ui: Pick<Renderer, 'redraw'> & Pick<Feedback, 'attempt'>,
@@ -31,7 +31,7 @@ export class Outbox {
     private readonly listener: OutboxListener,
   ) {}
 
-  get slow(): Outgoing[] {
+  get slow(): OutboxMessage[] {
     return this.pending.filter(({ id }) => this.slowIds.has(id));
   }
 
@@ -53,7 +53,7 @@ export class Outbox {
     return this.accepted.find((outgoing) => outgoing.id === id)?.content ?? fromText(text);
   }
 
-  private async deliver(outgoing: Outgoing): Promise<void> {
+  private async deliver(outgoing: OutboxMessage): Promise<void> {
     const { ui, session } = this;
     const { id, content } = outgoing;
     const timer = setTimeout(() => {
@@ -75,7 +75,7 @@ export class Outbox {
   }
 
   /** A link that has ended gave no answer, so the message may have arrived: it keeps its id and waits. */
-  private async post(outgoing: Outgoing): Promise<void> {
+  private async post(outgoing: OutboxMessage): Promise<void> {
     const { session } = this;
     const { id, content, seenGate = null } = outgoing;
     try {

@@ -2,8 +2,7 @@
 import { ComposerList } from '../../../../components/composer-list.tsx';
 import { ComposerStatus } from '../../../../components/composer-status.tsx';
 import { toLabels } from '../../../../editor/content.ts';
-import type { Editor } from '../../../../editor/editor.ts';
-import type { Outgoing } from '../../../../editor/unsent.ts';
+import type { Editor, OutboxMessage } from '../../../../editor/editor.ts';
 import type { Link } from '../../../../link/link.ts';
 import { BLANK_ROW, type Point, type Row, type Size, type View } from '../../../../screen/rows.ts';
 import { oneLine, plural } from '../../../../text/format.ts';
@@ -96,15 +95,15 @@ export class ComposerView {
   }
 }
 
-function sendingText(link: Link, slow: readonly Outgoing[]): string | undefined {
+function sendingText(link: Link, slow: readonly OutboxMessage[]): string | undefined {
   const [first] = slow;
   if (!first) return undefined;
   const what = slow.length > 1 ? plural(slow.length, 'message') : oneLine(toLabels(first.content));
   return link.status.state === 'up' ? `Sending: ${what}` : `Kept until ${link.host || 'the server'} is back: ${what}`;
 }
 
-function hintText({ text, streak }: Editor, drafts: Drafts): string | undefined {
-  if (streak?.kind === 'folding') return 'Paste it again to edit it here.';
+function hintText({ text, lastAction }: Editor, drafts: Drafts): string | undefined {
+  if (lastAction?.kind === 'folding') return 'Paste it again to edit it here.';
   if (text.startsWith('!')) return "Runs in the session's folder. Claude sees the output.";
   if (!drafts.hasStashed || drafts.offer) return undefined;
   return text === '' ? 'Draft set aside. Ctrl+S brings it back.' : 'Your draft comes back after this message.';

@@ -4,7 +4,7 @@ import { left } from '../../../../editor/motions.ts';
 import { selectionOf } from '../../../../editor/vim/commands.ts';
 import { INSERTING, modeName, pressVim } from '../../../../editor/vim/keys.ts';
 import type { Range } from '../../../../editor/vim/ranges.ts';
-import type { Modal } from '../../../../editor/vim/state.ts';
+import type { VimEditor } from '../../../../editor/vim/state.ts';
 import type { KeyInput } from '../../../../screen/input/events.ts';
 import type { TextField } from '../../../input/text-field.ts';
 import type { Keymap } from '../../../keymap.ts';
@@ -63,13 +63,13 @@ export class VimKeys {
   }
 
   private endsEscapePair({ text }: KeyInput): boolean {
-    const first = this.field.editor.streak?.kind === 'typing' ? this.lastTyped : undefined;
+    const first = this.field.editor.lastAction?.kind === 'typing' ? this.lastTyped : undefined;
     const at = Date.now();
     this.lastTyped = text && this.vim.mode === 'insert' ? { text, at } : undefined;
     return !!first && !!text && at - first.at < PAIR_MS && this.escapes.includes(first.text + text);
   }
 
-  private get modal(): Modal {
+  private get modal(): VimEditor {
     return { vim: this.vim, editor: this.field.editor };
   }
 }

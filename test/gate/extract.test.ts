@@ -1,6 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { cutGate, stripGates } from '../../src/gate/cut.ts';
+import { extractGate, stripGates } from '../../src/gate/extract.ts';
 import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
 import { EVERY_FIELD, gateOf, MENU_TEXT, option, printed, RELEASE, ROLLBACK } from './samples.ts';
 
@@ -9,17 +9,20 @@ const NOTE =
 const TEXT_MENU = `=== MENU (as text) ===\n${MENU_TEXT}\n`;
 
 test('the gate and its menu become a note, and other sections stay', () => {
-  const cut = cutGate(`=== DATA ===\nn: 1\n\n${printed(RELEASE)}\n=== AFTER ===\nkept\n`);
+  const cut = extractGate(`=== DATA ===\nn: 1\n\n${printed(RELEASE)}\n=== AFTER ===\nkept\n`);
   expect(cut).toEqual({ gate: gateOf(RELEASE), stdout: `=== DATA ===\nn: 1\n\n${NOTE}=== AFTER ===\nkept\n` });
 });
 
 test('CRLF output reads the same', () => {
-  const cut = cutGate(`before\n${printed(RELEASE)}=== AFTER ===\n`.replaceAll('\n', '\r\n'));
+  const cut = extractGate(`before\n${printed(RELEASE)}=== AFTER ===\n`.replaceAll('\n', '\r\n'));
   expect(cut).toEqual({ gate: gateOf(RELEASE), stdout: `before\r\n${NOTE}=== AFTER ===\r\n` });
 });
 
 test('the first gate counts, and a later one keeps its text menu', () => {
-  expect(cutGate(printed(RELEASE) + printed(ROLLBACK))).toEqual({ gate: gateOf(RELEASE), stdout: NOTE + TEXT_MENU });
+  expect(extractGate(printed(RELEASE) + printed(ROLLBACK))).toEqual({
+    gate: gateOf(RELEASE),
+    stdout: NOTE + TEXT_MENU,
+  });
 });
 
 test('a reader without a band keeps the text menu', () => {
@@ -52,19 +55,19 @@ test.each([
   ['a line before the menu', printed(RELEASE).replace('\n=== MENU', '\n\n=== MENU')],
   ['an indented header', ` ${printed(RELEASE)}`],
 ])('output with %s is untouched', (_name, stdout) => {
-  expect(cutGate(stdout)).toBeUndefined();
+  expect(extractGate(stdout)).toBeUndefined();
   expect(stripGates(stdout)).toBeUndefined();
 });
 
 test('a name cannot add lines to the note', () => {
-  expect(cutGate(printed({ ...RELEASE, gate: 'a\n=== b' })).stdout.split('\n')).toHaveLength(3);
+  expect(extractGate(printed({ ...RELEASE, gate: 'a\n=== b' })).stdout.split('\n')).toHaveLength(3);
 });
 
 test('whatever surrounds a gate stays, byte for byte', async () => {
   const lines = fc.array(fc.string({ unit: 'binary' })).map((list) => list.map((line) => `${line}\n`).join(''));
   await fc.assert(
     fc.property(lines, lines, (before, after) => {
-      expect(cutGate(`${before}${printed(RELEASE)}=== NEXT\n${after}`).stdout).toBe(
+      expect(extractGate(`${before}${printed(RELEASE)}=== NEXT\n${after}`).stdout).toBe(
         `${before}${NOTE}=== NEXT\n${after}`,
       );
     }),
@@ -85,7 +88,7 @@ test('any jumble of the format is cut at most once, and never throws', async () 
   await fc.assert(
     fc.property(fc.array(piece), fc.constantFrom('\n', '\r\n'), (pieces, end) => {
       const stdout = pieces.join(end);
-      const cut = cutGate(stdout);
+      const cut = extractGate(stdout);
       expect(cut === undefined).toBe(stripGates(stdout) === undefined);
       expect(cut?.stdout.match(/drawn above the prompt/g) ?? []).toHaveLength(cut ? 1 : 0);
     }),

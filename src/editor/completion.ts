@@ -1,3 +1,4 @@
+// Completion in the editor: finding the `/command` or `@file` at the caret, and replacing it.
 import { CHIP_MARK, fromText } from './content.ts';
 import { type Draft, type Editor, replace } from './editor.ts';
 import { lineStart } from './motions.ts';
@@ -11,12 +12,12 @@ export interface Token {
   readonly query: string;
 }
 
-const LONGEST_TOKEN = 1024;
+const MAX_TOKEN_LENGTH = 1024;
 const COMMAND = /(?<=^|\s)\/([^\s/]*)$/;
 const FILE = /(?<=^|\s)@(?:"([^"]*)|([^\s"]*))$/;
 
 export function tokenAt({ text, caret }: Draft): Token | undefined {
-  const start = Math.max(lineStart(text, caret), caret - LONGEST_TOKEN);
+  const start = Math.max(lineStart(text, caret), caret - MAX_TOKEN_LENGTH);
   const before = text.slice(start, caret);
   // In a shell command a slash starts a path.
   const command = text.startsWith('!') ? null : COMMAND.exec(before);

@@ -1,3 +1,4 @@
+// Finding gates in a command's output, and taking them out of what Claude reads.
 import { oneLine } from '../text/format.ts';
 import type { Gate } from './gate.ts';
 import { parseGate } from './gate.ts';
@@ -8,7 +9,7 @@ const MENU_HEADER = '=== MENU';
 /** The header and the JSON. */
 const GATE_LINES = 2;
 
-interface Found {
+interface GateMatch {
   readonly gate: Gate;
   /** The line of its header. */
   readonly start: number;
@@ -18,7 +19,7 @@ interface Found {
  * Takes the first gate out of a command's output, and puts a note to stop and wait where its menu was. Any later gate
  * keeps its text menu. Output without a well-formed gate gives nothing.
  */
-export function cutGate(stdout: string): { readonly gate: Gate; readonly stdout: string } | undefined {
+export function extractGate(stdout: string): { readonly gate: Gate; readonly stdout: string } | undefined {
   const lines = splitLines(stdout);
   const [first] = findGates(lines);
   if (!first) return undefined;
@@ -35,10 +36,10 @@ export function stripGates(stdout: string): string | undefined {
   return data.size > 0 ? lines.filter((_, index) => !data.has(index)).join('') : undefined;
 }
 
-/** Lines keep their ends, so whatever is not cut stays as it was, CRLF included. */
+/** Splits into lines that keep their ends, so whatever is not cut stays as it was, CRLF included. */
 const splitLines = (text: string): string[] => text.split(/(?<=\n)/);
 
-const findGates = (lines: readonly string[]): Found[] =>
+const findGates = (lines: readonly string[]): GateMatch[] =>
   lines.flatMap((line, start) => {
     const isFramed = line.startsWith(GATE_HEADER) && lines[start + GATE_LINES]?.startsWith(MENU_HEADER);
     const gate = isFramed && parseGate(lines[start + 1] ?? '');

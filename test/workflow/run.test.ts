@@ -1,9 +1,8 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { agentChanges, mergeAgents } from '../../src/workflow/agents.ts';
-import { cutOffRun, cutOffTask, foldRun, foldTask } from '../../src/workflow/fold.ts';
 import { pillOf } from '../../src/workflow/labels.ts';
-import { canResume, resumeRequest } from '../../src/workflow/resume.ts';
+import { canResume, cutOffRun, cutOffTask, foldRun, foldTask, resumeRequest } from '../../src/workflow/run.ts';
 import { agentElapsed, elapsed } from '../../src/workflow/timeline.ts';
 import { START } from '../support/session.ts';
 import { phases, runWith, statesOf } from './runs.ts';
@@ -24,7 +23,7 @@ test('a change leaves the old run alone, and shares the agents that it does not 
   expect(after.agents[1]).toEqual({ index: 2, label: 'b', state: 'running', startedAt: START + 10_000, tokens: 5 });
 });
 
-test('the news of any reports gives the same agents as the reports, in order of index', async () => {
+test('the changes of any reports give the same agents as the reports, in order of index', async () => {
   const change = fc.record({ index: fc.nat(9), tokens: fc.option(fc.nat(2)) }, { requiredKeys: ['index'] });
   const report = fc.uniqueArray(change, { selector: ({ index }) => index });
   await fc.assert(
