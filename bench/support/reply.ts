@@ -1,5 +1,5 @@
 // A long reply of Markdown with code. Each seed gives other line lengths, so that no two panes scroll in step.
-import type { Reply } from '../../src/demo/model/step.ts';
+import type { Reply } from '../../src/demo/model/scripts.ts';
 
 export const PACE = { characters: 24, every: 20 };
 

@@ -52,7 +52,7 @@ export class App implements CommandContext {
   readonly windows: Windows;
   readonly attention: Attention;
   readonly panes: PaneRegistry;
-  visitedRun: ItemRef | undefined;
+  lastShownRun: ItemRef | undefined;
   private readonly keyboard: Keyboard = new Keyboard(this);
   private readonly display: Display = new Display(this, this.keyboard);
   private hasMovedFocus = false;

@@ -51,7 +51,7 @@ export interface Dialogs {
 export interface Navigation {
   readonly hosts: Hosts;
   /** The run whose pill was used last, which the keys for runs then act on. */
-  visitedRun: ItemRef | undefined;
+  lastShownRun: ItemRef | undefined;
   /** Goes to the slot that holds a pane, or else puts the pane in the focused slot. */
   showPane(ref: PaneRef): void;
   /** Does the same for a session's pane, and may scroll its transcript. */

@@ -1,23 +1,23 @@
 // The demo's background process. It plays the model, and outlives the terminal so that a closed one loses nothing.
 import { errorText } from '../text/format.ts';
-import { Keeper } from './keeper.ts';
+import type { DemoInfo, StartResult } from './client.ts';
 import { ScriptedModel } from './model/model.ts';
 import { createSandbox } from './sandbox.ts';
+import { DemoServer } from './server.ts';
 import { PROJECT_FILES } from './tour/project.ts';
 import { startTour } from './tour/tour.ts';
-import type { Readiness, Welcome } from './visit.ts';
 
 const [, , folder = ''] = process.argv;
 
 try {
-  const keeper = await Keeper.claim(folder, prepare);
-  await keeper.ready;
+  const server = await DemoServer.claim(folder, prepare);
+  await server.ready;
   report({});
 } catch (error) {
   report({ failure: errorText(error) });
 }
 
-async function prepare(): Promise<Welcome> {
+async function prepare(): Promise<DemoInfo> {
   const model = await ScriptedModel.start();
   const claude = process.env.MULLION_CLAUDE;
   const sandbox = createSandbox(folder, { modelUrl: model.url, files: PROJECT_FILES, claude });
@@ -26,7 +26,7 @@ async function prepare(): Promise<Welcome> {
   return { sandbox: separate, opening: await startTour(model, separate) };
 }
 
-function report(readiness: Readiness): void {
+function report(result: StartResult): void {
   // The callback takes the error of a parent that has already gone.
-  process.send?.(readiness, () => {});
+  process.send?.(result, () => {});
 }

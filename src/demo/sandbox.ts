@@ -1,3 +1,5 @@
+// The sandbox of the demo and the tests: a scratch home, a project and an environment that reach only the scripted
+// model.
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';

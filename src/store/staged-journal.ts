@@ -53,12 +53,12 @@ export class StagedJournal extends Journal {
   }
 
   /** Moves a saved draft's pages before `page` into another journal, with its long results. */
-  replacePagesOf(heir: Journal, page: number): void {
-    for (let earlier = 0; earlier < page; earlier++) renameSync(this.pathOf(earlier), heir.pathOf(earlier));
-    const [from, to] = [join(this.folder, 'results'), join(heir.folder, 'results')];
+  replacePagesOf(target: Journal, page: number): void {
+    for (let earlier = 0; earlier < page; earlier++) renameSync(this.pathOf(earlier), target.pathOf(earlier));
+    const [from, to] = [join(this.folder, 'results'), join(target.folder, 'results')];
     makeFolder(to);
     for (const name of existsSync(from) ? readdirSync(from) : []) renameSync(join(from, name), join(to, name));
-    syncPath(heir.folder);
+    syncPath(target.folder);
   }
 
   async discard(): Promise<void> {

@@ -16,9 +16,9 @@ export interface Repository {
 /** The repository that holds a folder, or nothing if git says that none does. Any other failure of git is thrown. */
 export async function findRepository(folder: string): Promise<Repository | undefined> {
   // In English, because only its words tell this failure from the others.
-  const place = { cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
+  const context = { cwd: folder, env: { ...process.env, LC_ALL: 'C' } };
   try {
-    const paths = await git(place, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir');
+    const paths = await git(context, 'rev-parse', '--path-format=absolute', '--show-toplevel', '--git-common-dir');
     const [root, common, ...more] = paths.split('\n');
     if (!root || !common || more.length > 0) throw new Refusal(`git did not name the repository of ${folder}.`);
     return { root, main: basename(common) === '.git' ? dirname(common) : root };
@@ -59,15 +59,15 @@ export async function gitBytes({ cwd, env, umask }: GitContext, ...args: string[
   return result.stdout;
 }
 
-export const git = async (place: GitContext, ...args: string[]): Promise<string> =>
-  new TextDecoder().decode(await gitBytes(place, ...args)).replace(/\n$/, '');
+export const git = async (context: GitContext, ...args: string[]): Promise<string> =>
+  new TextDecoder().decode(await gitBytes(context, ...args)).replace(/\n$/, '');
 
-export const gitSucceeds = (place: GitContext, ...args: string[]): Promise<boolean> =>
-  gitBytes(place, ...args).then(
+export const gitSucceeds = (context: GitContext, ...args: string[]): Promise<boolean> =>
+  gitBytes(context, ...args).then(
     () => true,
     () => false,
   );
 
 /** Null on a detached HEAD, and where git can't say. */
-export const currentBranch = async (place: GitContext): Promise<string | null> =>
-  (await git(place, 'branch', '--show-current').catch(() => '')) || null;
+export const currentBranch = async (context: GitContext): Promise<string | null> =>
+  (await git(context, 'branch', '--show-current').catch(() => '')) || null;

@@ -85,7 +85,7 @@ class Drill {
       () => survivorsOf(orphans).length === 0,
       () => `Still running: ${JSON.stringify(survivorsOf(orphans))}`,
     );
-    await this.settle();
+    await this.waitUntilIdle();
     await this.checkTranscripts();
   }
 
@@ -108,7 +108,7 @@ class Drill {
       const { pid } = (await this.stateOf(worker)).process;
       const family = this.world.adopt(pid);
       kill(pid);
-      // An idle session looks settled before the server has seen its process go.
+      // An idle session looks recovered before the server has seen its process go.
       await until(async () => (await this.stateOf(worker)).process?.pid !== pid);
       return family;
     }
@@ -127,7 +127,7 @@ class Drill {
   }
 
   /** Does as a user would, refusing each prompt and sending again what is marked unsent, until all is still. */
-  async settle() {
+  async waitUntilIdle() {
     let sessions = [];
     let stillLooks = 0;
     const look = async () => {
@@ -139,7 +139,7 @@ class Drill {
     };
     await until(
       look,
-      () => `Never settled: ${sessions.map(({ info, status, failure }) => `${info.name} ${failure ?? status}`)}`,
+      () => `Never became idle: ${sessions.map(({ info, status, failure }) => `${info.name} ${failure ?? status}`)}`,
       {
         every: 50,
       },
@@ -177,7 +177,7 @@ class Drill {
     const { world } = this;
     for (const { info } of await this.client.request('list', {}))
       await world.cli('send', info.id, 'Your part of round none.', '--wait');
-    await this.settle();
+    await this.waitUntilIdle();
     const unread = this.messages.filter(({ text, acknowledged }) => acknowledged && !this.wasRead(text));
     expect(unread, 'acknowledged, but never read by Claude').toEqual([]);
     for (const { turns } of world.model.requests) {

@@ -72,7 +72,7 @@ test('a conversation that Claude Code began but saved no message of starts afres
   expect((await world.waitForRequest('Second')).turns.map(({ role }) => role)).not.toContain('assistant');
 });
 
-test('a session whose server died while closing it is settled when it is reopened', async () => {
+test('a session whose server died while closing it is recovered when it is reopened', async () => {
   const world = await createWorld();
   world.model.on('Ask', [{ tools: [bash('touch approved')] }]);
   const { id } = await world.json('new', '--name', 'main', '--permission-mode', 'default', 'Ask');

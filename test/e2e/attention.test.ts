@@ -80,8 +80,8 @@ test('a session has not finished while its workflow runs, and one in view calls 
 test('with 100 sessions the sidebar, the switcher and the palette work, under a rebound prefix and NO_COLOR', async () => {
   const world = await createWorld({ config: { prefix: 'ctrl+a', keys: { switch: 'f' } }, env: { NO_COLOR: '1' } });
   for (let number = 1; number <= 100; number++) {
-    const place = { cwd: world.project, group: world.project };
-    const info = sessionInfo({ id: `s${number}`, name: `job-${number}`, createdAt: number, ...place });
+    const folders = { cwd: world.project, group: world.project };
+    const info = sessionInfo({ id: `s${number}`, name: `job-${number}`, createdAt: number, ...folders });
     Journal.create(join(world.state, 'journals', info.id), initialState(info));
   }
   const terminal = world.open(['attach', 'job-1'], { cols: 120, rows: 30 });

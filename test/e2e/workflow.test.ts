@@ -127,8 +127,8 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
 
   await terminal.hangUp();
   const quietAt = Date.now();
-  const pulse = join(world.state, 'journals', (await world.session('main')).id, 'pulse');
-  await expect.poll(() => Number(readFileSync(pulse, 'utf8'))).toBeGreaterThan(quietAt);
+  const heartbeat = join(world.state, 'journals', (await world.session('main')).id, 'pulse');
+  await expect.poll(() => Number(readFileSync(heartbeat, 'utf8'))).toBeGreaterThan(quietAt);
   const orphans = await world.killServer();
   const [, audit] = await world.json('runs');
   expect(audit.endedAt).toBeGreaterThan(quietAt);

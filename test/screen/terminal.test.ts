@@ -124,7 +124,7 @@ test('a child that borrows the terminal gets every key, and Ctrl+C ends it alone
   const terminal = open('node', 'program.mjs');
   await pidOn(terminal);
   terminal.type('H');
-  await terminal.waitFor('lent');
+  await terminal.waitFor('released');
   expect(terminal.modes).toEqual(AS_FOUND);
   terminal.type('hello\r');
   await terminal.waitFor('child got hello');

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { spawn } from '@lydell/node-pty';
 import { REPEAT_DELAY_MS } from '../../src/app/input/repeat.ts';
-import { includes } from '../../src/demo/model/pattern.ts';
+import { matchesPattern } from '../../src/demo/model/scripts.ts';
 import { Emulator, isPoint } from './emulator.ts';
 import { keyBytes, mouseBytes, pasteBytes } from './keys.ts';
 import { until } from './until.ts';
@@ -75,12 +75,12 @@ export class TestTerminal extends Emulator {
 
   /** Resolves to the screen that showed it. */
   async waitFor(pattern, options) {
-    await this.until(() => includes(this.screen(), pattern), `${pattern}`, options);
+    await this.until(() => matchesPattern(this.screen(), pattern), `${pattern}`, options);
     return this.screen();
   }
 
   async waitForGone(pattern, options) {
-    await this.until(() => !includes(this.screen(), pattern), `${pattern} to go`, options);
+    await this.until(() => !matchesPattern(this.screen(), pattern), `${pattern} to go`, options);
   }
 
   waitForExit() {

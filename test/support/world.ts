@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { inject, onTestFinished } from 'vitest';
 import { ScriptedModel } from '../../src/demo/model/model.ts';
-import { includes } from '../../src/demo/model/pattern.ts';
+import { matchesPattern } from '../../src/demo/model/scripts.ts';
 import { createRepository, createSandbox, writeFiles } from '../../src/demo/sandbox.ts';
 import { markedProcesses } from '../../src/system/processes.ts';
 import { familyOf, isAlive, kill, survivorsOf } from './processes.ts';
@@ -92,7 +92,7 @@ class World {
   waitForRequest(pattern) {
     const { requests } = this.model;
     return until(
-      () => requests.find(({ latest }) => includes(latest, pattern)),
+      () => requests.find(({ latest }) => matchesPattern(latest, pattern)),
       () => `The model never read ${pattern}. Its last request ended:\n${requests.at(-1)?.latest.slice(-2000)}`,
     );
   }
@@ -137,8 +137,8 @@ class World {
     await until(() => {
       const adopted = survivorsOf(this.#adopted).map(({ pid }) => pid);
       // A child that was started just before its parent was killed is known only by its scratch home.
-      const strays = markedProcesses([`HOME=${this.home}`]).map(({ pid }) => pid);
-      const family = familyOf([...this.#children, ...adopted, ...strays, ...this.#serverPids()]);
+      const orphans = markedProcesses([`HOME=${this.home}`]).map(({ pid }) => pid);
+      const family = familyOf([...this.#children, ...adopted, ...orphans, ...this.#serverPids()]);
       for (const { pid } of family) kill(pid);
       return family.length === 0;
     });

@@ -1,4 +1,4 @@
-// The pills on the bottom line, and which run the keys act on: the last visited, the newest in flight, or the newest.
+// The pills on the bottom line, and which run the keys act on: the last shown, the newest in flight, or the newest.
 import { PillBar, pillSpans } from '../../components/workflow/pill-bar.tsx';
 import { BLANK_ROW, type Row } from '../../screen/rows.ts';
 import { spansText } from '../../screen/text/spans.ts';
@@ -23,7 +23,7 @@ export function pillRow(ui: WorkflowUi, width: number): Row {
   const bar = (
     <PillBar
       {...{ pills, width }}
-      onPill={(position) => visit(ui, refs[position])}
+      onPill={(position) => showRun(ui, refs[position])}
       onMore={() => ui.attempt(pickPill(ui))}
     />
   );
@@ -36,26 +36,26 @@ export async function pickPill(ui: WorkflowUi): Promise<void> {
     const [mark, ...words] = pillSpans(pill);
     return { value: refs[position], mark, label: spansText(words), note: refs[position]?.session.name };
   });
-  visit(ui, await ui.pick({ title: 'Runs in flight', entries, empty: 'No workflow is running.' }));
+  showRun(ui, await ui.pick({ title: 'Runs in flight', entries, empty: 'No workflow is running.' }));
 }
 
 export function goToNextPill(ui: WorkflowUi): void {
   const { refs } = inFlight(ui.hosts.sessions);
   if (refs.length === 0) throw new Refusal(`No workflow is running. ${ui.hint('runs')} lists earlier runs.`);
-  const last = ui.visitedRun;
+  const last = ui.lastShownRun;
   const position = refs.findIndex(({ session, id }) => session === last?.session && id === last.id);
-  visit(ui, refs[(position + 1) % refs.length]);
+  showRun(ui, refs[(position + 1) % refs.length]);
 }
 
-function visit(ui: Navigation, ref: ItemRef | undefined): void {
+function showRun(ui: Navigation, ref: ItemRef | undefined): void {
   if (!ref) return;
-  ui.visitedRun = ref;
+  ui.lastShownRun = ref;
   goToCard(ui, ref);
 }
 
 /** The run whose pill was last used, if it is in this session. */
-function visitedIn(ui: Navigation, session: Session): ItemRef | undefined {
-  const ref = ui.visitedRun;
+function lastShownIn(ui: Navigation, session: Session): ItemRef | undefined {
+  const ref = ui.lastShownRun;
   return ref?.session === session && session.summary.pills.some(({ id }) => id === ref.id) ? ref : undefined;
 }
 
@@ -70,7 +70,7 @@ export const isLatestRun = (ui: Navigation, { session, id }: ItemRef): boolean =
 
 function latestLoaded(ui: Navigation, session: Session): ItemRef | undefined {
   const pill = session.summary.pills.at(-1);
-  if (pill) return visitedIn(ui, session) ?? itemRef(session, pill);
+  if (pill) return lastShownIn(ui, session) ?? itemRef(session, pill);
   const page = session.state?.runPages.at(-1);
   return page === undefined ? undefined : lastRunIn(session, session.page(page));
 }

@@ -1,12 +1,12 @@
+// The scripted model: a local HTTP server that stands in for the Anthropic API, in the demo and the tests.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import type { Pattern } from './pattern.ts';
 import { type ModelRequest, parseRequest } from './request.ts';
 import { inputTokens, respond, sendError, sendJson } from './respond.ts';
-import { nextStep, type Script, type Steps } from './scripts.ts';
-import { replyOf, type Step } from './step.ts';
+import type { Pattern } from './scripts.ts';
+import { nextStep, replyOf, type Script, type Step, type Steps } from './scripts.ts';
 
 const LOOPBACK = '127.0.0.1';
 

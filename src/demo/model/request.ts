@@ -1,3 +1,4 @@
+// Parses a request to the Messages API into what a script can look at.
 import * as z from 'zod';
 
 const block = z.looseObject({

@@ -1,9 +1,10 @@
+// Writes a scripted reply as the Messages API would, streamed or whole.
 import { randomUUID } from 'node:crypto';
 import type { ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Hold } from './hold.ts';
 import type { ModelRequest } from './request.ts';
-import type { Reply, ToolUse } from './step.ts';
+import type { Reply, ToolUse } from './scripts.ts';
+import { Hold } from './scripts.ts';
 
 const CHARACTERS_PER_TOKEN = 4;
 

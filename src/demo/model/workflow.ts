@@ -1,7 +1,8 @@
+// Builds a Workflow tool call from a plan, and scripts each of its agents.
 import { inspect } from 'node:util';
 import type { ScriptedModel } from './model.ts';
 import type { Steps } from './scripts.ts';
-import { type ToolUse, tool } from './step.ts';
+import { type ToolUse, tool } from './scripts.ts';
 
 const META_WIDTH = 60;
 

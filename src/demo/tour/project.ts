@@ -1,3 +1,4 @@
+// The small shop project that the tour works on.
 import type { Files } from '../sandbox.ts';
 
 /** Named from the scratch home, so that no script can touch a folder of the user's in which they start a session. */

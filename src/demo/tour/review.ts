@@ -1,9 +1,10 @@
+// The tour's first step: a workflow that reviews the project.
 import type { ScriptedModel } from '../model/model.ts';
 import type { Turn } from '../model/request.ts';
-import { bash, type Reply, type Step, tool } from '../model/step.ts';
+import { bash, type Reply, type Step, tool } from '../model/scripts.ts';
 import { type WorkflowPlan, workflow } from '../model/workflow.ts';
 import { inProject } from './project.ts';
-import { say, typed } from './say.ts';
+import { say, startsWithWord } from './say.ts';
 
 export const REVIEW_PROMPT = 'Review the checkout code';
 
@@ -28,7 +29,10 @@ const CUT_SHORT = 'The review ended early. Type `review` to run it again, or `fi
 
 export function scriptReview(model: ScriptedModel): void {
   const launch = workflow(model, reviewPlan());
-  model.on(typed('review'), ({ toolErrors }) => [say(INTRODUCTION, launch), say(toolErrors ? REFUSED : LAUNCHED)]);
+  model.on(startsWithWord('review'), ({ toolErrors }) => [
+    say(INTRODUCTION, launch),
+    say(toolErrors ? REFUSED : LAUNCHED),
+  ]);
   model.on(RESUME_REQUEST, ({ turns, toolErrors }) => [resume(turns), say(toolErrors ? REFUSED : RESUMED)]);
   model.on('<task-notification>', ({ latest }) => [say(latest.includes('<status>completed') ? FINDINGS : CUT_SHORT)]);
 }

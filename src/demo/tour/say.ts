@@ -1,4 +1,5 @@
-import type { Reply, ToolUse } from '../model/step.ts';
+// Helpers that the tour's scripts share.
+import type { Reply, ToolUse } from '../model/scripts.ts';
 
 /** Slow enough to watch. */
 const PACE = { characters: 4, every: 45 };
@@ -6,4 +7,4 @@ const PACE = { characters: 4, every: 45 };
 export const say = (text: string, ...tools: ToolUse[]): Reply => ({ text, tools, pace: PACE });
 
 /** Matches a message that starts with this word. */
-export const typed = (word: string): RegExp => new RegExp(`^\\s*${word}\\b`, 'i');
+export const startsWithWord = (word: string): RegExp => new RegExp(`^\\s*${word}\\b`, 'i');

@@ -1,7 +1,8 @@
+// The tour's second step: a thread that delegates to two sub-threads.
 import type { ScriptedModel } from '../model/model.ts';
-import { bash, type ToolUse, tool } from '../model/step.ts';
+import { bash, type ToolUse, tool } from '../model/scripts.ts';
 import { inProject, ROUNDING_FIX } from './project.ts';
-import { say, typed } from './say.ts';
+import { say, startsWithWord } from './say.ts';
 
 const API_TASK = 'Round the total in src/cart.js to whole cents.';
 const DOCS_TASK = 'Add discounts to the changelog.';
@@ -19,7 +20,7 @@ const REPORTED = `That report came once, when all the work had ended.
 Last, a **gate**. Type \`release\` and press \`Enter\`.`;
 
 export function scriptThread(model: ScriptedModel): void {
-  model.on(typed('fix'), ({ toolErrors }) => [
+  model.on(startsWithWord('fix'), ({ toolErrors }) => [
     { tools: [tool('ToolSearch', { query: 'select:SendMessage' })] },
     say(INTRODUCTION, send('api', API_TASK), send('docs', DOCS_TASK)),
     say(toolErrors ? REFUSED : SENT),

@@ -48,7 +48,7 @@ export async function beginHandoff(
   const handoff: Handoff = { holder: 'client', returned: returned.promise };
   session.handoff = handoff;
   void follow(session.agent.conversations, handoff, sessionEnv, signal)
-    .then((visited) => importVisited(sessions, session, visited))
+    .then((opened) => importOpened(sessions, session, opened))
     .catch(logFailure('error', 'What was said during a handoff could not be imported'))
     .then(() => {
       session.handoff = undefined;
@@ -74,7 +74,7 @@ async function follow(
   env: Environment,
   clientGone: AbortSignal,
 ): Promise<string[]> {
-  const visited: string[] = [];
+  const opened: string[] = [];
   const isHeld = ({ holder }: Handoff): boolean =>
     holder === 'client' ? !clientGone.aborted : holder !== 'gone' && isAlive(holder);
   while (isHeld(handoff)) {
@@ -82,15 +82,15 @@ async function follow(
     const open =
       typeof holder === 'object' &&
       (await conversations.listOpen(env)).find(({ pid }) => pid === holder.pid || descendsFrom(pid, holder.pid));
-    if (open && open.conversation !== visited.at(-1)) visited.push(open.conversation);
+    if (open && open.conversation !== opened.at(-1)) opened.push(open.conversation);
     await sleep(POLL_MS);
   }
-  return visited;
+  return opened;
 }
 
-async function importVisited(sessions: Sessions, session: HostedSession, visited: readonly string[]): Promise<void> {
+async function importOpened(sessions: Sessions, session: HostedSession, opened: readonly string[]): Promise<void> {
   if (session.info.closed) return;
   await catchUp(sessions, session);
-  for (const conversation of visited)
+  for (const conversation of opened)
     if (!sessionHolding(sessions, conversation)) await switchConversation(session, conversation);
 }

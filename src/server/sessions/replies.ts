@@ -17,8 +17,8 @@ export class Replies {
   }
 
   expect(messageId: string): void {
-    const settled = [...this.replies.keys()].filter((id) => !this.pending.has(id));
-    for (const id of settled.slice(0, -KEPT_REPLIES)) this.replies.delete(id);
+    const finished = [...this.replies.keys()].filter((id) => !this.pending.has(id));
+    for (const id of finished.slice(0, -KEPT_REPLIES)) this.replies.delete(id);
     this.replies.set(
       messageId,
       new Promise((resolve) => this.pending.set(messageId, { progress: startReplyProgress(messageId), resolve })),

@@ -28,9 +28,9 @@ export async function checkoutOf(info: SessionInfo, env: Environment): Promise<C
   const cwd = workingFolder(info);
   const root = (await findRepository(cwd))?.root;
   if (!root) throw new Refusal(`${cwd} is not in a git repository, so there is no change to review.`);
-  const place = { cwd: root, env };
+  const context = { cwd: root, env };
   const isClaudesWorktree = cwd !== info.cwd;
-  if (!worktree && !isClaudesWorktree) return { ...place, base: await headOrNothing(place) };
+  if (!worktree && !isClaudesWorktree) return { ...context, base: await headOrNothing(context) };
   // After a rebase or a merge from the main checkout, what came from there is not this session's change.
   const main = { cwd: group, env };
   const mainBranch = await currentBranch(main);
@@ -43,12 +43,12 @@ export async function checkoutOf(info: SessionInfo, env: Environment): Promise<C
   const starts = await Promise.all(
     names.map((name) => name && git(main, 'rev-parse', '--verify', name).catch(() => '')),
   );
-  return { ...place, base: await git(place, 'merge-base', 'HEAD', ...starts.flatMap((start) => start || [])) };
+  return { ...context, base: await git(context, 'merge-base', 'HEAD', ...starts.flatMap((start) => start || [])) };
 }
 
 /** Before its first commit, all that a repository holds is new. */
-const headOrNothing = (place: GitContext): Promise<string> =>
-  git(place, 'rev-parse', '--verify', 'HEAD').catch(() => git(place, 'hash-object', '-t', 'tree', '--stdin'));
+const headOrNothing = (context: GitContext): Promise<string> =>
+  git(context, 'rev-parse', '--verify', 'HEAD').catch(() => git(context, 'hash-object', '-t', 'tree', '--stdin'));
 
 /** Committed or not, new files too. Those are counted through a copy of the index, so the real one is untouched. */
 export async function changedFiles({ cwd, env, base }: Checkout): Promise<ChangedFile[]> {
@@ -58,11 +58,13 @@ export async function changedFiles({ cwd, env, base }: Checkout): Promise<Change
     const real = await git({ cwd, env }, 'rev-parse', '--path-format=absolute', '--git-path', 'index');
     // Git tells a file that changed in the second when the index was written by the index's own time.
     if (existsSync(real)) await cp(real, index, { preserveTimestamps: true });
-    const place = { cwd, env: { ...env, GIT_INDEX_FILE: index } };
+    const context = { cwd, env: { ...env, GIT_INDEX_FILE: index } };
     // It fails after adding the rest where one thing can't be added, such as a nested repository with no commit.
-    await gitSucceeds(place, 'add', '--intent-to-add', '--ignore-removal', '--ignore-errors', '.');
+    await gitSucceeds(context, 'add', '--intent-to-add', '--ignore-removal', '--ignore-errors', '.');
     const listing = (...options: string[]): Promise<string[]> =>
-      git(place, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) => text.split('\0').filter(Boolean));
+      git(context, 'diff', '-z', '--no-renames', ...options, base, '--').then((text) =>
+        text.split('\0').filter(Boolean),
+      );
     const [counts, created, deleted] = await Promise.all([
       listing('--numstat'),
       listing('--name-only', '--diff-filter=A'),

@@ -22,7 +22,7 @@ test.each([
   ['a second question comes', asking('a'), asking('a', 'b'), { event: 'waiting', text: 'wants b' }],
   ['one of two questions is answered', asking('a', 'b'), asking('b'), undefined],
   ['an idle session gives up its process', summary('idle'), summary('idle'), undefined],
-])('news when %s', (_, before, after, notification) => {
+])('a notification when %s', (_, before, after, notification) => {
   expect(notificationFor(before, after)).toEqual(notification);
 });
 

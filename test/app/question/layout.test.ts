@@ -32,8 +32,8 @@ function allPages(step, size) {
   const layouts = [layOut(step, size)];
   for (let page = layouts[0].pages.prose; page.top < page.lastTop; page = layouts.at(-1).pages.prose)
     layouts.push(layOut(step, size, { top: page.top + page.size }));
-  for (let place = layouts[0].pages.menu.next; place; place = layouts.at(-1).pages.menu.next)
-    layouts.push(layOut(step, size, place));
+  for (let position = layouts[0].pages.menu.next; position; position = layouts.at(-1).pages.menu.next)
+    layouts.push(layOut(step, size, position));
   return layouts;
 }
 

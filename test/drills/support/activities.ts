@@ -24,14 +24,14 @@ export async function createSessions(world) {
 export function scriptActivities(model) {
   const forbidden = { tools: [bash(`touch ${FORBIDDEN_FILE}`)] };
   const phases = { Scan: agents(2, [slowly('Scanning. ')]), Fix: [{ label: 'fixer', steps: [forbidden, 'Refused.'] }] };
-  const handOver = ({ text }) =>
+  const delegate = ({ text }) =>
     tool('SendMessage', { to: 'sub', summary: 'Work', message: `Your part of round ${text.match(/#\d+/g).at(-1)}!` });
   model.on('Stream it', [slowly('Words arrive. ')]);
   model.on('Ask me', [forbidden, 'Refused.']);
   model.on('Run the flow', [{ tools: [workflow(model, { name: 'flow', phases })] }, 'Launched.']);
   model.on('Hand it over', (request) => [
     { tools: [tool('ToolSearch', { query: 'select:SendMessage' })] },
-    { tools: [handOver(request)] },
+    { tools: [delegate(request)] },
     'Handed over.',
   ]);
   model.on('Your part of round', [slowly('Doing my part. ')]);

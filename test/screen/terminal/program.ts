@@ -25,7 +25,7 @@ function draw() {
   });
 }
 
-const CHILD = 'trap "echo interrupted; exit" INT; echo lent; read line; echo "child got $line"; read line';
+const CHILD = 'trap "echo interrupted; exit" INT; echo released; read line; echo "child got $line"; read line';
 const ACTIONS = {
   Q: () => terminal.stop(),
   Z: () => terminal.suspend(),

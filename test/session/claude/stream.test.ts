@@ -27,7 +27,7 @@ function spoil(messages, { kind, at, value }) {
   return kind === 'drop' ? messages.splice(index, 1) : messages.push(...messages.slice(index, index + 1));
 }
 
-test('a stream with fields reshaped, and messages lost or repeated, folds, prints and settles', {
+test('a stream with fields reshaped, and messages lost or repeated, folds, prints and comes to an end', {
   tags: 'slow',
 }, async () => {
   const property = fc.property(

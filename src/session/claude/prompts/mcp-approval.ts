@@ -94,9 +94,9 @@ export async function saveServerAnswer(name: string, key: string, root: string, 
   const file = localSettingsFile(root);
   updateJsonFile(file, savedAnswers, (settings) => withServerAnswer(settings, name, key));
   // Committed, one person's answers would be everyone's.
-  const place = { cwd: root, env };
-  if (await gitSucceeds(place, 'check-ignore', '--no-index', file)) return;
-  const exclude = await git(place, 'rev-parse', '--git-path', 'info/exclude').catch(() => undefined);
+  const context = { cwd: root, env };
+  if (await gitSucceeds(context, 'check-ignore', '--no-index', file)) return;
+  const exclude = await git(context, 'rev-parse', '--git-path', 'info/exclude').catch(() => undefined);
   if (!exclude) return;
   mkdirSync(dirname(resolve(root, exclude)), { recursive: true });
   appendFileSync(resolve(root, exclude), '\n**/.claude/settings.local.json\n');

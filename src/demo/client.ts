@@ -1,3 +1,4 @@
+// Connecting to the demo's background process, and starting one.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
@@ -5,39 +6,43 @@ import { dirname } from 'node:path';
 import { createInterface } from 'node:readline';
 import { DEMO_BUNDLE } from '../bundles.ts';
 import { dial } from '../link/socket.ts';
+import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
+import { removeDemo } from './folder.ts';
 import type { Sandbox } from './sandbox.ts';
-import { sweep } from './sweep.ts';
 
-/** The first line that the demo says to a visitor. A second one means that it is ending. */
-export interface Welcome {
+/** The first line that the demo sends to a client. A second one means that it is ending. */
+export interface DemoInfo {
   readonly sandbox: Sandbox;
   /** The sessions that the tour opens with. */
   readonly opening: readonly string[];
 }
 
 /** A connection that keeps the demo alive for as long as this process lives. */
-export interface Visit extends Welcome {
+export interface DemoConnection extends DemoInfo {
   readonly over: Promise<void>;
   isEnding(): boolean;
   end(): Promise<void>;
 }
 
 /** What a starting demo tells its parent over the IPC channel. */
-export interface Readiness {
+export interface StartResult {
   readonly failure?: string;
 }
 
-/** Nothing, if no demo is running. One that is just ending is waited out. */
-export async function visitDemo(folder: string): Promise<Visit | undefined> {
+/** Connects to the running demo. Nothing, if no demo is running. One that is just ending is waited out. */
+export async function connectToDemo(folder: string): Promise<DemoConnection | undefined> {
   const socket = await dial(folder);
   if (!socket) return undefined;
   const over = new Promise<void>((resolve) => socket.once('close', () => resolve()));
-  const lines = createInterface(socket).on('error', () => socket.destroy());
-  const heard: string[] = [];
-  lines.on('line', (line) => heard.push(line));
+  const lines = createInterface(socket).on('error', (error) => {
+    log.debug('The connection to the demo was lost', error);
+    socket.destroy();
+  });
+  const received: string[] = [];
+  lines.on('line', (line) => received.push(line));
   await Promise.race([new Promise((resolve) => lines.once('line', resolve)), over]);
-  const [line] = heard;
+  const [line] = received;
   if (!line) return undefined;
 
   socket.unref();
@@ -45,15 +50,15 @@ export async function visitDemo(folder: string): Promise<Visit | undefined> {
     socket.ref().write('end\n');
     return over;
   };
-  return { ...(JSON.parse(line) as Welcome), over, end, isEnding: () => heard.length > 1 || socket.destroyed };
+  return { ...(JSON.parse(line) as DemoInfo), over, end, isEnding: () => received.length > 1 || socket.destroyed };
 }
 
-export async function startDemo(folder: string): Promise<Visit> {
+export async function startDemo(folder: string): Promise<DemoConnection> {
   // Only a folder that is there and does not answer is stale. One that appears later is another terminal's new demo.
   if (existsSync(folder)) {
-    const running = await visitDemo(folder);
+    const running = await connectToDemo(folder);
     if (running) return running;
-    sweep(folder);
+    removeDemo(folder);
   }
   const demo = spawn(process.execPath, [DEMO_BUNDLE, folder], {
     cwd: dirname(folder),
@@ -61,11 +66,11 @@ export async function startDemo(folder: string): Promise<Visit> {
     env: { PATH: process.env.PATH, MULLION_CLAUDE: process.env.MULLION_CLAUDE },
     stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
   });
-  const [readiness]: (Readiness | undefined)[] = await Promise.race([once(demo, 'message'), once(demo, 'disconnect')]);
+  const [result]: (StartResult | undefined)[] = await Promise.race([once(demo, 'message'), once(demo, 'disconnect')]);
   if (demo.connected) demo.disconnect();
   demo.unref();
 
-  const visit = await visitDemo(folder);
-  if (!visit) throw new Refusal(`The demo could not start: ${readiness?.failure ?? 'it ended at once'}`);
-  return visit;
+  const connection = await connectToDemo(folder);
+  if (!connection) throw new Refusal(`The demo could not start: ${result?.failure ?? 'it ended at once'}`);
+  return connection;
 }
