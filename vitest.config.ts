@@ -15,12 +15,13 @@ export const withBuild = {
   expect: { poll: { timeout: 45_000, interval: 100 } },
 };
 
-const STARTS_PROGRAMS = /\b(createWorld|TestTerminal|execa|child_process)\b/;
+/** A test that starts programs or mocks a module can't share its modules with the rules' tests. */
+const NEEDS_ISOLATION = /\b(createWorld|TestTerminal|execa|child_process|vi\.mock)\b/;
 const root = import.meta.dirname;
 // The install test needs the registry, so it has a command of its own: `npm run test:install`.
 const files = globSync('test/**/*.test.{ts,tsx}', { cwd: root, exclude: ['test/install/**'] });
 const { programs, rules } = Object.groupBy(files, (file) =>
-  file.startsWith('test/e2e/') || STARTS_PROGRAMS.test(readFileSync(join(root, file), 'utf8')) ? 'programs' : 'rules',
+  file.startsWith('test/e2e/') || NEEDS_ISOLATION.test(readFileSync(join(root, file), 'utf8')) ? 'programs' : 'rules',
 );
 
 export default defineConfig({

@@ -1,9 +1,10 @@
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { STATE_VERSION } from '../../src/store/state-file.ts';
 import { createWorld } from '../support/index.ts';
+import { loggedProblems } from '../support/log.ts';
 
 const STORES = fileURLToPath(new URL('../fixtures/stores', import.meta.url));
 const VERSIONS = Array.from({ length: STATE_VERSION }, (_, index) => index + 1);
@@ -34,5 +35,5 @@ test.each(VERSIONS)('a store of format %i opens with its thread, runs, gate, his
   const terminal = world.open(['attach'], { cols: 160, rows: 40 });
   for (const text of ['The endpoint is in.', 'Tag and publish', '❯ A draft']) await terminal.waitFor(text);
   expect(readdirSync(world.state, { recursive: true }).join()).not.toContain('damaged');
-  expect(readFileSync(join(world.state, 'server.log'), 'utf8')).toBe('');
+  expect(loggedProblems(world.state)).toBe('');
 });
