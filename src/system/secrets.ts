@@ -18,7 +18,7 @@ const MASK = '[secret]';
 const SECRET_FORM =
   /sk-ant-[\w-]{8,}|(?<=\bBearer )[\w.~+/=-]{12,}|(?<=:\/\/[^\s/:@]{0,256}:)[^\s/@$]{1,256}(?=@)|(?<=;(?:Password|Pwd|AccountKey)=)[^\s;"$]+/g;
 /** In inline JSON, a field or a listed flag with a value of its own, and not a `${VARIABLE}`. */
-const JSON_VALUE = /"(?:([\w-]{1,256})"\s*:\s*"|(-[\w-]{1,256})(?:"\s*,\s*"|=))(?=([^"$][^"]*)")/g;
+const JSON_VALUE = /(?<=")(?:([\w-]{1,256})"\s*:\s*"|(-[\w-]{1,256})(?:"\s*,\s*"|=))(?=([^"$][^"]*)")/g;
 /** What leads up to a value in a command: `--name `, `name=`, `"name": ` or `Name: Basic `. */
 const VALUE_LEAD =
   /(?<![\w-])(?:(-[\w-]{1,256}) +(?!-)|([\w-]{1,256})["']?(?:=|:-|: *)(?:(?:Basic|Bearer|Token) +)?)/gi;
