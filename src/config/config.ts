@@ -1,6 +1,10 @@
+// The user's `config.json`: its type, its defaults and its loading.
+
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Effort, PermissionMode } from '../session/state.ts';
-import { type Environment, pathsFor } from '../system/paths.ts';
+import { log } from '../system/log.ts';
+import { configFolder, type Environment, pathsFor } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
 
@@ -48,15 +52,15 @@ export const DEFAULT_CONFIG: Config = {
   sleepAfterMinutes: 10,
 };
 
-/** Refuses a file with any mistake: a mistyped key may be the one that makes new sessions safe. */
+/** Reads the config, and refuses a file with any mistake: a mistyped key may be the one that makes new sessions safe. */
 export async function loadConfig(env: Environment): Promise<Config> {
   const file = pathsFor(env).configFile;
-  const text = readIfThere(file);
+  const text = readIfExists(file);
   // Most users have no file, and start faster without the schema library.
   return text === undefined ? DEFAULT_CONFIG : (await import('./parse.ts')).parseConfig(text, file);
 }
 
-/** For the commands that need nothing else of the config. A mistake is reported, and stops none of them. */
+/** The hosts, for commands that need nothing else of the config. A mistake is reported, and stops none of them. */
 export async function loadHosts(env: Environment, report: (mistake: string) => void): Promise<readonly HostConfig[]> {
   try {
     return (await loadConfig(env)).hosts;
@@ -64,13 +68,39 @@ export async function loadHosts(env: Environment, report: (mistake: string) => v
     report(errorText(error));
   }
   try {
-    return (await import('./parse.ts')).parseValidHosts(readIfThere(pathsFor(env).configFile) ?? '');
-  } catch {
+    return (await import('./parse.ts')).parseValidHosts(readIfExists(pathsFor(env).configFile) ?? '');
+  } catch (error) {
+    log.debug('No hosts were read from the config', error);
     return [];
   }
 }
 
-function readIfThere(file: string): string | undefined {
+export interface EditorSettings {
+  readonly isVim: boolean;
+  /** Pairs of keys, such as `jj`, that stand for Esc in Vim's insert mode. */
+  readonly escapes: readonly string[];
+}
+
+/** The composer's settings. Keys are the user's habit, so this machine's decide for sessions on any host. */
+export function editorSettings(config: Config, env: Environment): EditorSettings {
+  const { editorMode, vimInsertModeRemaps } = claudeSettings(env);
+  return {
+    isVim: (config.editorMode ?? editorMode) === 'vim',
+    escapes: Object.entries(vimInsertModeRemaps ?? {}).flatMap(([keys, to]) => (to === '<Esc>' ? [keys] : [])),
+  };
+}
+
+/** Claude Code's user settings. A file that can't be read is for Claude Code to report. */
+function claudeSettings(env: Environment): Record<string, unknown> {
+  try {
+    return JSON.parse(readIfExists(join(configFolder(env), 'settings.json')) ?? '{}') ?? {};
+  } catch (error) {
+    log.debug('Claude Code’s settings were not read', error);
+    return {};
+  }
+}
+
+function readIfExists(file: string): string | undefined {
   try {
     return new TextDecoder().decode(readFileSync(file));
   } catch (error) {

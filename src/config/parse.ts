@@ -1,3 +1,4 @@
+// The parser of `config.json`, which words each mistake for the user.
 import { getNodeValue, type Node, type ParseError, parse, parseTree, printParseErrorCode } from 'jsonc-parser';
 import { type $ZodIssue, toDotPath } from 'zod/v4/core';
 import { Refusal } from '../system/refusal.ts';
@@ -5,11 +6,11 @@ import { oneLine } from '../text/format.ts';
 import type { Config, HostConfig } from './config.ts';
 import { configSchema, hostSchema } from './schema.ts';
 
-/** Refuses with one line for each mistake, naming the key and what was expected. */
+/** Parses a config, or refuses with one line for each mistake, naming the key and what was expected. */
 export function parseConfig(text: string, file: string): Config {
-  const parsed = configSchema.safeParse(parseJson(text, file), { reportInput: true });
+  const parsed = configSchema.safeParse(parseJsonc(text, file), { reportInput: true });
   if (parsed.success) return parsed.data;
-  const mistakes = parsed.error.issues.flatMap(describe);
+  const mistakes = parsed.error.issues.flatMap(describeIssue);
   throw new Refusal(mistakes.map((mistake) => `${file}: ${mistake}`).join('\n'));
 }
 
@@ -18,7 +19,7 @@ export const parseValidHosts = (text: string): HostConfig[] =>
   [parse(text)?.hosts].flat().flatMap((entry) => hostSchema.safeParse(entry).data ?? []);
 
 /** JSON with comments and trailing commas. */
-function parseJson(text: string, file: string): unknown {
+function parseJsonc(text: string, file: string): unknown {
   const errors: ParseError[] = [];
   const tree = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const lineAt = (offset: number): number => text.slice(0, offset).split(/\r\n?|\n/).length;
@@ -35,14 +36,14 @@ function parseJson(text: string, file: string): unknown {
   return getNodeValue(tree);
 }
 
-/** A second `defaults` would otherwise replace the first without a word, and its permission mode with it. */
+/** Finds a key that is given twice. A second `defaults` would silently replace the first, and its permission mode with it. */
 function findRepeatedKey({ type, children = [] }: Node): Node | undefined {
   const keys = type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
   const repeated = keys.find((key, index) => keys.findIndex(({ value }) => value === key.value) < index);
   return repeated ?? children.map(findRepeatedKey).find(Boolean);
 }
 
-function describe(issue: $ZodIssue): string[] {
+function describeIssue(issue: $ZodIssue): string[] {
   if (issue.code === 'unrecognized_keys')
     return issue.keys.map((key) => `${toDotPath([...issue.path, key])}: unknown key, expected ${issue.message}`);
   const found = issue.input === undefined ? 'nothing' : oneLine(JSON.stringify(issue.input), 60);

@@ -1,9 +1,8 @@
-// Each error text completes the sentence "expected …".
+// The schema of `config.json`, with the names of keys. Each error text completes the sentence "expected …".
 import * as z from 'zod';
 import { EFFORTS, PERMISSION_MODES } from '../session/state.ts';
 import { isDestination } from '../system/destination.ts';
 import { type Config, DEFAULT_CONFIG, type HostConfig } from './config.ts';
-import { keyName, typesText } from './key-name.ts';
 
 /** A week, which is also well inside what a timer can hold. */
 const MAX_SLEEP_MINUTES = 7 * 24 * 60;
@@ -20,13 +19,19 @@ const oneOf = <Word extends string>(words: readonly Word[]): z.ZodType<Word> =>
 const text = (expected: string): z.ZodString => z.string(expected).trim().min(1, expected);
 const flag = z.boolean('true or false');
 
+const MODIFIERS = ['ctrl', 'alt', 'shift'];
+const TMUX_MODIFIERS: Readonly<Record<string, string>> = { c: 'ctrl', m: 'alt', s: 'shift' };
+const NAMED_KEY =
+  /^(enter|tab|escape|space|backspace|delete|insert|up|down|left|right|home|end|pageup|pagedown|f[1-9]|f1[0-2])$/;
+const SPELLING = /^((?:(?:ctrl|alt|shift|[cms])[+-])*)(.+)$/iu;
+
 const A_KEY = 'a key such as "x", "ctrl+a", "alt+left" or "f5"';
 const key = z.string(A_KEY).transform((spelling, context) => {
   const name = keyName(spelling);
   if (name === undefined) context.issues.push({ code: 'custom', message: A_KEY, input: spelling });
   return name ?? z.NEVER;
 });
-const chord = key.refine((name) => !typesText(name), 'a key that types no text, such as "ctrl+a"');
+const nonTextKey = key.refine((name) => !typesText(name), 'a key that types no text, such as "ctrl+a"');
 const keyList = (entry: z.ZodType<string>): z.ZodType<string[]> => oneOrMore(entry, 'a key or a list of keys');
 const bindings = (entry: z.ZodType<string>): z.ZodType<Record<string, string[]>> =>
   z.record(z.string(), keyList(entry), 'an object from command ids to keys').default({});
@@ -43,11 +48,11 @@ export const hostSchema: z.ZodType<HostConfig> = z.preprocess(
 const MINUTES = `a number of minutes above 0 and up to ${MAX_SLEEP_MINUTES}`;
 
 export const configSchema: z.ZodType<Config> = section({
-  prefix: keyList(chord)
+  prefix: keyList(nonTextKey)
     .refine((keys) => keys.length > 0, 'at least one key')
     .default([...DEFAULT_CONFIG.prefix]),
   keys: bindings(key),
-  directKeys: bindings(chord),
+  directKeys: bindings(nonTextKey),
   hosts: oneOrMore(hostSchema, 'a list of hosts')
     .refine((hosts) => new Set(hosts.map((entry) => entry.host)).size === hosts.length, 'each host only once')
     .default([]),
@@ -72,3 +77,27 @@ export const configSchema: z.ZodType<Config> = section({
   // For the user's editor.
   $schema: z.string('an address or a path').optional(),
 }).transform(({ $schema: _, ...config }) => config);
+
+/** The name that the input decoder gives to a key written as `Ctrl+A`, `alt+ctrl+up` or tmux's `C-a`. */
+export function keyName(spelling: string): string | undefined {
+  const [, held = '', base = ''] = SPELLING.exec(spelling) ?? [];
+  const modifiers = new Set(
+    held
+      .toLowerCase()
+      .split(/[+-]/)
+      .map((word) => TMUX_MODIFIERS[word] ?? word),
+  );
+  const withModifiers = (key: string): string => [...MODIFIERS.filter((name) => modifiers.has(name)), key].join('+');
+
+  if (NAMED_KEY.test(base.toLowerCase())) return withModifiers(base.toLowerCase());
+  if (!/^[^\s\p{C}]$/u.test(base)) return undefined;
+  if (modifiers.has('ctrl')) return withModifiers(base.toLowerCase());
+  // A shifted character arrives as the character that it types, which is known only for letters.
+  if (modifiers.delete('shift')) return /\p{L}/u.test(base) ? withModifiers(base.toUpperCase()) : undefined;
+  return withModifiers(base);
+}
+
+/** Whether the key would be missed in the composer if it were taken as the prefix or as a direct key. */
+function typesText(name: string): boolean {
+  return [...name].length === 1 || name === 'space';
+}

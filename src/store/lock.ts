@@ -1,5 +1,8 @@
+// The store's lock, which lets one server at a time write to it.
+
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { log } from '../system/log.ts';
 import { LOCK_NAME } from '../system/machine.ts';
 import { identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
@@ -41,8 +44,9 @@ export function onLockLost(folder: string, listener: () => void): void {
   const isHeld = (): boolean => existsSync(join(lock, ownName()));
   try {
     watch(lock, { persistent: false }, () => isHeld() || listener());
-  } catch {
+  } catch (error) {
     // The system has no watches left, which is no reason not to serve.
+    log.warn('The store’s lock is not watched', error);
   }
 }
 

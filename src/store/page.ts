@@ -1,3 +1,4 @@
+// A journal's page file: a checkpoint, and then one line for each event.
 import type { JournalEvent } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import type { SessionState } from '../session/state.ts';
@@ -45,12 +46,12 @@ export function parsePage(path: string, text: string, rebuildStart: () => Sessio
 
 function readCheckpoint(path: string, line: string): SessionState | undefined {
   const checkpoint = parseChecked(line) as Partial<Checkpoint> | undefined;
-  // A version on a line that fails its checksum may itself be the damage. `state.json` has refused a newer seal by now.
+  // A version on a line that fails its checksum may itself be the damage. `state.json` has refused a newer format by now.
   refuseNewer(path, checkpoint?.version, JOURNAL_VERSION);
   return checkpoint?.state && decodeState(checkpoint.state);
 }
 
-/** A whole event may still make no sense without one before it that was lost. */
+/** Folds one line, unless it is damaged or makes no sense without an event before it that was lost. */
 function foldLine(state: SessionState, line: string): { event: JournalEvent; state: SessionState } | undefined {
   const stored = parseChecked(line) as Partial<JournalEvent> | undefined;
   if (typeof stored?.type !== 'string' || !Number.isInteger(stored.seq)) return undefined;

@@ -1,7 +1,11 @@
+// Staging of a whole journal at once, for an import or a fork.
+
 import { existsSync, readdirSync, renameSync } from 'node:fs';
 import { copyFile, cp, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
+import PQueue from 'p-queue';
 import type { SessionState } from '../session/state.ts';
+import { logFailure } from '../system/log.ts';
 import { makeFolder, PRIVATE_FILE, syncPath } from './files.ts';
 import { Journal } from './journal.ts';
 
@@ -13,8 +17,10 @@ const WRITES_AT_ONCE = 3;
  * journals, and then moved in by one rename, so a crash leaves all of the session or none of it.
  */
 export class StagedJournal extends Journal {
-  private unwritten = new Map<string, string>();
-  private saving: Promise<void> = Promise.resolve();
+  private readonly unwritten = new Map<string, string>();
+  private readonly saves = new PQueue({ concurrency: 1 });
+  /** The first failed write. The files then have a gap, so every later save fails too. */
+  private failure: Error | undefined;
 
   constructor(folder: string, state: SessionState) {
     super(folder, state.info);
@@ -34,25 +40,26 @@ export class StagedJournal extends Journal {
 
   /** Puts on the disk all that has been gathered. */
   save(): Promise<void> {
-    this.saving = this.saving.then(async () => {
-      const files = this.unwritten.entries();
-      this.unwritten = new Map();
-      const writeRest = async (): Promise<void> => {
-        for (const [path, text] of files) await writeFile(path, text, { flag: 'a', mode: PRIVATE_FILE, flush: true });
-      };
-      await Promise.all(Array.from({ length: WRITES_AT_ONCE }, writeRest));
+    return this.saves.add(async () => {
+      if (this.failure) throw this.failure;
+      const writes = new PQueue({ concurrency: WRITES_AT_ONCE });
+      const results = [...this.unwritten].map(([path, text]) =>
+        writes.add(() => writeFile(path, text, { flag: 'a', mode: PRIVATE_FILE, flush: true })),
+      );
+      this.unwritten.clear();
+      this.failure = (await Promise.allSettled(results)).find((result) => result.status === 'rejected')?.reason;
+      if (this.failure) throw this.failure;
     });
-    return this.saving;
   }
 
-  /** Moves a saved draft to its place among the journals. */
+  /** Moves it, once saved, in among the store's journals. */
   publish(folder: string): void {
     syncPath(this.folder);
     renameSync(this.folder, folder);
     syncPath(dirname(folder));
   }
 
-  /** Moves a saved draft's pages before `page` into another journal, with its long results. */
+  /** Moves its saved pages before `page` into another journal, with its long results. */
   replacePagesOf(target: Journal, page: number): void {
     for (let earlier = 0; earlier < page; earlier++) renameSync(this.pathOf(earlier), target.pathOf(earlier));
     const [from, to] = [join(this.folder, 'results'), join(target.folder, 'results')];
@@ -62,14 +69,14 @@ export class StagedJournal extends Journal {
   }
 
   async discard(): Promise<void> {
-    await this.saving.catch(() => {});
+    await this.saves.onIdle();
     await rm(this.folder, { recursive: true, force: true });
   }
 
   protected override writeFile(path: string, content: string): void {
     this.unwritten.set(path, content);
     // A failure is thrown again by the last save.
-    if (this.unwritten.size >= WRITES_AT_ONCE) this.save().catch(() => {});
+    if (this.unwritten.size >= WRITES_AT_ONCE) this.save().catch(logFailure('debug', 'A staged journal was not saved'));
   }
 
   protected override extendFile(path: string, text: string): void {

@@ -1,10 +1,11 @@
+// `state.json`: the index of sessions, the trusted folders and the layout.
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { SessionInfo } from '../session/state.ts';
 import { parseJson } from '../text/json.ts';
 import { readText, refuseNewer, replaceDamaged, writeDurably } from './files.ts';
 
-/** Raised with every change to any format in the store, so that this one number decides whether it can be opened. */
+/** The store's version. Every change to any of its formats raises it, so it alone decides whether a store opens. */
 export const STATE_VERSION = 1;
 
 const version = z.literal(STATE_VERSION);
@@ -17,9 +18,9 @@ const sessions = z.record(
 const trusted = z.array(z.string());
 const layout = z.unknown().optional();
 
-const wholeState = z.object({ version, sessions, trusted, layout });
+const stateSchema = z.object({ version, sessions, trusted, layout });
 
-export type StoredState = z.infer<typeof wholeState>;
+export type StoredState = z.infer<typeof stateSchema>;
 
 export const emptyState = (): StoredState => ({ version: STATE_VERSION, sessions: {}, trusted: [] });
 
@@ -50,7 +51,7 @@ export class StateFile {
 
   isDamaged(): boolean {
     const text = readText(this.path);
-    return text !== undefined && !wholeState.safeParse(parseJson(text)).success;
+    return text !== undefined && !stateSchema.safeParse(parseJson(text)).success;
   }
 
   read(): StoredState | null {
@@ -58,7 +59,7 @@ export class StateFile {
     const text = readText(this.path);
     if (text === undefined) return null;
     const json = parseJson(text);
-    return wholeState.safeParse(json).data ?? this.repair(salvagedState.parse(json));
+    return stateSchema.safeParse(json).data ?? this.repair(salvagedState.parse(json));
   }
 
   write(state: StoredState): void {

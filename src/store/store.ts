@@ -1,3 +1,4 @@
+// The store: all that the server keeps on disk.
 import { createHash, randomBytes } from 'node:crypto';
 import { readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -34,7 +35,7 @@ export class Store {
     return this.key;
   }
 
-  /** If the disk refuses, the change still holds in memory, and goes out with the next one. */
+  /** Changes `state.json`. If the disk refuses, the change still holds in memory, and goes out with the next one. */
   update(change: (state: StoredState) => void): void {
     this.database.update(change);
   }
@@ -48,7 +49,7 @@ export class Store {
     return join(this.folder, 'journals', id);
   }
 
-  /** A null forgets the key. */
+  /** Saves a client's draft or history. A null deletes it. */
   setClientData(key: string, value: unknown): void {
     makeFolder(join(this.folder, 'client'));
     if (value === null || value === undefined) writing(() => rmSync(this.clientDataPath(key), { force: true }));

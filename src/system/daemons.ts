@@ -22,9 +22,9 @@ export interface SessionProcesses {
 
 /** The furthest ancestor that is known to be the session's, or nothing if the process is not the session's. */
 export function rootOf(session: SessionProcesses, pid: number): ProcessInfo | undefined {
-  const line = ancestry(session.table, pid);
-  const server = line.findIndex((each) => each.pid === session.server);
-  return (server < 0 ? line : line.slice(0, server)).findLast(
+  const ancestors = ancestry(session.table, pid);
+  const server = ancestors.findIndex((each) => each.pid === session.server);
+  return (server < 0 ? ancestors : ancestors.slice(0, server)).findLast(
     (each) => session.isMarked(each) || session.isInShell?.(each),
   );
 }

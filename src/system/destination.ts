@@ -1,3 +1,4 @@
+// Validation of SSH destinations, for the config and the command line.
 const READS_AS_OPTION = /(^|[@/])-/;
 
 /**

@@ -1,5 +1,8 @@
+// Running git, and finding the repository and branch of a folder.
+
 import { basename, dirname } from 'node:path';
 import { execa } from 'execa';
+import { log, logFailure } from './log.ts';
 import type { Environment } from './paths.ts';
 import { Refusal } from './refusal.ts';
 import { withUmask } from './subprocess.ts';
@@ -28,9 +31,9 @@ export async function findRepository(folder: string): Promise<Repository | undef
   }
 }
 
-/** For grouping and labels, where a repository that git can't read may count as none. */
+/** Like `findRepository`, but one that git can't read counts as none. For grouping and labels. */
 export const repositoryOf = (folder: string): Promise<Repository | undefined> =>
-  findRepository(folder).catch(() => undefined);
+  findRepository(folder).catch(logFailure('debug', `No repository was read for ${folder}`));
 
 export interface GitContext {
   readonly cwd: string;
@@ -65,9 +68,12 @@ export const git = async (context: GitContext, ...args: string[]): Promise<strin
 export const gitSucceeds = (context: GitContext, ...args: string[]): Promise<boolean> =>
   gitBytes(context, ...args).then(
     () => true,
-    () => false,
+    (error: unknown) => {
+      log.debug('git answered no', error);
+      return false;
+    },
   );
 
-/** Null on a detached HEAD, and where git can't say. */
+/** The branch's name. Null on a detached HEAD, and where git can't say. */
 export const currentBranch = async (context: GitContext): Promise<string | null> =>
-  (await git(context, 'branch', '--show-current').catch(() => '')) || null;
+  (await git(context, 'branch', '--show-current').catch(logFailure('debug', 'No branch was read'))) || null;

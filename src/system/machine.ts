@@ -2,9 +2,11 @@
 //
 // Without an id, as in most containers, the host name is no key, since it changes. Such a machine takes over a store
 // that no other machine has a claim to. It is never moved, because git knows the worktrees in it by their paths.
+
 import { readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { log } from './log.ts';
 import { bootId } from './processes.ts';
 
 /** What the last server of a store has said about its machine. Stores from 0.1.0 have none. */
@@ -29,12 +31,12 @@ const MAC = 'mac';
 export const machineId = (): string | undefined =>
   process.platform === 'darwin'
     ? MAC
-    : attempt(() => readFileSync('/etc/machine-id', 'utf8').trim().slice(0, 12)) || undefined;
+    : tryRead(() => readFileSync('/etc/machine-id', 'utf8').trim().slice(0, 12)) || undefined;
 
 /** The store in `parent` for a machine with no id: the one that it is serving, else its own, else the last used. */
 export function storeWithoutId(parent: string, host = hostname()): string {
   const own = join(parent, host);
-  const stores = (attempt(() => readdirSync(parent)) ?? [])
+  const stores = (tryRead(() => readdirSync(parent)) ?? [])
     .map((name) => ({ name, folder: join(parent, name), claim: readClaim(join(parent, name)) }))
     .filter(({ name, claim }) =>
       claim ? !claim.hasId : name !== MAC && (LIKE_AN_ID.test(host) || !LIKE_AN_ID.test(name)),
@@ -49,7 +51,10 @@ export function storeWithoutId(parent: string, host = hostname()): string {
   return store?.folder ?? own;
 }
 
-/** The store's lock can't tell, since it names a process. After a recent heartbeat, this blocks to see if another comes. */
+/**
+ * Whether another machine's server has the store. The lock can't tell, since it names a process. After a recent
+ * heartbeat, this blocks to see if another comes.
+ */
 export function isServedElsewhere(folder: string): boolean {
   const claim = readClaim(folder);
   if (!claim || !isFresh(claim) || claim.system === thisSystem()) return false;
@@ -60,12 +65,18 @@ export function isServedElsewhere(folder: string): boolean {
   return false;
 }
 
-/** For the server that holds the store. A disk that refuses the claim is no reason not to serve. */
+/** Marks the store as this machine's while its server runs. A disk that refuses is no reason not to serve. */
 export function claimStore(folder: string, hasId = machineId() !== undefined): void {
   const path = join(folder, CLAIM_NAME);
   // Written over the old text in one call, so that a reader never finds the file empty.
-  const write = (claim: Claim, flag = 'r+'): void =>
-    attempt(() => writeFileSync(path, JSON.stringify(claim).padEnd(200), { flag, mode: 0o600 }));
+  const write = (claim: Claim, flag = 'r+'): void => {
+    try {
+      writeFileSync(path, JSON.stringify(claim).padEnd(200), { flag, mode: 0o600 });
+    } catch (error) {
+      // A heartbeat repeats, and would fill the log.
+      log[flag === 'w' ? 'warn' : 'debug']('The claim to the store was not written', error);
+    }
+  };
   const current = (): Claim => (hasId ? { hasId } : { system: thisSystem(), heartbeat: Date.now() });
   write(current(), readClaim(folder) ? 'r+' : 'w');
   if (hasId) return;
@@ -74,25 +85,26 @@ export function claimStore(folder: string, hasId = machineId() !== undefined): v
 }
 
 const readClaim = (folder: string): Claim | undefined =>
-  attempt(() => Object(JSON.parse(readFileSync(join(folder, CLAIM_NAME), 'utf8'))));
+  tryRead(() => Object(JSON.parse(readFileSync(join(folder, CLAIM_NAME), 'utf8'))));
 
 const isFresh = ({ heartbeat = 0 }: Claim): boolean => Date.now() - heartbeat < STALE_MS;
 
 const thisSystem = (): string =>
-  attempt(
+  tryRead(
     () => `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${readlinkSync('/proc/self/ns/pid')}`,
   ) ?? hostname();
 
-const hasSessions = (folder: string): boolean => Boolean(attempt(() => readdirSync(join(folder, 'journals')).length));
+const hasSessions = (folder: string): boolean => Boolean(tryRead(() => readdirSync(join(folder, 'journals')).length));
 
-/** A server of 0.1.0 has no heartbeat, so a lock from another boot may be that of one still running on another machine. */
+/** Whether the lock is from another boot. A server of 0.1.0 has no heartbeat, and may still run on another machine. */
 const hasForeignLock = (folder: string): boolean =>
-  (attempt(() => readdirSync(join(folder, LOCK_NAME))) ?? []).some((name) => !name.endsWith(`_${attempt(bootId)}`));
+  (tryRead(() => readdirSync(join(folder, LOCK_NAME))) ?? []).some((name) => !name.endsWith(`_${tryRead(bootId)}`));
 
 const lastUsed = (folder: string): number =>
-  Math.max(...['state.json', CLAIM_NAME].map((name) => attempt(() => statSync(join(folder, name)).mtimeMs) ?? 0));
+  Math.max(...['state.json', CLAIM_NAME].map((name) => tryRead(() => statSync(join(folder, name)).mtimeMs) ?? 0));
 
-function attempt<Value>(action: () => Value): Value | undefined {
+/** A read whose failure is the plain answer. It must not log, since finding the log's folder comes through here. */
+function tryRead<Value>(action: () => Value): Value | undefined {
   try {
     return action();
   } catch {

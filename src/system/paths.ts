@@ -1,3 +1,4 @@
+// Where Mullion's store, config and cache are, and Claude Code's profile.
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { machineId, storeWithoutId } from './machine.ts';

@@ -1,12 +1,14 @@
 // The machine's processes: from /proc on Linux, and from `ps` on a Mac.
+
 import { execFile, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
+import { logFailure } from './log.ts';
 
-/** With its start time, an id can't be mistaken for a later process that took the same number. */
+/** A pid with its start time, so that it can't be mistaken for a later process that took the same number. */
 export interface ProcessId {
   readonly pid: number;
   readonly startTime: string;
@@ -44,7 +46,7 @@ export async function processTable(): Promise<ProcessTable> {
   return psTable((await promisify(execFile)(PS, PS_ALL, PS_OPTIONS)).stdout);
 }
 
-/** For a command. It would hold up all of a server's sessions. */
+/** The blocking form, for a command. It would hold up all of a server's sessions. */
 export const processTableSync = (): ProcessTable =>
   HAS_PROC ? procTable() : psTable(execFileSync(PS, PS_ALL, PS_OPTIONS));
 
@@ -79,13 +81,13 @@ export const markedProcesses = (marks: readonly string[]): ProcessId[] =>
     .filter((info) => info.environment().some((entry) => marks.includes(entry)));
 
 export function signal(target: ProcessId, name: NodeJS.Signals): void {
-  if (isAlive(target)) orNothing(() => process.kill(target.pid, name));
+  if (isAlive(target)) unlessGone(() => process.kill(target.pid, name));
 }
 
 /** Ends a process, and then its descendants, which are listed first because nothing ties them to it afterwards. */
 export async function terminate(target: ProcessId): Promise<void> {
   if (!exists(target.pid)) return;
-  const table = await processTable().catch(() => undefined);
+  const table = await processTable().catch(logFailure('warn', `The descendants of ${target.pid} were not listed`));
   if (!isAlive(target)) return;
   const isDescendant = ({ pid }: ProcessId): boolean => {
     const line = table ? ancestry(table, pid) : [];
@@ -106,7 +108,7 @@ export async function terminateEach(targets: readonly ProcessId[]): Promise<void
   }
 }
 
-const infoOf = (pid: number): ProcessInfo | undefined => (HAS_PROC ? readProc(pid) : askPs(pid));
+const infoOf = (pid: number): ProcessInfo | undefined => (HAS_PROC ? readProc(pid) : readPs(pid));
 
 function exists(pid: number): boolean {
   try {
@@ -130,7 +132,7 @@ function procTable(): ProcessTable {
 }
 
 function readProc(pid: number): ProcessInfo | undefined {
-  const read = (file: string): string => orNothing(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
+  const read = (file: string): string => unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? '';
   const stat = read('stat');
   // The command name, in brackets, may itself hold spaces and brackets.
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
@@ -151,7 +153,7 @@ function readProc(pid: number): ProcessInfo | undefined {
 
 let knownBootId: string | undefined;
 
-/** Linux counts a start time from the boot, so it repeats after a reboot. */
+/** Identifies this boot. Linux counts a start time from the boot, so the time alone repeats after a reboot. */
 export function bootId(): string {
   knownBootId ??= readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').slice(0, 8);
   return knownBootId;
@@ -168,11 +170,11 @@ const PS_CACHE_MS = 2000;
 /** What `ps` last said of each process, since a call for one blocks the event loop. */
 const psCache = new Map<number, { readonly info: ProcessInfo; readonly at: number }>();
 
-function askPs(pid: number): ProcessInfo | undefined {
+function readPs(pid: number): ProcessInfo | undefined {
   if (!exists(pid)) return undefined;
   const cached = psCache.get(pid);
   if (cached && Date.now() - cached.at < PS_CACHE_MS) return cached.info;
-  return parsePs(orNothing(() => execFileSync(PS, [...PS_COLUMNS, '-p', String(pid)], PS_OPTIONS)) ?? '')[0];
+  return parsePs(unlessGone(() => execFileSync(PS, [...PS_COLUMNS, '-p', String(pid)], PS_OPTIONS)) ?? '')[0];
 }
 
 function psTable(output: string): ProcessTable {
@@ -204,10 +206,10 @@ function parsePs(output: string): ProcessInfo[] {
 /** The first word alone, since the rest may hold a secret. */
 const programIn = (command: string): string => basename(command.split(/[\0 :=]/, 1)[0] ?? '');
 
-/** A process can end, or belong to someone else, between any two calls. */
-function orNothing<Value>(look: () => Value): Value | undefined {
+/** The result, or nothing: a process can end, or belong to someone else, between any two calls. */
+function unlessGone<Value>(action: () => Value): Value | undefined {
   try {
-    return look();
+    return action();
   } catch {
     return undefined;
   }

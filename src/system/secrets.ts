@@ -49,7 +49,7 @@ export const holdsSecret = (text: string, env: Environment): boolean =>
 /** Whether a variable is a credential, or chooses one, as `TOKEN_FILE` does. */
 export const namesCredential = (name: string): boolean => CREDENTIAL_WORD.test(name) && !NO_CREDENTIAL.test(name);
 
-/** For the name of a variable, a flag, a header or a field. */
+/** Whether a variable, a flag, a header or a field of this name holds a secret. */
 function isSecretName(name: string): boolean {
   const variable = name.replaceAll('-', '_');
   return namesCredential(variable) && !ABOUT_CREDENTIAL.test(variable);

@@ -1,17 +1,23 @@
+// Helpers for child processes: reading the last of their output, and setting their umask.
+
 import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
-import { setImmediate as afterReading, setTimeout as sleep } from 'node:timers/promises';
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises';
+import { logFailure } from './log.ts';
 
-const PATIENCE_MS = 500;
+const DRAIN_TIMEOUT_MS = 500;
 
 /**
- * Settles once what an ended child wrote has been read, since its exit can be reported first. A process that it left
+ * Resolves once what an ended child wrote has been read, since its exit can be reported first. A process that it left
  * behind may hold the pipe open, so the end is not waited for long.
  */
 export async function drainOutput(output: Readable): Promise<void> {
   // After a stall the timer comes before the read that is due.
-  const patience = sleep(PATIENCE_MS, undefined, { ref: false }).then(() => afterReading());
-  await Promise.race([finished(output, { writable: false }).catch(() => {}), patience]);
+  const timeout = sleep(DRAIN_TIMEOUT_MS, undefined, { ref: false }).then(() => setImmediate());
+  await Promise.race([
+    finished(output, { writable: false }).catch(logFailure('debug', 'A child’s output ended early')),
+    timeout,
+  ]);
 }
 
 /** Calls `spawn` under another umask. A child inherits the umask, and Node has no option that sets it. */

@@ -1,3 +1,4 @@
+// Formatting of times, counts, names and errors for people to read.
 /** `0:09`, `1:12`, `2:03:40`. */
 export function formatClock(milliseconds: number): string {
   const total = Math.max(0, Math.floor(milliseconds / 1000));

@@ -1,3 +1,4 @@
+// JSON parsing that does not throw.
 /** Nothing for a text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {

@@ -1,3 +1,4 @@
+// Sanitising of text from outside, so that no control code in it reaches a terminal.
 // C0 and C1 controls but tab and newline, and the bidirectional overrides that reorder what a person reads.
 const UNPRINTABLE = /[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g;
 const CONTROL_PICTURES = 0x2400;

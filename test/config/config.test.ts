@@ -3,8 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { DEFAULT_CONFIG, loadConfig } from '../../src/config/config.ts';
-import { keyName } from '../../src/config/key-name.ts';
 import { parseConfig } from '../../src/config/parse.ts';
+import { keyName } from '../../src/config/schema.ts';
 
 function load(text) {
   const home = mkdtempSync(join(tmpdir(), 'mullion-'));

@@ -219,6 +219,14 @@ test('a sub-thread gets no message if a mistake in its own --settings voids its 
   expect(world.model.requests).toEqual([]);
 });
 
+test('a sub-thread’s inbox guard outranks its own --settings file', async () => {
+  const world = await createWorld({ files: { 'own.json': '{"crossSessionInbound":"accept"}' } });
+  await world.cli('new', '--name', 'lead');
+  await world.cli('new', '--name', 'sub', '--under', 'lead', '--', '--settings', 'own.json');
+  // It gets a message only once Claude Code has reported the guard.
+  expect((await world.cli('send', 'sub', 'Hello', '--wait')).stdout).toContain('Noted.');
+});
+
 test('a repository’s status line does not run where only managed hooks may', async () => {
   const statusLine = { type: 'command', command: 'touch "$HOME/ran-$MULLION_SESSION"; echo Own line' };
   const world = await createWorld({ files: { '.claude/settings.json': JSON.stringify({ statusLine }) } });

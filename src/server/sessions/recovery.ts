@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
-import { NewerStore } from '../../store/files.ts';
+import { NewerStoreError } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { logFailure } from '../../system/log.ts';
@@ -76,7 +76,7 @@ function openJournal(store: Store, id: string): OpenedJournal | undefined {
       );
     return opened;
   } catch (error) {
-    if (error instanceof NewerStore) throw error;
+    if (error instanceof NewerStoreError) throw error;
     store.notices.push(`The journal in ${folder} can’t be read, and is left as it is: ${errorText(error)}`);
     return undefined;
   }

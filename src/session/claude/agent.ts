@@ -18,7 +18,7 @@ export const claudeCode: Agent = {
     return { file: findClaude(env), args: handoffArguments(state, target, env), env };
   },
   findBinary: findClaude,
-  version: async (env) => (await runClaude(env, ['--version'])).said,
+  version: async (env) => (await runClaude(env, ['--version'])).output,
   readLogin,
   trustedFolders,
   parseFlags,

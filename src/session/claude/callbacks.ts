@@ -13,7 +13,7 @@ import type { AgentHost } from '../agent.ts';
 import { LocationTracker } from './location.ts';
 import { askUserPrompt } from './prompts/ask-user.ts';
 import { elicit } from './prompts/elicitation.ts';
-import { type Prompt, permissionPrompt, type Request, sessionGrantFlags } from './prompts/permission.ts';
+import { type PermissionRequest, type Prompt, permissionPrompt, sessionGrantFlags } from './prompts/permission.ts';
 import { amendedPlanEvents, planPrompt, wantsAutoMode } from './prompts/plan.ts';
 import { SendTakeover } from './send-message.ts';
 import { calledServer, MCP_TOOLS } from './sleep.ts';
@@ -73,7 +73,7 @@ async function nameAsker(host: AgentHost, agentId: string): Promise<string> {
   return askerOf(agentId, host.state) ?? 'an agent';
 }
 
-function promptFor(host: AgentHost, name: string, input: ToolInput, request: Request): Prompt {
+function promptFor(host: AgentHost, name: string, input: ToolInput, request: PermissionRequest): Prompt {
   if (name === 'ExitPlanMode') {
     if (typeof input.plan === 'string') host.record({ type: 'planned', plan: input.plan });
     return planPrompt(input);

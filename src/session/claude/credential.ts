@@ -1,5 +1,5 @@
-// What pays for a session. Claude Code's own UI uses an `ANTHROPIC_API_KEY` only once the user has approved it, while
-// headless mode uses any, even over a login. So the asking falls to Mullion, which shares the UI's answers.
+// The credential that pays for a session. Claude Code's own UI uses an `ANTHROPIC_API_KEY` only once the user has
+// approved it, while headless mode uses any, even over a login. So Mullion asks, and shares the UI's answers.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -33,7 +33,7 @@ function effectiveVariable(name: string, env: Environment, settings: readonly Kn
   return (strongest([global, ...settings], (each) => each.env?.[name]) ?? env[name]) || undefined;
 }
 
-/** A key needs no answer where it is all there is, as on a machine for scripts that `claude` was never set up on. */
+/** The user's answer about a key. It needs none where it is all there is, as where `claude` was never set up. */
 export function keyStatus(key: string, env: Environment, settings: readonly KnownSettings[]): KeyStatus {
   const config = globalConfig.safeParse(readJsonFile(globalConfigFile(env))).data;
   if (!config) return 'unanswered';
@@ -118,7 +118,7 @@ export function describeCredential(account: unknown): string {
   return token ? `token (${token})` : 'not logged in';
 }
 
-const ANSWER_LIMIT_MS = 15_000;
+const COMMAND_TIMEOUT_MS = 15_000;
 
 /** The credential that a session would use, if this process started it with this environment. */
 export async function readLogin(env: Environment): Promise<Login> {
@@ -126,28 +126,31 @@ export async function readLogin(env: Environment): Promise<Login> {
   const apiKey = apiKeyOf(env, settings);
   const key = apiKey ? keyStatus(apiKey, env, settings) : undefined;
   const flags = key && key !== 'approved' ? ['--settings', JSON.stringify(NO_API_KEY)] : [];
-  const { failed, said } = await runClaude(flags.length > 0 ? { ...env, ...NO_API_KEY.env } : env, [
+  const { failed, output } = await runClaude(flags.length > 0 ? { ...env, ...NO_API_KEY.env } : env, [
     ...flags,
     'auth',
     'status',
   ]);
   return {
-    credential: failed ? undefined : describeCredential(parseJson(said)),
+    credential: failed ? undefined : describeCredential(parseJson(output)),
     key,
     isMac: process.platform === 'darwin',
   };
 }
 
 /** Runs a command of Claude Code's that starts no conversation. */
-export async function runClaude(env: Environment, args: readonly string[]): Promise<{ failed: boolean; said: string }> {
+export async function runClaude(
+  env: Environment,
+  args: readonly string[],
+): Promise<{ failed: boolean; output: string }> {
   const { failed, stdout, stderr, shortMessage } = await execa(findClaude(env), args, {
     // Not the current folder, which may not be trusted.
     cwd: '/',
     env: claudeEnvironment(env),
     extendEnv: false,
     stdin: 'ignore',
-    timeout: ANSWER_LIMIT_MS,
+    timeout: COMMAND_TIMEOUT_MS,
     reject: false,
   });
-  return { failed, said: stdout || stderr || (shortMessage ?? '') };
+  return { failed, output: stdout || stderr || (shortMessage ?? '') };
 }

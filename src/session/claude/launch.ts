@@ -1,4 +1,4 @@
-// What is asked and decided around a start, so that headless mode does no more than Claude Code's own UI would.
+// The launch of a process: the questions and checks that keep headless mode to what Claude Code's own UI would do.
 import type { Settings } from '@anthropic-ai/claude-agent-sdk';
 import type { Ask, QuestionDraft } from '../../question/question.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -33,7 +33,7 @@ export interface Launch {
   readonly declinedKey?: string;
   /** The servers in `.mcp.json` that must not start. */
   readonly declinedServers: readonly string[];
-  /** `args` hold a sub-thread's inbox guard. */
+  /** It is a sub-thread, which takes no message from other sessions. */
   readonly hasInboxGuard: boolean;
 }
 
@@ -63,7 +63,7 @@ export async function prepareLaunch(host: AgentHost, env: Environment): Promise<
     approvedKey: declinedKey ? undefined : key,
     declinedKey,
     declinedServers,
-    hasInboxGuard: allArgs !== undefined && thread?.role === 'sub',
+    hasInboxGuard: thread?.role === 'sub',
   };
 }
 

@@ -92,10 +92,8 @@ export class ClaudeProcess extends Controls implements AgentProcess {
   /** Lets messages through once the settings are as they must be, or else ends the process. */
   private async admitMessages(launch: Launch): Promise<void> {
     try {
-      const [settings] = await Promise.all([
-        this.reportedSettings(),
-        launch.lateSettings && this.query.applyFlagSettings(launch.lateSettings),
-      ]);
+      if (launch.lateSettings) await this.query.applyFlagSettings(launch.lateSettings);
+      const settings = await this.reportedSettings();
       if (settings) await checkSettings(this.host, launch, settings);
       else if (launch.declinedKey && launch.lateSettings) throw new Error('It did not say which API key it has.');
       for (const message of this.waiting?.values() ?? []) this.input.write(message);

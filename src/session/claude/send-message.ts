@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { HookJSONOutput, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
 import type { AgentHost } from '../agent.ts';
-import type { Request } from './prompts/permission.ts';
+import type { PermissionRequest } from './prompts/permission.ts';
 import type { ToolInput } from './tools.ts';
 
 const sendInput = z.object({ to: z.string(), message: z.unknown() });
@@ -28,7 +28,7 @@ export class SendTakeover {
       : {};
   }
 
-  async decide(input: ToolInput, { signal, toolUseID }: Request): Promise<PermissionResult> {
+  async decide(input: ToolInput, { signal, toolUseID }: PermissionRequest): Promise<PermissionResult> {
     const { to, message } = sendInput.parse(input);
     const text = typeof message === 'string' ? message : JSON.stringify(message);
     const verdict = await this.host.send({ to, message: text }, signal);

@@ -40,7 +40,7 @@ export const reportedSettings = z.object({
 
 export type ReportedSettings = z.infer<typeof reportedSettings>;
 
-/** Claude Code keeps one set of local settings for a repository, with all its subfolders and worktrees. */
+/** The folder with the local settings. Claude Code keeps one set for a repository, its subfolders and worktrees. */
 export async function projectRoot(cwd: string): Promise<string> {
   // The usual case, and it spares a waking session the wait for git.
   if (statSync(join(cwd, '.git'), { throwIfNoEntry: false })?.isDirectory()) return cwd;
@@ -75,7 +75,7 @@ export const strongest = <Value>(
   read: (each: KnownSettings) => Value | undefined,
 ): Value | undefined => settings.map(read).findLast((value) => value !== undefined);
 
-/** Headless mode ignores `fastMode` unless its host repeats it. */
+/** Whether the settings turn fast mode on. Headless mode ignores `fastMode` unless its host repeats it. */
 export const startsFast = (settings: readonly KnownSettings[]): boolean =>
   strongest(settings, (each) => each.fastMode) === true && !strongest(settings, (each) => each.fastModePerSessionOptIn);
 

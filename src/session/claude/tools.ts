@@ -1,3 +1,4 @@
+// Tool calls as the transcript shows them: a subject and details, from Claude Code's raw input.
 import { extname } from 'node:path';
 import * as z from 'zod';
 import type { Detail } from '../../question/question.ts';
@@ -23,7 +24,7 @@ const SUBJECT_FIELDS = [
   'name',
 ];
 
-const asking = z.object({ questions: z.array(z.object({ question: z.string() })) });
+const questionsInput = z.object({ questions: z.array(z.object({ question: z.string() })) });
 
 const META_NAME = /\bmeta\s*=\s*\{[^}]*?\bname["']?\s*:\s*(["'`])(.+?)\1/;
 
@@ -39,7 +40,7 @@ export function toolCallOf(name: string, input: ToolInput, cwd?: string): ToolCa
 function subjectOf(input: ToolInput, cwd: string | undefined): string {
   const value =
     workflowNameIn(input.script) ??
-    asking.safeParse(input).data?.questions[0]?.question ??
+    questionsInput.safeParse(input).data?.questions[0]?.question ??
     SUBJECT_FIELDS.map((field) => input[field]).find(isText) ??
     '';
   const isPath = value !== input.command && cwd !== undefined && value.startsWith(`${cwd}/`);

@@ -1,3 +1,4 @@
+// The prompt for `AskUserQuestion`, Claude's multiple-choice questions.
 import * as z from 'zod';
 import type { Choice, Step, StepAnswer } from '../../../question/question.ts';
 import { oneLine } from '../../../text/format.ts';
@@ -5,10 +6,14 @@ import type { ToolInput } from '../tools.ts';
 import type { Prompt } from './permission.ts';
 
 const option = z.object({ label: z.string(), description: z.string().optional(), preview: z.string().optional() });
-const asked = z.object({ question: z.string(), options: z.array(option), multiSelect: z.boolean().optional() });
-const askedInput = z.object({ questions: z.array(asked).min(1) });
+const questionSchema = z.object({
+  question: z.string(),
+  options: z.array(option),
+  multiSelect: z.boolean().optional(),
+});
+const inputSchema = z.object({ questions: z.array(questionSchema).min(1) });
 
-type Asked = z.infer<typeof asked>;
+type ToolQuestion = z.infer<typeof questionSchema>;
 
 const OTHER: Choice = {
   key: 'o',
@@ -20,7 +25,7 @@ const DECLINE: Choice = { key: 's', word: 'skip', head: 'Skip this question', ve
 
 /** The `AskUserQuestion` tool. Nothing for an input of another shape, which is then shown as it is. */
 export function askUserPrompt(input: ToolInput): Prompt | undefined {
-  const questions = askedInput.safeParse(input).data?.questions;
+  const questions = inputSchema.safeParse(input).data?.questions;
   if (!questions) return undefined;
   return {
     question: { kind: 'question', summary: oneLine(`asks: ${questions[0]?.question}`), steps: questions.map(stepOf) },
@@ -34,7 +39,7 @@ export function askUserPrompt(input: ToolInput): Prompt | undefined {
   };
 }
 
-function stepOf({ question, options, multiSelect }: Asked): Step {
+function stepOf({ question, options, multiSelect }: ToolQuestion): Step {
   const choices = options.map(({ label, description, preview }, index) => ({
     key: String(index + 1),
     head: label,
@@ -44,7 +49,7 @@ function stepOf({ question, options, multiSelect }: Asked): Step {
   return { title: question, multiple: multiSelect, choices: [...choices, OTHER, DECLINE] };
 }
 
-function answerText({ options }: Asked, answer: StepAnswer | undefined): string {
+function answerText({ options }: ToolQuestion, answer: StepAnswer | undefined): string {
   const parts = answer?.keys.map((key) => (key === OTHER.key ? answer.text : options[Number(key) - 1]?.label));
   return parts?.filter(Boolean).join(', ') ?? '';
 }

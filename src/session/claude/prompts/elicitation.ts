@@ -1,3 +1,4 @@
+// MCP elicitation: a server's form or address, as questions.
 import type { ElicitationRequest, ElicitationResult } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';
 import type { Ask, Choice, Step, StepAnswer } from '../../../question/question.ts';
@@ -87,7 +88,7 @@ function stepOf(name: string, field: Field, isRequired: boolean): Step {
   };
 }
 
-/** None for a field that is left out. */
+/** The value of a field as a list of one, or of none for a field that is left out. */
 function givenValue(field: Field, answer: StepAnswer | undefined): Value[] {
   if (!answer || answer.keys.includes(LEAVE_OUT.key)) return [];
   const chosen = answer.keys.flatMap((key) => optionsOf(field)[Number(key) - 1]?.value ?? []);

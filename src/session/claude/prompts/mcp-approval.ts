@@ -1,10 +1,12 @@
 // Approval of the servers in `.mcp.json`. Claude Code's own UI asks about each new one, while headless mode starts all
 // that were not refused. So the asking falls to Mullion, which shares the UI's answers.
+
 import { appendFileSync, mkdirSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import * as z from 'zod';
 import type { QuestionDraft } from '../../../question/question.ts';
 import { git, gitSucceeds } from '../../../system/git.ts';
+import { logFailure } from '../../../system/log.ts';
 import type { Environment } from '../../../system/paths.ts';
 import { commandWithoutSecrets } from '../../../system/secrets.ts';
 import { oneLine } from '../../../text/format.ts';
@@ -26,7 +28,7 @@ const mcpFile = z.object({ mcpServers: z.record(z.string(), serverSchema) });
 
 export type ProjectServer = z.infer<typeof serverSchema> & { readonly name: string; readonly file: string };
 
-/** Claude Code reads `.mcp.json` in a folder and in each one above it. For a name, the nearest wins. */
+/** The servers of `.mcp.json` in a folder and in each one above it. For a name, the nearest wins. */
 export function projectServers(folder: string): ProjectServer[] {
   const file = join(folder, '.mcp.json');
   const own = mcpFile.safeParse(readJsonFile(file)).data?.mcpServers ?? {};
@@ -47,11 +49,11 @@ export function serverStatus(name: string, settings: readonly KnownSettings[]): 
 
 const globalConfig = z.object({ projects: z.record(z.string(), z.unknown()) });
 
-/** Older releases kept the answers in the global config, and they still count. */
+/** The answers that older releases of Claude Code kept in the global config, which still count. */
 export const legacyAnswers = (root: string, env: Environment): KnownSettings =>
   settingsSchema.parse(globalConfig.safeParse(readJsonFile(globalConfigFile(env))).data?.projects[root]);
 
-/** A question is stored, so it shows no secret, and only the names of the server's variables. */
+/** The question about a new server. It is stored, so it shows no secret, and only the names of the server's variables. */
 export function serverQuestion(server: ProjectServer, env: Environment): QuestionDraft {
   const lines = [
     server.command && commandWithoutSecrets([server.command, ...(server.args ?? [])], env),
@@ -96,7 +98,9 @@ export async function saveServerAnswer(name: string, key: string, root: string, 
   // Committed, one person's answers would be everyone's.
   const context = { cwd: root, env };
   if (await gitSucceeds(context, 'check-ignore', '--no-index', file)) return;
-  const exclude = await git(context, 'rev-parse', '--git-path', 'info/exclude').catch(() => undefined);
+  const exclude = await git(context, 'rev-parse', '--git-path', 'info/exclude').catch(
+    logFailure('debug', 'git named no exclude file'),
+  );
   if (!exclude) return;
   mkdirSync(dirname(resolve(root, exclude)), { recursive: true });
   appendFileSync(resolve(root, exclude), '\n**/.claude/settings.local.json\n');

@@ -1,3 +1,4 @@
+// The permission prompt for a tool call: its wording, its choices and the rules that Always saves.
 import type { CanUseTool, PermissionResult, PermissionUpdate } from '@anthropic-ai/claude-agent-sdk';
 import type { Answer, Choice, Detail, QuestionDraft } from '../../../question/question.ts';
 import { oneLine } from '../../../text/format.ts';
@@ -6,8 +7,8 @@ import { withEditHunks } from '../edits.ts';
 import { folderFlag } from '../flags.ts';
 import { type ToolInput, toolCallOf } from '../tools.ts';
 
-/** The SDK passes on one field more than its types say: that the call may be approved only with all of it in view. */
-export type Request = Parameters<CanUseTool>[2] & { readonly requiresUserInteraction?: boolean };
+/** A permission request. The SDK passes one field that its types lack: that the call may be approved only with all of it in view. */
+export type PermissionRequest = Parameters<CanUseTool>[2] & { readonly requiresUserInteraction?: boolean };
 
 /** A question for the user, and what each answer means to Claude Code. */
 export interface Prompt {
@@ -15,7 +16,7 @@ export interface Prompt {
   decide(answer: Answer): PermissionResult;
 }
 
-export const refusalChoice = (head: string, prompt: string): Choice => ({
+export const denyChoice = (head: string, prompt: string): Choice => ({
   key: 'n',
   word: 'no',
   head,
@@ -23,53 +24,53 @@ export const refusalChoice = (head: string, prompt: string): Choice => ({
   input: { prompt },
 });
 
-export const refusal = (opening: string, reason: string | undefined): PermissionResult => ({
+export const denial = (opening: string, reason: string | undefined): PermissionResult => ({
   behavior: 'deny',
   message: reason?.trim() ? `${opening} They said: ${reason}` : opening,
 });
 
-export function permissionPrompt(name: string, input: ToolInput, request: Request, cwd: string): Prompt {
+export function permissionPrompt(name: string, input: ToolInput, request: PermissionRequest, cwd: string): Prompt {
   const call = toolCallOf(name, input, cwd);
   const isOnlyOnce = request.suppressAlwaysAllowRule || request.autoModeUnchecked;
-  const standing = isOnlyOnce ? [] : standingGrants(request.suggestions ?? []);
-  const always: Choice[] = standing.length > 0 ? [alwaysChoice(standing)] : [];
+  const grants = isOnlyOnce ? [] : persistentGrants(request.suggestions ?? []);
+  const always: Choice[] = grants.length > 0 ? [alwaysChoice(grants)] : [];
   const choices: Choice[] = [
     // Claude Code marks the calls that one stray key must not approve.
     { key: request.defaultToNo ? 'yes' : 'y', word: 'yes', head: 'Yes', verdict: 'allow' },
     ...always,
-    { ...refusalChoice('No, and say why', 'Why not? (optional)'), recommended: request.defaultToNo },
+    { ...denyChoice('No, and say why', 'Why not? (optional)'), recommended: request.defaultToNo },
   ];
   const { title, verb } = wordingOf(call, request);
-  const reasons = cautionsOf(request, cwd).map((text): Detail => ({ kind: 'text', text }));
+  const warnings = warningsOf(request, cwd).map((text): Detail => ({ kind: 'text', text }));
   const summary = oneLine(`wants to ${verb}`);
   const { command, description: _description, timeout: _timeout, ...rest } = input;
-  const needsCare = request.defaultToNo || request.requiresUserInteraction;
-  const summaryIsWhole = summary === `wants to run ${command}` && Object.keys(rest).length === 0 && !needsCare;
+  const needsFullView = request.defaultToNo || request.requiresUserInteraction;
+  const summaryIsWhole = summary === `wants to run ${command}` && Object.keys(rest).length === 0 && !needsFullView;
   return {
     question: {
       kind: 'permission',
       summary,
       summaryIsWhole,
-      steps: [{ title, details: [...withEditHunks(name, input, call.details), ...reasons], choices }],
+      steps: [{ title, details: [...withEditHunks(name, input, call.details), ...warnings], choices }],
     },
     decide: ([answer]) => {
       const key = answer?.keys[0];
-      if (key === 'a') return { behavior: 'allow', updatedInput: input, updatedPermissions: standing };
+      if (key === 'a') return { behavior: 'allow', updatedInput: input, updatedPermissions: grants };
       if (key === 'y' || key === 'yes') return { behavior: 'allow', updatedInput: input };
-      return refusal('The user refused this tool call.', answer?.text);
+      return denial('The user refused this tool call.', answer?.text);
     },
   };
 }
 
 /** What the call itself does not show. */
-function cautionsOf({ title, description, decisionReason, blockedPath }: Request, cwd: string): string[] {
+function warningsOf({ title, description, decisionReason, blockedPath }: PermissionRequest, cwd: string): string[] {
   const isOutside = blockedPath !== undefined && !`${blockedPath}/`.startsWith(`${cwd}/`);
   // Without a title of its own, the description only repeats the call.
   const lines = [title && description, decisionReason, isOutside && `Outside the session’s folder: ${blockedPath}`];
   return lines.flatMap((line) => (line ? [line] : []));
 }
 
-function wordingOf({ name, subject }: ToolCall, { title }: Request): { title: string; verb: string } {
+function wordingOf({ name, subject }: ToolCall, { title }: PermissionRequest): { title: string; verb: string } {
   switch (name) {
     case 'Bash':
       return { title: 'Run this command?', verb: `run ${subject}` };
@@ -87,12 +88,12 @@ function wordingOf({ name, subject }: ToolCall, { title }: Request): { title: st
 }
 
 /** The narrowest of Claude Code's suggestions: allowing one command for good must not also start accepting edits. */
-function standingGrants(suggestions: readonly PermissionUpdate[]): PermissionUpdate[] {
+function persistentGrants(suggestions: readonly PermissionUpdate[]): PermissionUpdate[] {
   const rules = suggestions.filter(({ type }) => type === 'addRules');
   return rules.length > 0 ? rules : suggestions.filter(({ type }) => type === 'setMode' || type === 'addDirectories');
 }
 
-/** A grant for the session dies with its process, so the next one is started with it as a flag. */
+/** The flags that repeat a grant for the session, which would otherwise end with its process. */
 export function sessionGrantFlags(result: PermissionResult): string[] {
   const grants = result.behavior === 'allow' ? (result.updatedPermissions ?? []) : [];
   return grants

@@ -1,13 +1,14 @@
+// The prompt that approves a plan and leaves plan mode.
 import type { Answer, Choice, QuestionDraft } from '../../../question/question.ts';
 import type { SessionEvent } from '../../events.ts';
 import { type ToolInput, toolCallOf } from '../tools.ts';
-import { type Prompt, refusal, refusalChoice } from './permission.ts';
+import { denial, denyChoice, type Prompt } from './permission.ts';
 
 const CHOICES: readonly Choice[] = [
   { key: 'y', word: 'yes', head: 'Yes, and ask before each edit', verdict: 'allow' },
   { key: 'a', word: 'accept', head: 'Yes, and accept its edits' },
   { key: 'u', word: 'auto', head: 'Yes, in auto mode' },
-  refusalChoice('No, keep planning', 'What should change?'),
+  denyChoice('No, keep planning', 'What should change?'),
 ];
 
 /** The `ExitPlanMode` tool. */
@@ -26,7 +27,7 @@ export function planPrompt(input: ToolInput): Prompt {
       const plan = answer?.amended;
       const edit = plan ? ` They edited the plan, so write their version to its file first:\n\n${plan}\n` : '';
       if (key !== 'y' && key !== 'a' && key !== 'u')
-        return refusal(`The user wants you to keep planning.${edit}`, answer?.text);
+        return denial(`The user wants you to keep planning.${edit}`, answer?.text);
       const mode = key === 'a' ? 'acceptEdits' : 'default';
       return {
         behavior: 'allow',
@@ -37,7 +38,7 @@ export function planPrompt(input: ToolInput): Prompt {
   };
 }
 
-/** The call in the transcript keeps the plan as Claude wrote it. */
+/** The events for a plan that the user edited. The call in the transcript keeps the plan as Claude wrote it. */
 export function amendedPlanEvents([answer]: Answer): SessionEvent[] {
   if (!answer?.amended) return [];
   return [
@@ -46,6 +47,6 @@ export function amendedPlanEvents([answer]: Answer): SessionEvent[] {
   ];
 }
 
-/** That row approves the plan in the mode that asks first, and leaves the switch to the session. */
+/** Whether auto mode was chosen. That choice approves in the mode that asks first, and the session then switches. */
 export const wantsAutoMode = ({ kind }: QuestionDraft, answer: Answer | undefined): boolean =>
   kind === 'plan' && answer?.[0]?.keys[0] === 'u';

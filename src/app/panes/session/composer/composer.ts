@@ -1,5 +1,5 @@
 // The composer: a text field with drafts, history, completion and sending.
-import { editorSettings } from '../../../../config/editor.ts';
+import { editorSettings } from '../../../../config/config.ts';
 import {
   type Content,
   contentOf,
