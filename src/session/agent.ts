@@ -1,6 +1,8 @@
 // The interface between the server and Claude Code. `claude/` has its one implementation, and the tests have a fake.
+
 import type { Ask } from '../question/question.ts';
 import type { Environment } from '../system/paths.ts';
+import type { ProcessId } from '../system/processes.ts';
 import type { Conversations } from './conversations.ts';
 import type { Delta, SessionEvent } from './events.ts';
 import type { Image, Message } from './message.ts';
@@ -15,6 +17,10 @@ export interface Agent {
 
   /** Asks the host whatever must be answered first, and throws if the process must not start. */
   start(host: AgentHost, env: Environment): Promise<AgentProcess>;
+  /** Whether a process that an earlier server started is provably ours, and can be taken over. */
+  canAdopt(folder: string, process: ProcessId): boolean;
+  /** Takes over the process that the host's state names. */
+  adopt(host: AgentHost): Promise<AgentProcess>;
   /** The command that opens a session in the agent's own UI, on the caller's terminal. */
   handoffCommand(state: SessionState, target: AgentHandoff, env: Environment, callerEnv: Environment): Command;
 
@@ -37,6 +43,8 @@ export interface Agent {
 export interface AgentProcess {
   /** Settles once it has gone and all that it said is recorded, with the reason unless `end` was called. */
   readonly ended: Promise<string | undefined>;
+  /** Settles once its model and mode are known, and what an adopted one said and asked meanwhile has been handled. */
+  readonly ready: Promise<void>;
   /** Whether it got as far as answering its first request. */
   readonly hasAnswered: boolean;
   /** When it last said anything. */
@@ -85,10 +93,13 @@ export interface AgentProcess {
 /** What a process needs from its session. */
 export interface AgentHost {
   readonly state: SessionState;
-  /** A private folder for the process's own files. */
+  /** A private folder for the process's own files, which is removed after its end. */
   readonly folder: string;
+  readonly traceFile: string;
   readonly ask: Ask;
   record(event: SessionEvent | Delta): void;
+  /** Stores all that `run` records, or after a crash none of it, with the cursor. Returns whether the disk has it. */
+  recordTogether(cursor: string | undefined, run: () => void): boolean;
   /** Looks up the branch, after a move to another folder if one is given. */
   updateLocation(movedTo?: string): Promise<void>;
   /** Null puts the shell back in the session's folder. */
@@ -109,6 +120,8 @@ export interface BashOutput {
 
 /** A `SendMessage` call. */
 export interface Send {
+  /** The same if the call is asked about again after a crash. */
+  readonly callId: string;
   readonly to: string;
   readonly message: string;
 }

@@ -1,7 +1,9 @@
 // The events of a session. Their types and fields are stored in the journal, so they can't be renamed.
+
 import type { GateEvent } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
+import type { StoredRound } from '../thread/round.ts';
 import type { ThreadLink } from '../thread/types.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
 import type { RewindTarget } from './fold-rewind.ts';
@@ -28,6 +30,8 @@ export type ItemEvent =
 /** Events that move a message through the queue and into the transcript. */
 export type MessageEvent =
   | { readonly type: 'message-accepted'; readonly message: Message }
+  /** The process has said that it has this queued message. */
+  | { readonly type: 'message-delivered'; readonly id: string }
   | { readonly type: 'message-started'; readonly id: string }
   /** From Claude Code's own record of a conversation that went on elsewhere. */
   | { readonly type: 'message-imported'; readonly message: Message; readonly entry: string }
@@ -55,6 +59,8 @@ export type InfoEvent =
 /** Events about what a session is doing: its process, turn, questions and meters. */
 export type StatusEvent =
   | { readonly type: 'process-started'; readonly process: ProcessId }
+  /** A new server has taken the process over. */
+  | { readonly type: 'process-adopted' }
   /** Whatever was under way is over, and queued messages are unsent, but for those `spared` for the next process. */
   | { readonly type: 'process-ended'; readonly failure?: string; readonly spared?: readonly string[] }
   | { readonly type: 'busy'; readonly busy: boolean }
@@ -75,6 +81,7 @@ export type StatusEvent =
   | { readonly type: 'question-closed'; readonly id: string }
   | { readonly type: 'gate-changed'; readonly change: GateEvent }
   | { readonly type: 'awaiting-report'; readonly awaiting: boolean }
+  | { readonly type: 'round-changed'; readonly round: StoredRound }
   | { readonly type: 'pending'; readonly patch: Partial<Pending> }
   | { readonly type: 'metered'; readonly patch: Partial<Meters> }
   | { readonly type: 'checklist'; readonly entries: readonly ChecklistEntry[] }
@@ -85,7 +92,12 @@ export type StatusEvent =
 export type SessionEvent = ItemEvent | MessageEvent | InfoEvent | StatusEvent;
 
 /** An event as the journal keeps it: numbered, with the server's time. */
-export type JournalEvent<Event = SessionEvent> = Event & { readonly seq: number; readonly at: number };
+export type JournalEvent<Event = SessionEvent> = Event & {
+  readonly seq: number;
+  readonly at: number;
+  /** The id of the process's message that it came from. */
+  readonly cursor?: string;
+};
 
 /**
  * A piece of the block that is streaming. It reaches clients but not the journal, where the whole block follows as

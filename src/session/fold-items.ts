@@ -153,6 +153,7 @@ export const markUnsent = (state: SessionState, event: JournalEvent, spared: rea
 const dequeue = (state: SessionState, id: string): SessionState => ({
   ...state,
   queue: state.queue.filter((message) => message.id !== id),
+  delivered: state.delivered?.filter((each) => each !== id),
 });
 
 /** The gate that a message answers, as Claude Code takes it. Between turns that gate has already left the band. */

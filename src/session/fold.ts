@@ -32,7 +32,7 @@ const STREAM_TAIL_LENGTH = 8192;
 export function fold(state: SessionState, event: WireEvent): SessionState {
   if (event.type === 'delta') return extendStream(state, event);
   const lastEntry = ('entry' in event && event.entry) || state.lastEntry;
-  return apply({ ...state, seq: event.seq, lastEntry }, event);
+  return apply({ ...state, seq: event.seq, lastEntry, cursor: event.cursor ?? state.cursor }, event);
 }
 
 function apply(state: SessionState, event: JournalEvent): SessionState {
@@ -66,6 +66,8 @@ function apply(state: SessionState, event: JournalEvent): SessionState {
       return turnPage(state);
     case 'message-accepted':
       return acceptMessage(state, event.message);
+    case 'message-delivered':
+      return { ...state, delivered: [...(state.delivered ?? []), event.id] };
     case 'message-started':
       return startMessage(state, event);
     case 'message-imported':
@@ -86,6 +88,8 @@ function apply(state: SessionState, event: JournalEvent): SessionState {
       return { ...state, info: { ...state.info, ...infoPatchOf(event) } };
     case 'process-started':
       return { ...state, process: event.process, failure: undefined };
+    case 'process-adopted':
+      return { ...state, isSilent: undefined };
     case 'process-ended':
       return endProcess(state, event);
     case 'busy':
@@ -126,6 +130,8 @@ function apply(state: SessionState, event: JournalEvent): SessionState {
       return { ...state, gate: stepGate(state.gate, event.change, event.at) };
     case 'awaiting-report':
       return { ...state, awaitingReport: event.awaiting };
+    case 'round-changed':
+      return { ...state, round: event.round };
     case 'pending':
       return { ...state, pending: { ...state.pending, ...event.patch } };
     case 'metered':
@@ -199,6 +205,7 @@ function endProcess(state: SessionState, event: Extract<JournalEvent, { type: 'p
   const ended: SessionState = {
     ...markUnsent(state, event, spared),
     process: undefined,
+    delivered: undefined,
     busy: false,
     isSilent: undefined,
     turn: undefined,

@@ -1,7 +1,9 @@
 // A session's state, as `fold` makes it from events, and the folder and branch that it works in.
+
 import { type GateState, NO_GATE } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
+import type { StoredRound } from '../thread/round.ts';
 import type { Briefing, ThreadLink } from '../thread/types.ts';
 import type { Item } from './items.ts';
 import type { Message } from './message.ts';
@@ -115,6 +117,8 @@ export interface SessionState {
   readonly seq: number;
   readonly info: SessionInfo;
   readonly process?: ProcessId;
+  /** The id of the process's last message that changed this state. A server that adopts it goes on from there. */
+  readonly cursor?: string;
   /** Claude Code reports that it is not idle. */
   readonly busy: boolean;
   /** The process has stopped answering. */
@@ -131,6 +135,8 @@ export interface SessionState {
   readonly activity?: string;
   /** Messages on disk that Claude Code has not started on. */
   readonly queue: readonly Message[];
+  /** The ids of those of them that the process has. */
+  readonly delivered?: readonly string[];
   /** The ids of the latest messages, which make a retried send harmless. */
   readonly recentMessages: readonly string[];
   /** Claude Code's id for the newest entry of its conversation. */
@@ -139,6 +145,8 @@ export interface SessionState {
   readonly gate: GateState;
   /** A thread whose report is still to come. */
   readonly awaitingReport: boolean;
+  /** A thread's latest round, for the next server to go on with. */
+  readonly round?: StoredRound;
   readonly pending: Pending;
   readonly meters: Meters;
   readonly checklist: readonly ChecklistEntry[];

@@ -35,14 +35,20 @@ export const decodeState = (stored: object): SessionState => mapItems(DECODE, st
 /** Every change of a session's `info` is stored as `configured`. */
 export function encodeEvent(event: JournalEvent): object {
   if (!isInfoEvent(event)) return mapEvent(ENCODE, event);
-  return { type: 'configured', patch: infoPatchOf(event), seq: event.seq, at: event.at };
+  return { type: 'configured', patch: infoPatchOf(event), ...stampOf(event) };
 }
 
 export function decodeEvent(stored: object): JournalEvent {
   const event = stored as JournalEvent;
   if (event.type !== 'configured') return mapEvent(DECODE, event) as JournalEvent;
-  return { ...infoEventOf(event.patch), seq: event.seq, at: event.at };
+  return { ...infoEventOf(event.patch), ...stampOf(event) };
 }
+
+const stampOf = ({ seq, at, cursor }: JournalEvent): Pick<JournalEvent, 'seq' | 'at' | 'cursor'> => ({
+  seq,
+  at,
+  ...(cursor && { cursor }),
+});
 
 const isInfoEvent = (event: SessionEvent): event is InfoEvent =>
   ['configured', 'renamed', 'thread-changed', 'closed', 'reopened'].includes(event.type);

@@ -1,9 +1,12 @@
+// One session's events: a folder of append-only pages, and the tool results that are too long to be events.
+
 import { appendFileSync, existsSync, readdirSync, renameSync, rmSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import type { JournalEvent } from '../session/events.ts';
 import { fold } from '../session/fold.ts';
 import { type Item, isOpen } from '../session/items.ts';
 import { initialState, type SessionInfo, type SessionState } from '../session/state.ts';
+import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { makeFolder, PRIVATE_FILE, readText, replaceDamaged, syncPath, writeDurably, writing } from './files.ts';
 import { checkpointLine, eventLine, type ParsedPage, parsePage } from './page.ts';
@@ -23,7 +26,6 @@ export interface OpenedJournal {
   readonly damagedCopy?: string;
 }
 
-/** One session's events: a folder of append-only pages, and the tool results that are too long to be events. */
 export class Journal {
   private page = 0;
   private size = 0;
@@ -68,11 +70,13 @@ export class Journal {
   }
 
   /** Never throws: what Claude says can't be refused, so a line that can't be written waits for room. */
-  append(event: JournalEvent): void {
-    this.backlog += eventLine(event);
+  append(...events: readonly JournalEvent[]): void {
+    this.backlog += events.map(eventLine).join('');
     try {
-      this.write('', { flush: event.type === 'turn-ended' || event.type === 'process-ended' });
-    } catch {}
+      this.write('', { flush: events.some(({ type }) => type === 'turn-ended' || type === 'process-ended') });
+    } catch (error) {
+      log.debug(`Can't write to the journal in ${this.folder}`, error);
+    }
   }
 
   /** The event is on the disk when this returns. If it throws, the journal is as it was. */
@@ -98,7 +102,8 @@ export class Journal {
       for (const item of state.items) if (item.page < state.page && !isOpen(item)) this.appendFinalItem(item, event);
       this.beginPage(fold(state, event));
       return true;
-    } catch {
+    } catch (error) {
+      log.debug(`Can't begin a page in ${this.folder}`, error);
       return false;
     }
   }
@@ -125,6 +130,22 @@ export class Journal {
       state = next;
     }
     return state;
+  }
+
+  /** The event that `isFirst` picks and all that followed, each with the states on either side. */
+  *replayFrom(isFirst: (event: JournalEvent) => boolean): Generator<[JournalEvent, SessionState, SessionState]> {
+    const pages: ParsedPage[] = [];
+    for (let page = this.page; page >= 0 && !pages[0]?.events.some(isFirst); page--) pages.unshift(this.parse(page));
+    let hasBegun = false;
+    for (const { start, events } of pages) {
+      let state = start;
+      for (const event of events) {
+        const before = state;
+        state = fold(before, event);
+        hasBegun ||= isFirst(event);
+        if (hasBegun) yield [event, before, state];
+      }
+    }
   }
 
   saveResult(toolId: string, text: string): void {

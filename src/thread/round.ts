@@ -28,6 +28,14 @@ export interface Round {
   readonly unattended: { readonly rounds: number; readonly sends: number };
 }
 
+/** What outlives a server. A send that is still being asked about is proposed again by its call. */
+export type StoredRound = Omit<Round, 'inTurn'>;
+
+export const storedRound = ({ sends, unattended }: Round): StoredRound => ({
+  sends: sends.filter(({ stage }) => stage !== 'asking'),
+  unattended,
+});
+
 /** An input of the machine. A send's id is given once, when it is proposed, and is never used for another. */
 export type RoundEvent =
   | { readonly type: 'proposed'; readonly id: string; readonly to: string; readonly ask: boolean }

@@ -10,6 +10,7 @@ export class FakeProcess {
   hasAnswered = true;
   heardAt = Date.now();
   isQuiet = false;
+  ready = Promise.resolve();
   /** The messages that it has been given and has not started on. */
   inbox = [];
   /** The texts of all that it has been given. */

@@ -33,6 +33,7 @@ export const gateMonitor =
         saveGateAfterTurn(session).catch(logFailure('warn', 'A gate could not be saved'));
         afterWork(session);
         break;
+      case 'process-adopted':
       case 'message-rejected':
       case 'message-withdrawn':
         afterWork(session);

@@ -1,7 +1,6 @@
 // External Claude Codes. Nothing keeps `claude --resume` from opening a session's conversation, so the session is
 // locked for as long as one has it.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Agent } from '../../session/agent.ts';
 import { hasWorkToLose } from '../../session/summary.ts';
 import { logFailure } from '../../system/log.ts';
 import { configFolder, type Environment } from '../../system/paths.ts';
@@ -35,15 +34,15 @@ export class ExternalWatcher {
   }
 }
 
-export async function refuseIfExternal(session: HostedSession): Promise<void> {
-  const pid = await externalHolder(session);
+export async function refuseIfExternal(sessions: Sessions, session: HostedSession): Promise<void> {
+  const pid = await externalHolder(sessions, session);
   if (pid !== undefined) throw new Refusal(heldReason(pid));
 }
 
 const heldReason = (pid: number): string => `${heldExternally(pid)} ${WAY_OUT}`;
 
 async function lockHeldSessions(sessions: Sessions, env: Environment): Promise<void> {
-  const holders = await externalHolders(sessions.agent, env);
+  const holders = await externalHolders(sessions, env);
   for (const session of sessions.list()) {
     const pid = holders.get(session.info.conversation ?? '');
     if (pid !== undefined && session.runtime.refusal === undefined)
@@ -63,7 +62,7 @@ async function lockForExternal(sessions: Sessions, session: HostedSession, pid: 
     do {
       if (!hasWorkToLose(session.state)) await session.runtime.stop();
       await sleep(POLL_MS, undefined, { ref: false });
-    } while (!session.info.closed && (await externalHolder(session)) !== undefined);
+    } while (!session.info.closed && (await externalHolder(sessions, session)) !== undefined);
     await countUnreportedCost(session, countedFrom);
     if (!session.process) await catchUp(sessions, session);
   } finally {
@@ -73,14 +72,17 @@ async function lockForExternal(sessions: Sessions, session: HostedSession, pid: 
 }
 
 /** By conversation, the id of a Claude Code outside this server that has it open. */
-export async function externalHolders(agent: Agent, env: Environment): Promise<Map<string, number>> {
-  const outside = (await agent.conversations.listOpen(env)).filter(({ pid }) => !descendsFrom(pid, process.pid));
+export async function externalHolders(sessions: Sessions, env: Environment): Promise<Map<string, number>> {
+  const open = await sessions.agent.conversations.listOpen(env);
+  // An adopted process is no child of this server.
+  const own = [process.pid, ...sessions.list().flatMap(({ state }) => state.process?.pid ?? [])];
+  const outside = open.filter(({ pid }) => !own.some((each) => pid === each || descendsFrom(pid, each)));
   return new Map(outside.map(({ conversation, pid }) => [conversation, pid]));
 }
 
-export async function externalHolder(session: HostedSession): Promise<number | undefined> {
+export async function externalHolder(sessions: Sessions, session: HostedSession): Promise<number | undefined> {
   const { conversation } = session.info;
-  return conversation ? (await externalHolders(session.agent, session.env.current)).get(conversation) : undefined;
+  return conversation ? (await externalHolders(sessions, session.env.current)).get(conversation) : undefined;
 }
 
 export const sessionHolding = (sessions: Sessions, conversation: string): HostedSession | undefined =>
@@ -92,7 +94,7 @@ export async function whoHolds(
   conversation: string,
   env: Environment,
 ): Promise<string | undefined> {
-  const pid = (await externalHolders(sessions.agent, env)).get(conversation);
+  const pid = (await externalHolders(sessions, env)).get(conversation);
   const session = sessionHolding(sessions, conversation);
   if (session) return `The session ${session.info.name} has this conversation open.`;
   return pid === undefined ? undefined : heldExternally(pid);

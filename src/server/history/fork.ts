@@ -61,6 +61,7 @@ export async function storeCopy(
     // Claude waits at a gate in the copy too, and its menu is nowhere else.
     gate: isInTurn(state) ? NO_GATE : { up: state.gate.up },
     awaitingReport: false,
+    round: undefined,
     finishedAt: undefined,
     limitResetsAt: undefined,
     meters: { ...state.meters, cost: 0, reportedCost: undefined },

@@ -40,7 +40,7 @@ export async function beginHandoff(
   // Found before anything stops.
   session.agent.findBinary(sessionEnv);
   const opensConversation = target !== 'login' && target !== 'logout';
-  const pid = await externalHolder(session);
+  const pid = await externalHolder(sessions, session);
   if (pid !== undefined && opensConversation) throw new Refusal(heldExternally(pid));
   const reason = opensConversation ? OPEN_THERE : `Claude Code’s /${target} is still open.`;
   const unlock = await lockAndStop(session, { by: 'handoff', reason });

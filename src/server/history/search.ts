@@ -75,7 +75,7 @@ export async function searchHistory(
   const isWhole = await searchMessages(candidates, results);
   const profiles = [env, ...Object.values(sessions.store.state.sessions).map((info) => withProfile(env, info))];
   const distinct = new Map(profiles.map((profile) => [configFolder(profile), profile]));
-  const external = await Promise.all([...distinct.values()].map((profile) => externalHolders(sessions.agent, profile)));
+  const external = await Promise.all([...distinct.values()].map((profile) => externalHolders(sessions, profile)));
   const rows = results.rows.map((row) => ({
     ...row,
     open: sessionHolding(sessions, row.conversation ?? '')?.id,

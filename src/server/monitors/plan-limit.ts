@@ -23,7 +23,10 @@ export function planLimitMonitor(session: HostedSession): Monitor {
   return (event) => {
     if (movesOn(event) || session.info.closed) return withdrawOffer();
     const resetsAt = session.state.limitResetsAt;
-    const isLimited = event.type === 'turn-ended' && event.reply.outcome === 'failed' && resetsAt !== undefined;
+    // The last server's offer, or the answer to it, went with that server.
+    const wasOffered = event.type === 'process-adopted' && session.state.failure !== undefined;
+    const isLimited =
+      resetsAt !== undefined && (wasOffered || (event.type === 'turn-ended' && event.reply.outcome === 'failed'));
     // A turn that the user did not start may meet the same limit, and the user's answer still holds.
     if (!isLimited || offer?.resetsAt === resetsAt) return;
     withdrawOffer();

@@ -34,7 +34,7 @@ const maySleep = (state: SessionState): boolean =>
 /** `signal` aborts when the session is used. */
 async function sleepWhenIdle(session: HostedSession, signal: AbortSignal): Promise<void> {
   // Read each time, so that a change needs no restart. The client reports a mistake in the file.
-  const config = await loadConfig(session.environment()).catch(logFailure('debug', 'The config has a mistake'));
+  const config = await loadConfig(session.env.current).catch(logFailure('debug', 'The config has a mistake'));
   const idleMs = Math.min(LONGEST_TIMER_MS, (config ?? DEFAULT_CONFIG).sleepAfterMinutes * 60_000);
   await sleep(idleMs, undefined, { signal, ref: false });
   if (!session.process || (await session.process.mustStayAwake())) return;

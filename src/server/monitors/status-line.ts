@@ -8,6 +8,7 @@ import type { Monitor } from './index.ts';
 const DELAY_MS = 300;
 const TRIGGERS: readonly SessionEvent['type'][] = [
   'process-started',
+  'process-adopted',
   'metered',
   'configured',
   'renamed',
@@ -17,7 +18,7 @@ const TRIGGERS: readonly SessionEvent['type'][] = [
 
 export function statusLineMonitor(session: HostedSession): Monitor {
   const refresh = coalesce('The status line', DELAY_MS, async () => {
-    const lines = await session.process?.statusLine(session.environment());
+    const lines = await session.process?.statusLine(session.env.current);
     if (lines && !session.info.closed && !isDeepStrictEqual(lines, session.state.statusLine ?? []))
       session.record({ type: 'status-line', lines });
   });

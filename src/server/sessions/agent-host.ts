@@ -1,4 +1,5 @@
 // What a session's process sees of the server: its session, with that session's gates and thread.
+import { join } from 'node:path';
 import type { AgentHost } from '../../session/agent.ts';
 import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
@@ -14,13 +15,15 @@ export const agentHostFor = (sessions: Sessions, session: HostedSession): AgentH
   get state() {
     return session.state;
   },
-  folder: session.journal.folder,
+  folder: session.processFolder,
+  traceFile: join(session.journal.folder, 'trace.log'),
   async ask(question, signal) {
     const answer = await session.ask(question, signal);
     noteAnswer(session, question, answer);
     return answer;
   },
   record: (event) => session.record(event),
+  recordTogether: (cursor, run) => session.recordTogether(cursor, run),
   updateLocation: (movedTo) => updateLocation(session, movedTo),
   setShellFolder: (folder) => setShellFolder(session, folder),
   bashOutput: (output) => armGate(session, output),
@@ -28,6 +31,9 @@ export const agentHostFor = (sessions: Sessions, session: HostedSession): AgentH
   send: (send, signal) => session.rounds.send(send, signal),
   promptNote(prompt) {
     const message = messageBehind(prompt, session.state);
+    // A hook that a crash cut short comes again.
+    const item = session.state.items.findLast(({ id }) => id === message?.id);
+    if (item?.kind === 'message' && item.note) return item.note.text;
     const note = message && takeNote(sessions, session, message);
     if (!message || !note) return undefined;
     // For a message that joins a turn, the hook is the first sign that it has started.

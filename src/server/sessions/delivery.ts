@@ -1,11 +1,12 @@
 // Delivery: a message's way from its sender to the process. It is stored first, and then held for as long as the
 // session has no process, the turn is not its own, or a `/clear` is ahead of it.
-import { createHash } from 'node:crypto';
+
 import type { JournalEvent } from '../../session/events.ts';
 import { isEnding } from '../../session/lifecycle.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { mustWaitForTurn } from '../../session/turn.ts';
+import { derivedId } from '../../system/ids.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { rejectIfMisplaced } from '../gates/answer.ts';
@@ -23,10 +24,11 @@ interface HeldMessage {
 
 export class Delivery {
   private readonly held = new Map<string, HeldMessage>();
-  private readonly replies = new Replies();
+  private readonly replies: Replies;
   private readonly clearGuard: ClearGuard;
 
   constructor(private readonly session: HostedSession) {
+    this.replies = new Replies(session);
     this.clearGuard = new ClearGuard(session);
   }
 
@@ -37,7 +39,7 @@ export class Delivery {
     session.runtime.checkAvailable();
     saveImages(session.journal, message, images);
     session.commit({ type: 'message-accepted', message });
-    this.replies.expect(message.id);
+    void this.replies.expect(message.id);
     if (rejectIfMisplaced(session, message)) return;
     this.held.set(message.id, { images, isSpared: isEnding(session.runtime.phase) });
     session.wakeSoon(env);
@@ -51,7 +53,7 @@ export class Delivery {
       throw new Refusal('That message has been sent again already.');
     const images = savedImages(session.journal, item.message);
     const names = images.length > 0 ? item.message.images : undefined;
-    this.send({ ...item.message, id: successorOf(id), images: names }, env, images);
+    this.send({ ...item.message, id: derivedId(id), images: names }, env, images);
     session.record({ type: 'message-withdrawn', id });
   }
 
@@ -78,6 +80,14 @@ export class Delivery {
 
   readonly isHeld = (id: string): boolean => this.held.has(id);
 
+  /** After a restart: holds again the queued messages that the process has not said it has. */
+  restore(): void {
+    const { journal, state } = this.session;
+    for (const message of state.queue)
+      if (!state.delivered?.includes(message.id))
+        this.held.set(message.id, { images: savedImages(journal, message), isSpared: false });
+  }
+
   /** Keeps the held messages for the process that will replace this one. */
   spareHeld(): void {
     for (const message of this.held.values()) message.isSpared = true;
@@ -91,6 +101,7 @@ export class Delivery {
   }
 
   onEvent(event: JournalEvent, before: SessionState, after: SessionState): void {
+    if (event.type === 'message-delivered') this.held.delete(event.id);
     this.replies.follow(event, before, after);
     dropSpentImages(this.session.journal, event, before);
     this.clearGuard.onEvent(event);
@@ -124,10 +135,3 @@ export class Delivery {
     return this.session.state.queue.some((message) => message.id === id);
   }
 }
-
-/** The id of a message that is sent again. It follows from the old one, so a crash in mid-resend can't make two copies. */
-export const successorOf = (id: string): string =>
-  createHash('sha256')
-    .update(id)
-    .digest('hex')
-    .replace(/^(.{8})(.{4}).(.{3}).(.{3})(.{12}).*/, '$1-$2-4$3-8$4-$5');

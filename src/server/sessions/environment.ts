@@ -49,7 +49,7 @@ export class SessionEnvironment {
 
   /** As `confirm`, but after a start that failed, a new caller's environment gets a chance. */
   async prepareStart(callerEnv: Environment | undefined, ask: Ask): Promise<void> {
-    if (!this.own || (callerEnv && this.isSuspect)) await this.adopt(callerEnv ?? {}, ask);
+    if (!this.own || (callerEnv && this.isSuspect)) await this.adopt(callerEnv ?? process.env, ask);
   }
 
   noteStart(hasWorked: boolean): void {
@@ -59,6 +59,11 @@ export class SessionEnvironment {
   /** For a copy, which runs as its source does. */
   inherit(source: SessionEnvironment): void {
     this.own = source.own;
+  }
+
+  /** For a session whose process outlived a crash, which its environment did not: takes one that matches. */
+  recover(env: Environment): void {
+    if (!this.own && this.changesIn(env).length === 0) this.own = env;
   }
 
   /** A caller whose environment matches answers an open question by coming along. */

@@ -1,4 +1,5 @@
 // A session on the server: its recorded state, and the parts that own the rest of it.
+import { join } from 'node:path';
 import PQueue from 'p-queue';
 import type { Answer, QuestionDraft } from '../../question/question.ts';
 import type { Agent, AgentProcess } from '../../session/agent.ts';
@@ -30,7 +31,7 @@ export class HostedSession extends Recorder {
   readonly changes: ChangeTracker;
   readonly delivery: Delivery = new Delivery(this);
   readonly shell: Shell = new Shell(this);
-  readonly questions: Questions = new Questions((event) => this.record(event));
+  readonly questions: Questions = new Questions(this);
   /** Runs its imports one at a time. */
   readonly imports: PQueue = new PQueue({ concurrency: 1 });
   /** Set while Claude Code's own UI has the session. */
@@ -67,6 +68,11 @@ export class HostedSession extends Recorder {
 
   get process(): AgentProcess | undefined {
     return this.runtime.process;
+  }
+
+  /** For its process's pipes. It exists from just before a start until all that the process left has been ended. */
+  get processFolder(): string {
+    return processFolderOf(this.journal);
   }
 
   /** The environment of anything run for this session. The caller's stands in until it has one of its own. */
@@ -134,3 +140,5 @@ function maskErrors(event: SessionEvent, env: Environment): SessionEvent {
     return { ...event, reply: { ...event.reply, text: withoutSecrets(event.reply.text, env) } };
   return event;
 }
+
+export const processFolderOf = ({ folder }: Journal): string => join(folder, 'process');

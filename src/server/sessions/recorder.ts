@@ -21,6 +21,8 @@ export class Recorder {
   /** The current page's events, for a client that resumes from its cursor. */
   private recent: JournalEvent[] = [];
   private wasBehind = false;
+  /** The events that are folded in and wait to be stored together. */
+  private batch: { readonly cursor: string | undefined; readonly events: JournalEvent[] } | undefined;
   private readonly unannounced: Parameters<Listener>[] = [];
 
   constructor(
@@ -35,18 +37,45 @@ export class Recorder {
 
   record(event: SessionEvent | Delta, at: number = Date.now()): void {
     if (event.type === 'delta') return void this.apply(event);
-    const stamped = this.stamp(this.shorten(event), at);
-    this.journal.append(stamped);
-    this.apply(stamped);
-    this.warnIfBehind();
-    if (MAY_END_PAGE.includes(event.type) && this.journal.isFull(this.state)) this.turnPage(at);
+    this.recordTogether(undefined, () => {
+      const stamped = this.stamp(this.shorten(event), at);
+      this.batch?.events.push(stamped);
+      this.apply(stamped);
+    });
+  }
+
+  /**
+   * Stores all that `run` and the listeners record in one write, so that a crash can't part an event from what follows
+   * from it. Returns whether the disk has all events so far.
+   */
+  recordTogether(cursor: string | undefined, run: () => void): boolean {
+    if (this.batch) {
+      run();
+      return false;
+    }
+    const events: JournalEvent[] = [];
+    this.batch = { cursor, events };
+    try {
+      run();
+    } finally {
+      this.batch = undefined;
+      if (events.length > 0) this.store(events);
+    }
+    return !this.journal.isBehind;
   }
 
   /** Records an event only if it reaches the disk. */
   commit(event: SessionEvent): void {
+    if (this.batch?.events.length) this.journal.append(...this.batch.events.splice(0));
     const stamped = this.stamp(event, Date.now());
     this.journal.commit(stamped);
     this.apply(stamped);
+  }
+
+  /** The events from the acceptance of a recent message on, each with the states on either side. */
+  replayFrom(messageId: string): Iterable<[JournalEvent, SessionState, SessionState]> {
+    if (!this.state.recentMessages.includes(messageId)) return [];
+    return this.journal.replayFrom((event) => event.type === 'message-accepted' && event.message.id === messageId);
   }
 
   /** The events after a cursor, or nothing when they are no longer at hand. */
@@ -63,6 +92,13 @@ export class Recorder {
       : withUpdatedItems(this.journal.read(number), items);
   }
 
+  private store(events: readonly JournalEvent[]): void {
+    this.journal.append(...events);
+    this.warnIfBehind();
+    const last = events.findLast(({ type }) => MAY_END_PAGE.includes(type));
+    if (last && this.journal.isFull(this.state)) this.turnPage(last.at);
+  }
+
   private warnIfBehind(): void {
     const hasFallenBehind = this.journal.isBehind && !this.wasBehind;
     this.wasBehind = this.journal.isBehind;
@@ -71,7 +107,7 @@ export class Recorder {
 
   /** Through JSON, as it reaches the disk and the clients, so that an `undefined` or a NaN can't set the folds apart. */
   private stamp(event: SessionEvent, at: number): JournalEvent {
-    return JSON.parse(JSON.stringify({ ...event, seq: this.state.seq + 1, at }));
+    return JSON.parse(JSON.stringify({ ...event, seq: this.state.seq + 1, at, cursor: this.batch?.cursor }));
   }
 
   private shorten(event: SessionEvent): SessionEvent {

@@ -1,65 +1,110 @@
 // Recovery: bringing back the stored sessions when a server starts, and closing what the last one left open.
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { isWork } from '../../session/items.ts';
 import type { SessionState } from '../../session/state.ts';
 import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
 import { NewerStoreError } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
-import { logFailure } from '../../system/log.ts';
+import { log, logFailure } from '../../system/log.ts';
 import { errorText } from '../../text/format.ts';
 import { gateMonitor } from '../gates/monitor.ts';
 import { finishImport } from '../history/import.ts';
 import { clearStaging } from '../history/staging.ts';
-import { restoreThread } from '../threads/monitor.ts';
+import { releaseIfOrphaned } from '../threads/membership.ts';
+import { cutOffRound } from '../threads/monitor.ts';
 import { cutOffAt } from '../workflows/heartbeat.ts';
-import type { HostedSession } from './hosted-session.ts';
+import { type HostedSession, processFolderOf } from './hosted-session.ts';
 import { setShellFolder } from './location.ts';
 import { endSessionProcesses } from './process-cleanup.ts';
 import type { Sessions } from './registry.ts';
 import { RENEW_EVERY_MS } from './retention.ts';
-import { reconcile } from './runtime-host.ts';
+import { reconcile, removeProcessFolder } from './runtime-host.ts';
 
 export const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
-/** None gets a process: a restart never starts work by itself. */
+/** The first client waits this long at most for adopted processes to say where they stand. */
+const CATCH_UP_MS = 1000;
+
+/** Adopts the processes that outlived the last server. No other session gets one: a restart never starts work by itself. */
 export async function restoreSessions(sessions: Sessions): Promise<void> {
-  const { store } = sessions;
+  const { store, agent } = sessions;
   clearStaging(store);
   const ids = [...new Set([...store.journalIds(), ...Object.keys(store.state.sessions)])];
   const opened = ids.filter((id) => !store.state.sessions[id]?.closed).flatMap((id) => openJournal(store, id) ?? []);
-  // Every session counts: a crash can come before a process is recorded, or after its session is closed.
-  await endSessionProcesses(
-    ids,
-    opened.flatMap(({ state }) => state.process ?? []),
-  );
-
   for (const { state } of opened) if (state.info.closed) sessions.index(state.info);
-  const restored = opened
-    .filter(({ state }) => !state.info.closed)
-    .map(({ journal, state, lastAt }) => {
-      const session = sessions.adopt(journal, state);
-      recoverInterrupted(session, lastAt);
-      return { session, state };
-    });
+  const open = opened.filter(({ state }) => !state.info.closed);
+  const adoptable = open.filter(
+    ({ journal, state }) => state.process && agent.canAdopt(processFolderOf(journal), state.process),
+  );
+  await endLeftovers(ids, opened, adoptable);
+
+  const restored = open.map((each) => {
+    const session = sessions.register(each.journal, each.state);
+    if (!adoptable.includes(each)) recoverInterrupted(session, each.lastAt);
+    return { session, stored: each.state };
+  });
   // Monitors act on other sessions too, so they start once all are there.
   for (const { session } of restored) session.startMonitors();
-  for (const { session, state } of restored) resume(sessions, session, state);
+  const adoptions = restored.flatMap(({ session }) => (session.state.process ? [adopt(session)] : []));
+  for (const { session, stored } of restored) resume(sessions, session, stored);
   sessions.renewConversations();
   setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
+  await Promise.race([Promise.all(adoptions), sleep(CATCH_UP_MS, undefined, { ref: false })]);
+}
+
+/**
+ * Ends what is left of the processes that can't be adopted, and of closed sessions. A session that had no process keeps
+ * what it has, such as Claude Code's own UI in a handoff.
+ */
+async function endLeftovers(
+  ids: readonly string[],
+  opened: readonly OpenedJournal[],
+  adoptable: readonly OpenedJournal[],
+): Promise<void> {
+  const hasLeftovers = ({ journal, state }: OpenedJournal): boolean =>
+    state.info.closed ||
+    state.process !== undefined ||
+    state.shellCommand !== undefined ||
+    existsSync(processFolderOf(journal));
+  const ending = opened.filter((each) => !adoptable.includes(each) && hasLeftovers(each));
+  const spared = opened.filter((each) => !ending.includes(each)).map(({ state }) => state.info.id);
+  await endSessionProcesses(
+    ids.filter((id) => !spared.includes(id)),
+    ending.flatMap(({ state }) => state.process ?? []),
+  );
+  await Promise.all(ending.map(({ journal }) => removeProcessFolder(processFolderOf(journal))));
+}
+
+async function adopt(session: HostedSession): Promise<void> {
+  try {
+    const adopted = session.wake();
+    session.delivery.restore();
+    session.rounds.restore();
+    const process = await adopted;
+    session.record({ type: 'process-adopted' });
+    await process.ready;
+  } catch (error) {
+    log.error(`The process of ${session.id} could not be adopted`, error);
+  }
 }
 
 /** Picks up what a restored session had in hand. One session's trouble must not keep the server from starting. */
 function resume(sessions: Sessions, session: HostedSession, stored: SessionState): void {
   const onFailure = logFailure('error', `Session ${session.id} was not wholly restored`);
-  const steps = [
+  const withoutProcess = [
     () => gateMonitor(session)({ type: 'process-ended' }, stored),
-    () => restoreThread(sessions, session),
+    () => cutOffRound(session, stored),
+    () => setShellFolder(session, null),
+  ];
+  const steps = [
+    ...(session.state.process ? [] : withoutProcess),
+    () => releaseIfOrphaned(sessions, session),
     () => session.info.conversation && sessions.externalWatcher.watch(session),
     () => finishImport(sessions, session),
-    () => setShellFolder(session, null),
   ];
   for (const step of steps) Promise.try<unknown, []>(step).catch(onFailure);
 }

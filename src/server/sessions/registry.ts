@@ -43,7 +43,9 @@ export class Sessions {
     this.sshAgent = new SshAgent(store.folder);
   }
 
+  /** Takes in the environment of a user's command that has connected. */
   noteLogin(env: Caller['env']): void {
+    for (const session of this.open.values()) if (session.state.process) session.env.recover(env);
     void this.sshAgent.noteLogin(env.SSH_AUTH_SOCK);
   }
 
@@ -110,14 +112,14 @@ export class Sessions {
   add(info: SessionInfo): HostedSession {
     const name = info.named ? checkName(info.name, this.names()) : uniqueName(info.name, this.names());
     const state = initialState({ ...info, name });
-    const session = this.adopt(Journal.create(this.store.journalFolder(info.id), state), state);
+    const session = this.register(Journal.create(this.store.journalFolder(info.id), state), state);
     session.startMonitors();
     welcomeSubThread(this, session);
     return session;
   }
 
   /** Makes a journal an open session, whose monitors have yet to be started. */
-  adopt(journal: Journal, state: SessionState): HostedSession {
+  register(journal: Journal, state: SessionState): HostedSession {
     const session = new HostedSession(journal, state, this);
     this.open.set(session.id, session);
     this.index(session.info);
@@ -132,7 +134,7 @@ export class Sessions {
     if (!info?.closed) return this.find(id);
     const { journal, state, lastAt } = Journal.open(this.store.journalFolder(id), info);
     const name = uniqueName(info.name, this.names());
-    const session = this.adopt(journal, state);
+    const session = this.register(journal, state);
     session.startMonitors();
     recoverInterrupted(session, lastAt);
     session.record({ type: 'reopened', name });

@@ -1,5 +1,7 @@
 // What happens to a session around its process: the checks before a start, and the record of an end.
+
 import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import type { Ask } from '../../question/question.ts';
 import type { AgentProcess } from '../../session/agent.ts';
 import type { Conversations } from '../../session/conversations.ts';
@@ -7,6 +9,7 @@ import { profileOf } from '../../session/environment.ts';
 import type { SessionEvent } from '../../session/events.ts';
 import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';
+import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { gateEnvironment, quietIfMarked } from '../gates/environment.ts';
@@ -24,15 +27,28 @@ import { requireTrust } from './trust.ts';
 
 export const runtimeHostFor = (sessions: Sessions, session: HostedSession): RuntimeHost => ({
   id: session.id,
-  start: (callerEnv) => start(sessions, session, callerEnv),
+  // Only a session that has just been restored has a process in its state and none in its runtime.
+  start: (callerEnv) => (session.state.process ? adopt(sessions, session) : start(sessions, session, callerEnv)),
   onStarted() {
     void quietIfMarked(session);
     session.delivery.flush();
   },
   withdrawQuestions: () => session.questions.withdrawAll(),
   recordEnd: (end) => recordEnd(session, end),
-  cleanUp: () => endOrphans(session.id),
+  async cleanUp() {
+    await endOrphans(session.id);
+    await removeProcessFolder(session.processFolder);
+  },
 });
+
+export const removeProcessFolder = (folder: string): Promise<void> =>
+  rm(folder, { recursive: true, force: true }).catch(logFailure('warn', `Can't remove ${folder}`));
+
+async function adopt(sessions: Sessions, session: HostedSession): Promise<AgentProcess> {
+  const process = await session.agent.adopt(agentHostFor(sessions, session));
+  void process.ready.then(() => session.process === process && session.questions.withdrawOrphans());
+  return process;
+}
 
 async function start(sessions: Sessions, session: HostedSession, callerEnv?: Environment): Promise<AgentProcess> {
   const ask: Ask = (question, signal) => session.ask(question, signal);
@@ -42,7 +58,7 @@ async function start(sessions: Sessions, session: HostedSession, callerEnv?: Env
 
   // The check comes after the import, which may be long enough for another to open the conversation.
   await finishImport(sessions, session);
-  await refuseIfExternal(session);
+  await refuseIfExternal(sessions, session);
   await catchUp(sessions, session);
 
   await restoreWorktree(session.info, session.environment());

@@ -1,14 +1,16 @@
 // Runs a session's rounds as a thread: it feeds the state machine, and does what that calls for.
-import { randomUUID } from 'node:crypto';
+import { isDeepStrictEqual } from 'node:util';
 import type { Send, SendVerdict } from '../../session/agent.ts';
 import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
 import type { JournalEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
-import type { SessionState } from '../../session/state.ts';
+import type { Reply } from '../../session/message.ts';
+import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { isInTurn } from '../../session/turn.ts';
+import { derivedId } from '../../system/ids.ts';
 import { errorText } from '../../text/format.ts';
 import { type Decision, decisionOf, deliveryReceipt, sendQuestion } from '../../thread/approval.ts';
-import { asksFirst } from '../../thread/membership.ts';
+import { asksFirst, threadIdOf } from '../../thread/membership.ts';
 import { delegationMessage, repliesToReport, report, truncateReply } from '../../thread/relay.ts';
 import {
   type AnsweredSend,
@@ -16,7 +18,9 @@ import {
   owesReport,
   type RoundEffect,
   type RoundEvent,
+  type Send as RoundSend,
   stepRound,
+  storedRound,
 } from '../../thread/round.ts';
 import type { ReportEntry } from '../../thread/types.ts';
 import type { HostedSession } from '../sessions/hosted-session.ts';
@@ -26,6 +30,12 @@ import { addresseeOf } from './membership.ts';
 const EMPTY =
   'Nothing was sent: the message is empty. There is no need to subscribe, since the report comes by itself.';
 const WITHDRAWN = 'Nothing was sent: the question was withdrawn, or that session is no longer a sub-thread.';
+
+/** What stands for the reply of a sub-thread that has been closed or taken out of its thread. */
+export const replyOnLeaving = (info: SessionInfo | undefined): Reply =>
+  info && !info.closed
+    ? { outcome: 'stopped', text: 'The user took it out of the thread before it had replied.' }
+    : { outcome: 'closed', text: 'The user closed it before it had replied.' };
 
 export class RoundRunner {
   private round = NO_ROUND;
@@ -39,15 +49,42 @@ export class RoundRunner {
     private readonly thread: HostedSession,
   ) {}
 
-  async send({ to, message }: Send, signal: AbortSignal): Promise<SendVerdict> {
+  async send({ callId, to, message }: Send, signal: AbortSignal): Promise<SendVerdict> {
     const addressee = addresseeOf(this.sessions, this.thread, to) ?? { refusal: `${to} is no longer a sub-thread.` };
     if ('refusal' in addressee) return { outcome: 'refused', reason: addressee.refusal };
     if (!message.trim()) return { outcome: 'refused', reason: EMPTY };
-    return this.propose(addressee.subThread, message, signal);
+    const [{ subThread }, id] = [addressee, derivedId(`${this.thread.id} ${callId}`)];
+    // The last server delivered it, and died before Claude had heard so.
+    const [[accepted] = []] = subThread.replayFrom(id);
+    if (accepted?.type === 'message-accepted' && accepted.message.origin.kind === 'thread')
+      return {
+        outcome: 'delivered',
+        note: deliveryReceipt(subThread.info.name, message, accepted.message.origin.body),
+      };
+    return this.propose(id, subThread, message, signal);
   }
 
-  private async propose(to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
-    const id = randomUUID();
+  /** Goes on with the round that the last server stored. Each sub-thread's journal says how far its work has come. */
+  restore(): void {
+    const { round, awaitingReport } = this.thread.state;
+    if (!round) return;
+    // A send is stored before it is delivered. If it never was, its call asks again.
+    const wasDelivered = ({ id, to, stage }: RoundSend): boolean =>
+      stage === 'answered' || (this.sessions.get(to)?.state.recentMessages.includes(id) ?? true);
+    this.round = { ...NO_ROUND, ...round, sends: awaitingReport ? round.sends.filter(wasDelivered) : [] };
+    for (const { id, to, stage } of this.round.sends) if (stage === 'working') this.replayWork(id, to);
+    this.apply({ type: 'turn', inTurn: this.isInTurn });
+  }
+
+  private replayWork(id: string, to: string): void {
+    const subThread = this.sessions.get(to);
+    this.working.set(id, startWork(id));
+    for (const [event, before, after] of subThread?.replayFrom(id) ?? []) this.follow(id, event, before, after);
+    if (!subThread || threadIdOf(subThread.info) !== this.thread.id)
+      this.step({ type: 'left', to, reply: replyOnLeaving(subThread?.info) });
+  }
+
+  private async propose(id: string, to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {
     let effect = this.step({ type: 'proposed', id, to: to.id, ask: asksFirst(this.thread.info) });
     let text = written;
     if (effect?.type === 'ask') {
@@ -63,24 +100,28 @@ export class RoundRunner {
       : { outcome: 'delivered', note: deliveryReceipt(to.info.name, written, text) };
   }
 
-  /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
   followTurn(): void {
-    const { state, runtime } = this.thread;
-    const inTurn = isInTurn(state) || runtime.refusal !== undefined;
-    if (inTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn });
+    if (this.isInTurn !== this.round.inTurn) this.apply({ type: 'turn', inTurn: this.isInTurn });
   }
 
   followSubThread(subThread: HostedSession, event: JournalEvent, before: SessionState): void {
-    for (const { id, to } of this.round.sends) {
-      const work = to === subThread.id && this.working.get(id);
-      if (!work) continue;
-      // The session's own state may be some events ahead by now.
-      const after = fold(before, event);
-      const next = followWork(work, event, before, after);
-      const reply = finalReply(next, after);
-      this.working.set(id, next);
-      if (reply) this.step({ type: 'replied', id, reply });
-    }
+    // The session's own state may be some events ahead by now.
+    for (const { id, to } of this.round.sends)
+      if (to === subThread.id && this.working.has(id)) this.follow(id, event, before, fold(before, event));
+  }
+
+  /** A thread that can't take a message now counts as in a turn, so that its report is not lost. */
+  private get isInTurn(): boolean {
+    return isInTurn(this.thread.state) || this.thread.runtime.refusal !== undefined;
+  }
+
+  private follow(id: string, event: JournalEvent, before: SessionState, after: SessionState): void {
+    const work = this.working.get(id);
+    if (!work) return;
+    const next = followWork(work, event, before, after);
+    const reply = finalReply(next, after);
+    this.working.set(id, next);
+    if (reply) this.step({ type: 'replied', id, reply });
   }
 
   step(event: RoundEvent): RoundEffect | undefined {
@@ -90,13 +131,17 @@ export class RoundRunner {
 
   private apply(event: RoundEvent): RoundEffect | undefined {
     const { round, effect } = stepRound(this.round, event);
+    const hasChanged = !isDeepStrictEqual(storedRound(round), storedRound(this.round));
     this.round = round;
     for (const id of this.working.keys())
       if (!round.sends.some((send) => send.id === id && send.stage === 'working')) this.working.delete(id);
     // The report goes first, so that the thread is never seen idle between the two.
     if (effect?.type === 'report') deliverReport(this.sessions, this.thread, effect.sends);
-    const awaiting = owesReport(this.round);
-    if (awaiting !== this.thread.state.awaitingReport) this.thread.record({ type: 'awaiting-report', awaiting });
+    this.thread.recordTogether(undefined, () => {
+      if (hasChanged) this.thread.record({ type: 'round-changed', round: storedRound(this.round) });
+      const awaiting = owesReport(this.round);
+      if (awaiting !== this.thread.state.awaitingReport) this.thread.record({ type: 'awaiting-report', awaiting });
+    });
     for (const [id, question] of this.asking) if (!this.round.sends.some((send) => send.id === id)) question.abort();
     return effect;
   }
@@ -114,7 +159,7 @@ export class RoundRunner {
   private deliver(id: string, to: HostedSession, text: string): string | undefined {
     this.working.set(id, startWork(id));
     try {
-      to.delivery.send(delegationMessage(id, this.thread.info, text), this.thread.environment());
+      to.delivery.send(delegationMessage(id, this.thread.info, text), this.thread.env.current);
     } catch (error) {
       this.step({ type: 'replied', id, reply: { outcome: 'failed', text: errorText(error) } });
       return errorText(error);
@@ -127,7 +172,7 @@ export class RoundRunner {
 function deliverReport(sessions: Sessions, thread: HostedSession, sends: readonly AnsweredSend[]): void {
   try {
     const entries = repliesToReport(sends).map((send) => entryFor(sessions, thread, send));
-    thread.delivery.send(report(randomUUID(), entries));
+    thread.delivery.send(report(derivedId(`report ${sends[0]?.id}`), entries));
   } catch (error) {
     const text = `The report could not be delivered, but each sub-thread still has its reply. ${errorText(error)}`;
     thread.record({ type: 'noticed', tone: 'error', text });

@@ -33,7 +33,7 @@ export function heartbeatMonitor(session: HostedSession): Monitor {
     }
     isBeating = false;
   }
-  return ({ type }) => void (!isBeating && (type === 'run-changed' || type === 'task-changed') && beat());
+  return ({ type }) => void (!isBeating && ['run-changed', 'task-changed', 'process-adopted'].includes(type) && beat());
 }
 
 /** When the work that a dead server left in a session stopped. `lastAt` is the time of its last event. */

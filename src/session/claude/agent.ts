@@ -7,12 +7,14 @@ import { readLogin, runClaude } from './credential.ts';
 import { QUIET, USER_MESSAGES } from './environment.ts';
 import { trustedFolders } from './files.ts';
 import { folderFlag, parseFlags } from './flags.ts';
-import { ClaudeProcess } from './process.ts';
+import { ClaudeProcess, canAdopt } from './process.ts';
 
 export const claudeCode: Agent = {
   conversations,
   quietEnvironment: { ...QUIET, ...USER_MESSAGES },
   start: ClaudeProcess.start,
+  canAdopt,
+  adopt: ClaudeProcess.adopt,
   handoffCommand(state, target, sessionEnv, callerEnv) {
     const env = handoffEnvironment(sessionEnv, callerEnv);
     return { file: findClaude(env), args: handoffArguments(state, target, env), env };

@@ -1,8 +1,8 @@
 // Everything for which Claude Code stops and calls its host: permission prompts, hooks and requests for input.
-import { setTimeout as sleep, setImmediate as streamCaughtUp } from 'node:timers/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   CanUseTool,
-  HookCallbackMatcher,
+  HookCallback,
   HookEvent,
   HookInput,
   HookJSONOutput,
@@ -22,14 +22,16 @@ import type { ToolInput } from './tools.ts';
 
 type InputOf<Event extends HookEvent> = Extract<HookInput, { hook_event_name: Event }>;
 
+/** Three weeks, which is near a timer's limit. With no server, a hook waits for the next one and does not fail. */
+const HOOK_TIMEOUT_SECONDS = 21 * 24 * 60 * 60;
+
 export function callbacksFor(
   host: AgentHost,
-  onAutoModeChosen: () => void,
+  { isAdopted, onAutoModeChosen }: { isAdopted: boolean; onAutoModeChosen(): void },
 ): Pick<Options, 'canUseTool' | 'hooks' | 'onElicitation'> {
   const sends = new SendTakeover(host);
-  const location = new LocationTracker(host);
+  const location = new LocationTracker(host, !isAdopted);
   const canUseTool: CanUseTool = async (name, input, request) => {
-    await streamCaughtUp();
     if (name === 'SendMessage' && sends.claims(input, request.agentID)) return sends.decide(input, request);
     const { question, decide } = promptFor(host, name, input, request);
     const asker = request.agentID && (await nameAsker(host, request.agentID));
@@ -42,24 +44,39 @@ export function callbacksFor(
     if (flags.length > 0) host.record({ type: 'configured', patch: { args: [...host.state.info.args, ...flags] } });
     return result;
   };
+  // One callback serves them all, since a process keeps its hooks for life, whichever server adopts it.
+  const onHook: HookCallback = async (input) => {
+    switch (input.hook_event_name) {
+      case 'PreToolUse':
+        if (input.tool_name === 'SendMessage') return sends.beforeCall(input.tool_input, input.agent_id);
+        return recordMcpCall(host, input);
+      case 'PostToolUse': {
+        if (input.tool_name === 'SendMessage') return sends.afterCall(input.tool_input);
+        const [output] = await Promise.all([
+          input.tool_name === 'Bash' ? rewriteOutput(host, input) : {},
+          location.afterCall(input),
+        ]);
+        return output;
+      }
+      case 'UserPromptSubmit': {
+        const output = addNote(host, input.prompt);
+        await location.beforePrompt(input);
+        return output;
+      }
+      case 'Stop':
+        countSchedules(host, input);
+        await location.beforeTurnEnds(input);
+        return {};
+      default:
+        return {};
+    }
+  };
+  const on = (matcher?: string) => [{ matcher, hooks: [onHook], timeout: HOOK_TIMEOUT_SECONDS }];
   const hooks: Options['hooks'] = {
-    PreToolUse: [
-      hook<'PreToolUse'>((input) => sends.beforeCall(input.tool_input, input.agent_id), 'SendMessage'),
-      observe<'PreToolUse'>((input) => recordMcpCall(host, input), MCP_TOOLS),
-    ],
-    PostToolUse: [
-      hook<'PostToolUse'>((input) => sends.afterCall(input.tool_use_id), 'SendMessage'),
-      hook<'PostToolUse'>((input) => rewriteOutput(host, input), 'Bash'),
-      observe<'PostToolUse'>((input) => location.afterCall(input), 'Bash|EnterWorktree|ExitWorktree'),
-    ],
-    UserPromptSubmit: [
-      hook<'UserPromptSubmit'>((input) => addNote(host, input.prompt)),
-      observe<'UserPromptSubmit'>((input) => location.beforePrompt(input)),
-    ],
-    Stop: [
-      hook<'Stop'>((input) => countSchedules(host, input)),
-      observe<'Stop'>((input) => location.beforeTurnEnds(input)),
-    ],
+    PreToolUse: on(`^SendMessage$|${MCP_TOOLS}`),
+    PostToolUse: on('SendMessage|Bash|EnterWorktree|ExitWorktree'),
+    UserPromptSubmit: on(),
+    Stop: on(),
   };
   return { canUseTool, hooks, onElicitation: (request, { signal }) => elicit(request, host.ask, signal) };
 }
@@ -83,29 +100,12 @@ function promptFor(host: AgentHost, name: string, input: ToolInput, request: Per
   );
 }
 
-/** The SDK calls back ahead of messages that it has read but not yet yielded, so each hook lets those through first. */
-function hook<Event extends HookEvent>(
-  run: (input: InputOf<Event>) => HookJSONOutput | Promise<HookJSONOutput>,
-  matcher?: string,
-): HookCallbackMatcher {
-  return { matcher, hooks: [(input) => streamCaughtUp().then(() => run(input as InputOf<Event>))] };
-}
-
-/** A hook that changes nothing in what Claude Code does. */
-const observe = <Event extends HookEvent>(
-  run: (input: InputOf<Event>) => void | Promise<void>,
-  matcher?: string,
-): HookCallbackMatcher =>
-  hook<Event>(async (input) => {
-    await run(input);
-    return {};
-  }, matcher);
-
 /** Unlike the stream, a hook hears the calls of workflow agents too. */
-function recordMcpCall(host: AgentHost, { tool_name, tool_input }: InputOf<'PreToolUse'>): void {
+function recordMcpCall(host: AgentHost, { tool_name, tool_input }: InputOf<'PreToolUse'>): HookJSONOutput {
   const { mcpServers = [] } = host.state.pending;
   const server = calledServer(tool_name, tool_input);
   if (!mcpServers.includes(server)) host.record({ type: 'pending', patch: { mcpServers: [...mcpServers, server] } });
+  return {};
 }
 
 const bashResponse = z.looseObject({ stdout: z.string(), interrupted: z.literal(false).optional() });
@@ -125,8 +125,7 @@ function addNote(host: AgentHost, prompt: string): HookJSONOutput {
 }
 
 /** Schedules show nowhere but in this hook. */
-function countSchedules(host: AgentHost, { session_crons = [] }: InputOf<'Stop'>): HookJSONOutput {
+function countSchedules(host: AgentHost, { session_crons = [] }: InputOf<'Stop'>): void {
   if (session_crons.length !== host.state.pending.schedules)
     host.record({ type: 'pending', patch: { schedules: session_crons.length } });
-  return {};
 }

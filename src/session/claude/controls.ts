@@ -36,8 +36,7 @@ export abstract class Controls {
   hasAnswered = false;
   isQuiet = false;
   protected abstract readonly query: Query;
-  /** Settles once its model and mode are known. */
-  protected abstract readonly ready: Promise<void>;
+  abstract readonly ready: Promise<void>;
   /** The user has approved a plan for auto mode, and its call has not finished yet. */
   protected wantsAutoMode = false;
   /** Each press of Shift+Tab goes on from the mode that the one before it reached. */

@@ -8,9 +8,10 @@ import { workingFolder } from '../state.ts';
  * first prompt, since a resume goes back into a worktree but forgets a `cd`, and just after `EnterWorktree`.
  */
 export class LocationTracker {
-  private isNewProcess = true;
-
-  constructor(private readonly host: AgentHost) {}
+  constructor(
+    private readonly host: AgentHost,
+    private isNewProcess: boolean,
+  ) {}
 
   async beforePrompt(input: BaseHookInput): Promise<void> {
     if (this.isNewProcess && !input.agent_id) await this.host.updateLocation(this.folderIn(input));

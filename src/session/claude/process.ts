@@ -1,9 +1,10 @@
-// One Claude Code process: starting it, reading its messages, and its end.
-import { spawn } from 'node:child_process';
-import { PassThrough, type Readable } from 'node:stream';
-import { setTimeout as sleep } from 'node:timers/promises';
+// One Claude Code process: starting or adopting it, turning its messages into events, and its end.
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { setImmediate as callbacksRun, setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import type { Query, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
+import type { Query, SDKMessage, SDKUserMessage, SpawnedProcess, SpawnOptions } from '@anthropic-ai/claude-agent-sdk';
 import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { identify, isAlive, type ProcessId, terminate } from '../../system/processes.ts';
@@ -18,59 +19,77 @@ import { checkSettings, type Launch, prepareLaunch } from './launch.ts';
 import { startOptions, userMessage } from './options.ts';
 import { authStatusHandler, dialogOptions } from './prompts/dialogs.ts';
 import { stderrEvents } from './stream/notices.ts';
-import { batchTokens, objectLines } from './stream/output.ts';
 import { translate } from './stream/translate.ts';
 import { translateTask } from './tasks/translate.ts';
-import { traceProtocol } from './trace.ts';
+import { arePipesOpen, makePipes, spawnOnPipes } from './transport/pipes.ts';
+import { repairBacklog } from './transport/repair.ts';
+import { traceTo } from './transport/trace.ts';
+import { type Line, type Receiver, Transport } from './transport/transport.ts';
 
 const KEPT_STDERR = 2000;
-/** A process that it left behind may keep its stream of messages from ending. */
-const LAST_MESSAGES_MS = 500;
+/** How long a process that has gone is given to be reported in the usual way, which says how it ended. */
+const EXIT_REPORT_MS = 500;
+/** In its folder: an empty file that says that its settings were checked. */
+const CHECKED = 'checked';
 
 type Sdk = Pick<typeof import('@anthropic-ai/claude-agent-sdk'), 'query'>;
+
+/** Loaded late: a server that only lists or shows sessions never needs it. */
+const loadSdk = (): Promise<Sdk> => import('@anthropic-ai/claude-agent-sdk/core');
+
+/** The id has its start time, and the pipes are in a private folder, so no other process can pass for ours. */
+export const canAdopt = (folder: string, id: ProcessId): boolean =>
+  isAlive(id) && existsSync(join(folder, CHECKED)) && arePipesOpen(folder);
 
 export class ClaudeProcess extends Controls implements AgentProcess {
   protected readonly query: Query;
   readonly ended: Promise<string | undefined>;
-  protected readonly ready: Promise<void>;
+  readonly ready: Promise<void>;
   heardAt = Date.now();
   private readonly input = new PassThrough({ objectMode: true });
-  /** Messages, by id, that wait for its settings to be checked. Undefined once they have been. */
+  private readonly showAuthStatus = authStatusHandler(this.host);
+  /** Messages, by id, that wait until it is fit to get them. Undefined once it is. */
   private waiting: Map<string, SDKUserMessage> | undefined = new Map();
   /** Why it was ended before it got any message. */
   private refusal: string | undefined;
   private id: ProcessId | undefined;
-  private exit: Promise<string | undefined> = Promise.resolve(undefined);
-  private stderr: Readable | undefined;
-  private complaints = '';
-  private ending = false;
-  private isStreaming = false;
+  private transport: Transport | undefined;
+  /** Settles with the words for how it ended. */
+  private readonly exit = Promise.withResolvers<string>();
+  private stderrTail = '';
+  private isEnding = false;
 
   static async start(host: AgentHost, env: Environment): Promise<ClaudeProcess> {
     const binary = findClaude(env);
-    const launch = await prepareLaunch(host, env);
-    // Loaded late: a server that only lists or shows sessions never needs it.
-    return new ClaudeProcess(await import('@anthropic-ai/claude-agent-sdk/core'), binary, host, launch);
+    const [launch, sdk] = await Promise.all([prepareLaunch(host, env), loadSdk()]);
+    await makePipes(host.folder);
+    return new ClaudeProcess(sdk, host, { ...launch, binary });
   }
 
-  private constructor(sdk: Sdk, binary: string, host: AgentHost, launch: Launch) {
+  static async adopt(host: AgentHost): Promise<ClaudeProcess> {
+    return new ClaudeProcess(await loadSdk(), host, undefined);
+  }
+
+  /** With no launch, it takes over the process that the session's state names. */
+  private constructor(sdk: Sdk, host: AgentHost, launch: (Launch & { readonly binary: string }) | undefined) {
     super(host);
+    const onAutoModeChosen = (): void => {
+      this.wantsAutoMode = true;
+    };
     this.query = sdk.query({
       prompt: this.input,
       options: {
-        ...startOptions(host.state.info, launch.env),
+        ...startOptions(host.state.info, launch?.env ?? {}),
         ...dialogOptions(host),
-        ...callbacksFor(host, () => {
-          this.wantsAutoMode = true;
-        }),
-        pathToClaudeCodeExecutable: binary,
-        spawnClaudeCodeProcess: (options) => this.spawn(options, launch.args),
+        ...callbacksFor(host, { isAdopted: !launch, onAutoModeChosen }),
+        pathToClaudeCodeExecutable: launch?.binary ?? 'claude',
+        spawnClaudeCodeProcess: (options) => (launch ? this.spawn(options, launch) : this.attach()),
       },
     });
-    this.ended = this.run();
-    this.ready = this.reportSettings().catch(logFailure('debug', 'Claude Code did not finish starting'));
-    this.reportRetention().catch(logFailure('debug', 'Claude Code did not give its settings'));
-    this.admitMessages(launch).catch(logFailure('error', 'Claude Code could not be stopped'));
+    this.ended = this.awaitEnd();
+    this.ready = this.reportSettings().then(callbacksRun, logFailure('debug', 'Claude Code did not finish starting'));
+    if (launch) this.check(launch).catch(logFailure('error', 'Claude Code could not be stopped'));
+    else void this.ready.then(() => this.sendWaiting());
   }
 
   send(message: Message, images: readonly Image[]): void {
@@ -84,20 +103,32 @@ export class ClaudeProcess extends Controls implements AgentProcess {
 
   /** Closing its pipes does not end a busy process. A signal does, along with the command that it is running. */
   async end(): Promise<void> {
-    this.ending = true;
+    this.isEnding = true;
     if (this.id) await terminate(this.id);
+    this.noteIfGone();
     await this.ended;
   }
 
+  /** A Mac may not report that a pipe's last writer has gone, so a ping looks for itself. */
+  override ping(): Promise<void> {
+    this.noteIfGone();
+    return super.ping();
+  }
+
+  private noteIfGone(): void {
+    if (this.id && !isAlive(this.id)) void sleep(EXIT_REPORT_MS).then(() => this.exit.resolve('has ended'));
+  }
+
   /** Lets messages through once the settings are as they must be, or else ends the process. */
-  private async admitMessages(launch: Launch): Promise<void> {
+  private async check(launch: Launch): Promise<void> {
+    this.reportRetention().catch(logFailure('debug', 'Claude Code did not give its settings'));
     try {
       if (launch.lateSettings) await this.query.applyFlagSettings(launch.lateSettings);
       const settings = await this.reportedSettings();
       if (settings) await checkSettings(this.host, launch, settings);
       else if (launch.declinedKey && launch.lateSettings) throw new Error('It did not say which API key it has.');
-      for (const message of this.waiting?.values() ?? []) this.input.write(message);
-      this.waiting = undefined;
+      writeFileSync(join(this.host.folder, CHECKED), '', { mode: 0o600 });
+      this.sendWaiting();
     } catch (error) {
       if (!this.id || !isAlive(this.id)) return log.debug('Claude Code ended as it started', error);
       this.refusal = `was stopped. ${errorText(error)}`;
@@ -105,60 +136,84 @@ export class ClaudeProcess extends Controls implements AgentProcess {
     }
   }
 
-  private spawn({ command, args, cwd, env }: SpawnOptions, flags: readonly string[]): SpawnedProcess {
-    const allArgs = [...args, ...flags];
-    const child = withUmask(this.host.state.info.umask, () => spawn(command, allArgs, { cwd, env }));
-    batchTokens(child.stdout, () => this.isStreaming);
-    this.stderr = child.stderr.setEncoding('utf8').on('data', (text: string) => {
-      this.complaints = (this.complaints + text).slice(-KEPT_STDERR);
-      for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
-    });
-    // Not `close`, which also waits for any grandchild that holds the pipes.
-    this.exit = new Promise((resolve) => {
-      child.once('exit', (code, signal) => resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`));
-      child.once('error', (error) => resolve(`could not start: ${error.message}`));
-    });
-    // A write may cross its exit, which is what gets reported.
-    child.stdin.on('error', logFailure('debug', 'A write to Claude Code failed'));
+  /** An adopted process may turn out to have had some of them from the last server. */
+  private sendWaiting(): void {
+    const { queue, delivered = [] } = this.host.state;
+    for (const [id, message] of this.waiting ?? [])
+      if (queue.some((queued) => queued.id === id) && !delivered.includes(id)) this.input.write(message);
+    this.waiting = undefined;
+  }
+
+  private spawn({ command, args, cwd, env }: SpawnOptions, launch: Launch): SpawnedProcess {
+    const { folder, traceFile, state } = this.host;
+    const child = withUmask(state.info.umask, () =>
+      spawnOnPipes(folder, command, [...args, ...launch.args], { cwd, env }),
+    );
+    // Not the end of its output, which also waits for any grandchild that holds the pipes.
+    child.once('exit', (code, signal) =>
+      this.exit.resolve(signal ? `was ended by ${signal}` : `exited with code ${code}`),
+    );
+    child.once('error', (error) => this.exit.resolve(`could not start: ${error.message}`));
     this.id = child.pid === undefined ? undefined : identify(child.pid);
     if (this.id) this.host.record({ type: 'process-started', process: this.id });
-    const pipes = { stdin: child.stdin, stdout: child.stdout.pipe(objectLines()) };
-    return Object.assign(child, traceProtocol(pipes, this.host.folder, env));
+    return this.connect({ trace: traceTo(traceFile, env) }).forSdk;
   }
 
-  private async run(): Promise<string | undefined> {
-    const read = this.read().then(() => undefined, errorText);
-    const trouble = await Promise.race([read, this.exit.then(() => sleep(LAST_MESSAGES_MS, undefined))]);
-    const wasUnreadable = trouble !== undefined && this.id !== undefined && isAlive(this.id);
-    if (this.id) await terminate(this.id);
-    const exit = (await this.exit) ?? `could not start: ${trouble}`;
-    const how = wasUnreadable ? `was ended, because its output could not be read: ${trouble}` : exit;
-    if (this.stderr && !this.ending) await drainOutput(this.stderr);
-    this.query.close();
-    this.input.destroy();
-    if (this.ending) return undefined;
-    const lines = [
-      `Claude Code ${this.refusal ?? `${how}.`}`,
-      stripVTControlCharacters(this.complaints).trim(),
-      'Send a message to start it again.',
-    ];
-    return lines.filter(Boolean).join('\n');
+  private attach(): SpawnedProcess {
+    const [{ process, cursor }, now] = [this.host.state, Date.now()];
+    this.id = process;
+    const transport = this.connect({
+      adoption: { cursor, repair: (backlog, state) => repairBacklog(this.host.state, backlog, state, now) },
+    });
+    void transport.pipes.closed.then(() => this.exit.resolve('has ended'));
+    return transport.forSdk;
   }
 
-  private async read(): Promise<void> {
-    const showAuthStatus = authStatusHandler(this.host);
-    for await (const message of this.query) {
-      this.heardAt = Date.now();
-      this.isStreaming = message.type === 'stream_event';
+  private connect(options: Omit<Receiver, 'onMessage'>): Transport {
+    this.transport = new Transport(this.host.folder, { ...options, onMessage: (line) => this.handle(line) });
+    this.transport.pipes.stderr.setEncoding('utf8').on('data', (text: string) => {
+      this.stderrTail = (this.stderrTail + text).slice(-KEPT_STDERR);
+      for (const event of stderrEvents(text, this.host.state)) this.host.record(event);
+    });
+    return this.transport;
+  }
+
+  private handle(line: Line): boolean {
+    const message = line as SDKMessage;
+    this.heardAt = Date.now();
+    return this.host.recordTogether(line.uuid, () => {
       // One message that can't be handled must not end the session.
       try {
-        if (message.type === 'auth_status') showAuthStatus(message);
+        if (message.type === 'auth_status') this.showAuthStatus(message);
         if ('fast_mode_state' in message) this.reportSpeed(message.fast_mode_state);
         for (const event of translate(message, this.host.state)) this.record(event);
-        if (!this.isStreaming) for (const event of translateTask(message, this.host.state)) this.host.record(event);
+        if (message.type === 'stream_event') return;
+        for (const event of translateTask(message, this.host.state)) this.host.record(event);
       } catch (error) {
         log.error(`A ${message.type} message could not be handled`, error);
       }
-    }
+    });
+  }
+
+  private async awaitEnd(): Promise<string | undefined> {
+    // The SDK gets no messages. Its stream ends early only if the process could not be started or reached.
+    const failed = Array.fromAsync(this.query).then(
+      () => this.exit.promise,
+      (error: unknown) => `could not be reached: ${errorText(error)}`,
+    );
+    const how = await Promise.race([this.exit.promise, failed]);
+    if (this.id) await terminate(this.id);
+    const pipes = this.transport?.pipes;
+    if (pipes) await Promise.all([drainOutput(pipes.stdout.resume()), drainOutput(pipes.stderr)]);
+    this.transport?.close();
+    this.query.close();
+    this.input.destroy();
+    if (this.isEnding) return undefined;
+    const lines = [
+      `Claude Code ${this.refusal ?? `${how}.`}`,
+      stripVTControlCharacters(this.stderrTail).trim(),
+      'Send a message to start it again.',
+    ];
+    return lines.filter(Boolean).join('\n');
   }
 }

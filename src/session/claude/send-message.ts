@@ -6,14 +6,14 @@ import type { PermissionRequest } from './prompts/permission.ts';
 import type { ToolInput } from './tools.ts';
 
 const sendInput = z.object({ to: z.string(), message: z.unknown() });
+/** Starts the address of a call that has been taken over. Its message is then the result for Claude to read. */
+const DELIVERED = 'delivered-';
 
 /**
  * Takes a `SendMessage` call over. A hook forces the call to be asked about, whatever the permission mode; the asking
  * hands it to the host and readdresses it to nobody; and a second hook turns the resulting error into a success.
  */
 export class SendTakeover {
-  private readonly notes = new Map<string, string>();
-
   constructor(private readonly host: AgentHost) {}
 
   claims(input: unknown, agentId: string | undefined): boolean {
@@ -31,18 +31,17 @@ export class SendTakeover {
   async decide(input: ToolInput, { signal, toolUseID }: PermissionRequest): Promise<PermissionResult> {
     const { to, message } = sendInput.parse(input);
     const text = typeof message === 'string' ? message : JSON.stringify(message);
-    const verdict = await this.host.send({ to, message: text }, signal);
+    const verdict = await this.host.send({ callId: toolUseID, to, message: text }, signal);
     if (verdict.outcome === 'refused') return { behavior: 'deny', message: verdict.reason };
-    this.notes.set(toolUseID, verdict.note);
     return {
       behavior: 'allow',
-      updatedInput: { to: `delivered-${randomUUID()}`, message: 'Delivered.', summary: 'Delivered' },
+      updatedInput: { to: `${DELIVERED}${randomUUID()}`, message: verdict.note, summary: 'Delivered' },
     };
   }
 
-  afterCall(toolUseId: string): HookJSONOutput {
-    const message = this.notes.get(toolUseId);
-    if (!this.notes.delete(toolUseId)) return {};
+  afterCall(input: unknown): HookJSONOutput {
+    const { to = '', message } = sendInput.safeParse(input).data ?? {};
+    if (!to.startsWith(DELIVERED) || !z.uuid().safeParse(to.slice(DELIVERED.length)).success) return {};
     return { hookSpecificOutput: { hookEventName: 'PostToolUse', updatedToolOutput: { success: true, message } } };
   }
 }

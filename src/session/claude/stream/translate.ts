@@ -25,6 +25,8 @@ export function translate(raw: unknown, state: SessionState): (SessionEvent | De
     case 'system':
       return translateSystem(message, state);
     case 'command_lifecycle':
+      if (message.state === 'queued' && state.queue.some(({ id }) => id === message.command_uuid))
+        return [{ type: 'message-delivered', id: message.command_uuid }];
       return message.state === 'started' ? startedEvents(state, [message.command_uuid]) : [];
     case 'conversation_reset':
       return [{ type: 'cleared' }];
