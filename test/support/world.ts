@@ -125,6 +125,16 @@ class World {
     return family;
   }
 
+  /** Ends the server and all its sessions' processes at once, as a power cut does. */
+  async reboot() {
+    const family = [...survivorsOf(this.#adopted), ...familyOf([this.serverPid()])].filter(
+      ({ pid, command }) => pid === this.serverPid() || command.includes('stream-json'),
+    );
+    const all = familyOf(family.map(({ pid }) => pid));
+    for (const signal of ['SIGSTOP', 'SIGKILL']) for (const { pid } of all) kill(pid, signal);
+    await until(() => survivorsOf(all).length === 0);
+  }
+
   /** Has clean-up end a daemon that the test started, with its children. */
   adopt(pid) {
     const family = familyOf([pid]);
