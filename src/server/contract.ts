@@ -7,7 +7,7 @@ import type { Environment } from '../system/paths.ts';
 import type { methods } from './rpc/methods/index.ts';
 
 /** The protocol's version. Raise it whenever a client and a server of different versions would misread each other. */
-export const PROTOCOL = 3;
+export const PROTOCOL = 4;
 
 /** Set in the environment of every hosted session, to its id. */
 export const SESSION_VARIABLE = 'MULLION_SESSION';
