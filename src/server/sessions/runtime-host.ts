@@ -11,6 +11,7 @@ import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';
 import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
+import { terminate } from '../../system/processes.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { gateEnvironment, quietIfMarked } from '../gates/environment.ts';
 import { refuseIfExternal } from '../history/external.ts';
@@ -27,8 +28,16 @@ import { requireTrust } from './trust.ts';
 
 export const runtimeHostFor = (sessions: Sessions, session: HostedSession): RuntimeHost => ({
   id: session.id,
-  // Only a session that has just been restored has a process in its state and none in its runtime.
-  start: (callerEnv) => (session.state.process ? adopt(sessions, session) : start(sessions, session, callerEnv)),
+  async start(callerEnv) {
+    try {
+      // Only a session that has just been restored has a process in its state and none in its runtime.
+      return await (session.state.process ? adopt(sessions, session) : start(sessions, session, callerEnv));
+    } catch (error) {
+      if (session.state.process) await terminate(session.state.process);
+      await removeProcessFolder(session.processFolder);
+      throw error;
+    }
+  },
   onStarted() {
     void quietIfMarked(session);
     session.delivery.flush();
