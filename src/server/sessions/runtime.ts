@@ -153,7 +153,8 @@ export class Runtime {
     try {
       this.child = await this.host.start(this.wakeRequest?.env);
     } catch (error) {
-      log[error instanceof Refusal ? 'info' : 'error'](`Session ${this.host.id} did not start`, error);
+      if (error instanceof Refusal) log.info(`Session ${this.host.id} did not start: ${error.message}`);
+      else log.error(`Session ${this.host.id} did not start`, error);
       return this.step({ type: 'start-failed', failure: errorText(error) }, error);
     }
     const process = this.child;
