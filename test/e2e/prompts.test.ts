@@ -85,7 +85,7 @@ test('a long plan is read with the wheel and accepted with a click', async () =>
 test('a plan is changed in the editor, and Claude gets that version', async () => {
   const { world, terminal } = await attach({ cols: 80, rows: 30 }, 'plan');
   await proposePlan(world, terminal, '# Steps\n\n- Add the table\n');
-  await terminal.press('tab', 'ctrl+g');
+  await terminal.answer('tab', 'ctrl+g');
   await terminal.waitFor(/\(edited by you\)\s+Stages/);
   await sleep(GUARD_MS);
   await terminal.press('y');
