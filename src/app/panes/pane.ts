@@ -33,7 +33,7 @@ export interface Pane {
   type?(inputs: readonly TypedInput[]): void;
   /** Called before each frame that draws it, with what `draw` will get. */
   update?(rect: Rect, focus: PaneFocus): void;
-  /** Called when its slot comes into view, and when it leaves. */
+  /** Called when its slot comes into view, and when it leaves or the UI ends. A timer belongs between the two. */
   setVisible?(isVisible: boolean): void;
   /** Called once, when it is freed or the UI ends. It settles when anything unsaved is safe. */
   dispose?(): void | Promise<void>;

@@ -77,6 +77,7 @@ export class PaneRegistry {
   /** Puts each pane's state in the layout at once, and settles when the panes have saved the rest. */
   async close(): Promise<void> {
     this.saveStates();
+    for (const pane of this.visible) this.setVisible(pane, false);
     const disposals = [...this.byId.values()].map(async ({ pane }) => pane.dispose?.());
     await Promise.all(disposals.map((disposal) => disposal.catch(logFailure('warn', 'A pane was not saved'))));
   }

@@ -250,3 +250,16 @@ describe.each([
     expect(client.answers).toEqual(['permission: y']);
   });
 });
+
+test.each([
+  ['band', 'main'],
+  ['strip', 'sub'],
+])('a question in the %s loses the keyboard when its pane goes out of view', (_, asker) => {
+  const client = startClient().ask(asker, RM).wait().press('tab').wait();
+  for (const name of ['other', 'main']) {
+    client.app.show(client.sessions[name]);
+    client.wait();
+  }
+  client.press('y').wait().press('enter').wait();
+  expect(client.answers).toEqual([]);
+});

@@ -52,13 +52,13 @@ describe('a new kind of pane', () => {
     expect(client.text).not.toContain('Note');
   });
 
-  test('is saved and disposed of when the UI ends', async () => {
+  test('is saved, hidden and disposed of when the UI ends', async () => {
     const client = openNote(startClient()).wait();
     Object.assign(client.replies, { ping: null, saveLayout: null });
     client.app.panes.focused.handle({ type: 'paste', text: 'last words' });
     void client.app.quit('');
     expect(client.callsTo('saveLayout').at(-1).layout.windows[0].second.pane.state).toBe('last words');
-    expect(noteEvents.at(-1)).toBe('disposed');
+    expect(noteEvents).toEqual(['shown', 'hidden', 'disposed']);
   });
 });
 

@@ -131,8 +131,9 @@ export class SessionPane implements Pane {
     return this.band.takeKeyboard() || this.strip.takeKeyboard();
   }
 
-  /** Only the sessions in view are watched. */
+  /** Only the sessions in view are watched. Whoever comes back may have forgotten that a question had the keyboard. */
   setVisible(isVisible: boolean): void {
+    if (!isVisible) this.focus.leaveQuestion();
     this.unwatch?.();
     this.unwatch = isVisible ? this.session.watch() : undefined;
   }
