@@ -15,7 +15,7 @@ import { connect, itemsOf, occurrences } from './support/server.ts';
 const KILLS = Number(process.env.MULLION_DRILL_KILLS ?? (IS_SHORT ? 15 : 200));
 /** Few enough that no conversation grows to be compacted. */
 const KILLS_IN_A_WORLD = 25;
-const PAIRS = ['server', 'client', 'claude'].flatMap((victim) =>
+const PAIRS = ['machine', 'client', 'claude'].flatMap((victim) =>
   Object.keys(ACTIVITIES).map((activity) => ({ victim, activity })),
 );
 
@@ -120,10 +120,10 @@ class Drill {
       await this.attach();
       return [];
     }
-    const family = await this.world.killServer();
+    await this.world.reboot();
     await this.world.cli('ls');
     this.client = await connect(this.world);
-    return family;
+    return [];
   }
 
   /** Does as a user would, refusing each prompt and sending again what is marked unsent, until all is still. */
@@ -190,7 +190,7 @@ class Drill {
     }
     expect(loggedProblems(world.state)).toBe('');
 
-    const family = familyOf([world.serverPid()]);
+    const family = [...familyOf([world.serverPid()]), ...world.sessionProcesses()];
     await world.cli('kill-server');
     await until(() => survivorsOf(family).length === 0);
     const acknowledged = this.messages.filter((message) => message.acknowledged).length;

@@ -7,30 +7,33 @@ import { bash, createWorld, familyOf, isAlive, survivorsOf, until } from '../sup
 import { kill } from '../support/processes.ts';
 import { connect, endServer } from './support/server.ts';
 
-test('a first message that Claude Code takes after the server has died is not offered again, and approves nothing', async () => {
+test('a first message that Claude Code takes after the server has died is sent once, and approves nothing', async () => {
   const world = await createWorld();
   world.model.on('First', [{ tools: [bash('touch approved')] }, 'Refused.']);
-  await world.cli('new', '--name', 'main', '--permission-mode', 'default');
+  const { id } = await world.json('new', '--name', 'main', '--permission-mode', 'default');
   const client = await connect(world);
   await client.request('listCommands', { session: 'main' });
   const { pid } = (await client.request('state', { session: 'main' })).process;
+  // A process whose settings are not checked yet gets no message.
+  await until(() => existsSync(join(world.state, 'journals', id, 'process', 'checked')));
   kill(pid, 'SIGSTOP');
   await world.cli('send', 'main', 'First');
   // The server may acknowledge a message before it passes that on, but does both before its next request.
   await client.request('ping', {});
   await world.killServer();
   kill(pid, 'SIGCONT');
-  await until(() => !isAlive(pid));
-
-  expect(existsSync(join(world.project, 'approved'))).toBe(false);
   await world.waitForRequest('First');
-  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n\n.*The server stopped/);
-  await world.cli('send', 'main', 'Second', '--wait');
-  expect((await world.waitForRequest('Second')).text).toContain('First');
-  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n(?!.*❯ First).*touch approved.*❯ Second/s);
+
+  await world.waitForStatus('main', 'waiting');
+  await world.cli('answer', 'main', 'deny');
+  await world.cli('wait', 'main');
+  expect(existsSync(join(world.project, 'approved'))).toBe(false);
+  expect(world.model.requests.filter(({ latest }) => latest.includes('First'))).toHaveLength(1);
+  expect((await world.cli('show', 'main')).stdout).toMatch(/^❯ First\n(?!.*❯ First).*touch approved.*Refused/s);
+  expect(isAlive(pid)).toBe(true);
 });
 
-test('what a killed server or Claude Code left running is ended, and never a process that took an id', async () => {
+test('what a killed Claude Code left running, or a server can’t adopt, is ended, and never a process that took an id', async () => {
   const world = await createWorld({ settings: { permissions: { allow: ['Bash'] } } });
   world.model.on('Work', [{ tools: [bash('trap "" TERM; tail -f /dev/null')] }]);
   const { id } = await world.json('new', '--name', 'main');

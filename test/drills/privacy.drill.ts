@@ -55,9 +55,11 @@ test('no file of the store holds a credential, even when an error quotes one', a
 
   const server = readFileSync(`/proc/${world.serverPid()}/environ`, 'utf8');
   await world.killServer();
-  await world.cli('ls');
-  const holders = Object.entries({ ...filesIn(world.state), server }).filter(([, text]) =>
-    /drill-?[\w-]{8}/.test(text),
-  );
+  // A crash leaves the spool as it was.
+  const left = filesIn(world.state);
+  expect(Object.keys(left).join()).toContain('process/spool');
+  expect((await world.tryCli('send', 'main', 'Fail', '--wait')).stderr).toContain('Bad key [ANTHROPIC_API_KEY]');
+  const files = [left, filesIn(world.state), { server }].flatMap(Object.entries);
+  const holders = files.filter(([, text]) => /drill-?[\w-]{8}/.test(text));
   expect(holders).toEqual([]);
 });

@@ -92,7 +92,7 @@ test('a message that was not sent keeps its images over a restart', async () => 
   await world.cli('ls');
   const [id, images] = [randomUUID(), [{ name: 'red.png', mediaType: 'image/png', data: PNG.toString('base64') }]];
   await (await connect(world)).request('send', { session, id, text: 'Look', images });
-  await world.killServer();
+  await world.reboot();
   mkdirSync(folder);
   await world.cli('ls');
   await (await connect(world)).request('resend', { session, id });

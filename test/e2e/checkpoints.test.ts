@@ -49,7 +49,7 @@ test('earlier checkpoints can be restored after any number of rewinds, and after
   await request('rewind', 'main', 'three', { conversation: true, files: true });
   expect(files()).toEqual(['two', null, null]);
   await say('main', 'Put five in a');
-  await world.killServer();
+  await world.reboot();
   await restore('main', 'five');
   expect(files()).toEqual(['two', null, null]);
   await restore('main', 'two');

@@ -99,7 +99,7 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     expect(alive()).toEqual(DAEMONS);
   });
 
-  test('after a crash, the next server ends the commands, a `!` one too, and spares the daemons', async () => {
+  test('after a crash of both server and Claude Code, the next server ends the commands, a `!` one too, and spares the daemons', async () => {
     const { world, track, alive } = await start({ more: [background] });
     await track('background');
     const client = await connect(world);
@@ -107,7 +107,8 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     await track('typed');
     const { process: claude } = await client.request('state', { session: 'main' });
     await world.killServer();
-    if (isAlive(claude.pid)) process.kill(claude.pid, 'SIGKILL');
+    process.kill(claude.pid, 'SIGKILL');
+    await until(() => !isAlive(claude.pid));
     await startServer(world);
     expect(alive()).toEqual(DAEMONS);
   });

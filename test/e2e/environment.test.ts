@@ -114,7 +114,7 @@ test('the clean-up spares an open session’s conversation, and a lost one is as
   expect((await world.cli('show', 'main')).stdout).toContain(conversation);
 });
 
-test.each(['kill-server', 'a crash'])(
+test.each(['kill-server', 'a reboot'])(
   'a turn that %s cuts off has failed, and an idle session has not',
   async (end) => {
     const world = await createWorld();
@@ -124,7 +124,7 @@ test.each(['kill-server', 'a crash'])(
     await reply(world, 'quiet', 'Hello');
     await world.cli('new', '--name', 'main', 'Work');
     await hold.reached;
-    await (end === 'kill-server' ? world.cli(end) : world.killServer());
+    await (end === 'kill-server' ? world.cli(end) : world.reboot());
     const { exitCode, stderr } = await world.tryCli('wait', 'main');
     expect([exitCode, stderr]).toEqual([2, expect.stringContaining('The server stopped')]);
     expect((await world.session('quiet')).status).toBe('idle');

@@ -75,14 +75,14 @@ test('after a restart, --resume, a duplicate and the picker keep the profile and
   const { world, profile, report } = await start();
   const { conversation } = await world.session('main');
   await world.cli('close', 'main');
-  await world.killServer();
+  await world.reboot();
 
   await world.cli('new', '--resume', conversation, '--name', 'again', '--permission-mode', 'default', OTHER);
   const { questions } = await world.waitForStatus('again', 'waiting');
   expect(questions[0].summary).toContain('DATABASE_URL');
   await world.cli('answer', 'again', 'yes');
   expect(await report('again')).toBe(`${profile},production,0077,`);
-  await world.killServer();
+  await world.reboot();
 
   const terminal = world.open(['attach', 'again'], { ...SIZE, ...OTHER });
   await terminal.waitFor('Did Report now.');
@@ -113,7 +113,7 @@ test('Claude Code’s own UI opens as the session runs, and asks first where a r
   expect(await reportThere('first')).toBe(own);
 
   await terminal.hangUp();
-  await world.killServer();
+  await world.reboot();
   const second = world.open(['attach', 'main'], { ...SIZE, ...OTHER });
   await second.waitFor('Did Report first.');
   await second.press('ctrl+b', 'e');

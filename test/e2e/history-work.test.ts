@@ -66,7 +66,7 @@ test.each([
 });
 
 test.each([
-  ['a crash', (world) => world.killServer()],
+  ['a reboot', (world) => world.reboot()],
   ['a close', () => {}],
 ])('a run that %s cut off has its tree after --resume, and in a fork made while it ran', async (_, cutOff) => {
   const world = await createWorld({ settings });

@@ -155,7 +155,7 @@ test('a rewind shows the files first and keeps what followed; a fork and an expo
   await terminal.answer('b');
   await terminal.waitFor(/Restored 1 file.*❯ Say two/s);
   expect(existsSync(made)).toBe(false);
-  await world.killServer();
+  await world.reboot();
   await say('main', 'Say other');
   expect(remembered()).toEqual(['one', 'other']);
   expect(wordsIn(await shown('main'))).toEqual(['one', 'other']);
@@ -214,14 +214,14 @@ test('a duplicate of a thread is an ordinary session, with its runs stopped; an 
   expect(await shown('main')).not.toMatch(/Bash .*\(stopped\)/);
 });
 
-test('a long or damaged conversation comes in whole, even over a crash, and a bad one is refused', async () => {
+test('a long or damaged conversation comes in whole, even over a reboot, and a bad one is refused', async () => {
   const { world, say, shown, refusal } = await start();
   const long = 'x'.repeat(20_000);
   const opening = [prompt('Start'), call('toolu_1', 'Bash', { command: 'ls' }), result('toolu_1', `${long}END`)];
   const damage = ['{"parentUuid":"torn', '\0\0\0', 'null', reply('Still here.')];
   const { id, path } = writeConversation(world.home, world.project, [...opening, ...damage, ...turns(5000)]);
   await world.cli('new', '--resume', id, '--name', 'long');
-  await world.killServer();
+  await world.reboot();
   const whole = await shown('long');
   expect(whole).toMatch(/^❯ Start.*xEND\s+Still here\.\s+❯ Question 1\./s);
   expect(whole.match(/^Answer \d+/gm)).toEqual(Array.from({ length: 5000 }, (_, index) => `Answer ${index + 1}`));

@@ -267,7 +267,7 @@ test('with asking off, a thread that loops asks again', async () => {
 });
 
 test.each([
-  ['is killed', (world) => world.killServer()],
+  ['goes down with the machine', (world) => world.reboot()],
   ['is ended', (world) => world.cli('kill-server')],
 ])('when the server %s a round gets no report, and the next one starts the sub-thread', async (_, stopServer) => {
   const world = await createThread(['api'], { ask: false });

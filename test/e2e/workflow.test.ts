@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { agents, bash, createWorld, Hold, survivorsOf, tool, workflow } from '../support/index.ts';
+import { agents, bash, createWorld, Hold, tool, workflow } from '../support/index.ts';
 
 const SMALL_SCREEN = { cols: 80, rows: 24 };
 const LONG_ERROR = `The schema was rejected. ${'It has too many fields. '.repeat(12)}That is the whole reason.`;
@@ -129,12 +129,11 @@ test('pills lead to cards, an interrupt spares a run, and a crash leaves it stop
   const quietAt = Date.now();
   const heartbeat = join(world.state, 'journals', (await world.session('main')).id, 'pulse');
   await expect.poll(() => Number(readFileSync(heartbeat, 'utf8'))).toBeGreaterThan(quietAt);
-  const orphans = await world.killServer();
+  await world.reboot();
   const [, audit] = await world.json('runs');
   expect(audit.endedAt).toBeGreaterThan(quietAt);
   expect([audit.status, ...audit.agents.map(({ state }) => state)]).toEqual(['stopped', 'done', 'stopped']);
 
-  await expect.poll(() => survivorsOf(orphans)).toEqual([]);
   rmSync(join(dirname(audit.scriptPath), '../../subagents'), { recursive: true });
   const again = world.open(['attach', 'main'], { cols: 80, rows: 120 });
   expect(await again.waitFor(/▸ audit {2}1\/2 .* stopped/)).not.toContain('◐');

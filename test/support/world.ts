@@ -7,7 +7,7 @@ import { inject, onTestFinished } from 'vitest';
 import { ScriptedModel } from '../../src/demo/model/model.ts';
 import { matchesPattern } from '../../src/demo/model/scripts.ts';
 import { createRepository, createSandbox, writeFiles } from '../../src/demo/sandbox.ts';
-import { markedProcesses } from '../../src/system/processes.ts';
+import { markedProcesses, processTableSync, variableOf } from '../../src/system/processes.ts';
 import { familyOf, isAlive, kill, survivorsOf } from './processes.ts';
 import { TestTerminal } from './terminal.ts';
 import { until } from './until.ts';
@@ -115,7 +115,7 @@ class World {
     return holder && Number.parseInt(holder, 10);
   }
 
-  /** Ends the server with no chance to tidy up, and resolves to the processes that it had. */
+  /** A crash, which the sessions' work outlives. Resolves to the server and the processes that it had started. */
   async killServer(signal = 'SIGKILL') {
     const pid = this.serverPid();
     if (!pid) throw new Error('No server is running.');
@@ -127,12 +127,22 @@ class World {
 
   /** Ends the server and all its sessions' processes at once, as a power cut does. */
   async reboot() {
-    const family = [...survivorsOf(this.#adopted), ...familyOf([this.serverPid()])].filter(
-      ({ pid, command }) => pid === this.serverPid() || command.includes('stream-json'),
-    );
-    const all = familyOf(family.map(({ pid }) => pid));
-    for (const signal of ['SIGSTOP', 'SIGKILL']) for (const { pid } of all) kill(pid, signal);
+    const living = () => familyOf([this.serverPid(), ...this.sessionProcesses().map(({ pid }) => pid)]);
+    for (const { pid } of living()) kill(pid, 'SIGSTOP');
+    // The server goes last, or an attached UI could start the next while there is still something to adopt.
+    const [all, server] = [living(), this.serverPid()];
+    const others = all.filter(({ pid }) => pid !== server);
+    for (const { pid } of others) kill(pid);
+    await until(() => survivorsOf(others).length === 0);
+    for (const { pid } of survivorsOf(all)) kill(pid);
     await until(() => survivorsOf(all).length === 0);
+  }
+
+  /** All that runs for a session. It is found by its environment, since a crash leaves it no server for a parent. */
+  sessionProcesses() {
+    const isOfSession = (info) => variableOf(info, 'HOME') === this.home && variableOf(info, 'MULLION_SESSION');
+    const marked = processTableSync().all().filter(isOfSession);
+    return familyOf(marked.map(({ pid }) => pid));
   }
 
   /** Has clean-up end a daemon that the test started, with its children. */
