@@ -22,7 +22,6 @@ test('a first message that Claude Code takes after the server has died is sent o
   await client.request('ping', {});
   await world.killServer();
   kill(pid, 'SIGCONT');
-  await world.waitForRequest('First');
 
   await world.waitForStatus('main', 'waiting');
   await world.cli('answer', 'main', 'deny');

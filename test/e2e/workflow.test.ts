@@ -84,7 +84,7 @@ test('a run of 300 agents is followed, its failure read, and it is stopped, resu
   await again.waitFor('Migrating @src');
 }, 360_000);
 
-test('pills lead to cards, an interrupt spares a run, and a crash leaves it stopped and collapsed, in a copy too', async () => {
+test('pills lead to cards, an interrupt spares a run, and a reboot leaves it stopped and collapsed, in a copy too', async () => {
   const world = await createWorld();
   const waits = [{ hold: new Hold(), text: 'Never said.' }];
   const plan = (name) => ({
