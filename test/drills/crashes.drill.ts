@@ -139,7 +139,16 @@ class Run {
 }
 
 const CLOCKS = ['at', 'startedAt', 'haltedAt', 'queuedAt', 'durationMs'];
-const RANDOM_IDS = ['[\\da-f]{8}(-[\\da-f]{4}){3}-[\\da-f]{12}', '(toolu|msg)_\\w+'];
+const RANDOM_IDS = [
+  /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/,
+  /(toolu|msg)_\w+/,
+  // The tags around what one session says to another.
+  /(?<=message-|reply-)[\da-f]{12}/,
+  // The project's one commit.
+  /[\da-f]{7}(?= Start)/,
+  // An item that is named by its event's number, which also counts adoptions.
+  /(?<="id":")#\d+/,
+].map(({ source }) => source);
 
 /** Makes a function that masks what differs between two undisturbed runs: the scratch folder, random ids and clocks. */
 function masker(world, transcripts) {

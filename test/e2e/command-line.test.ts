@@ -66,7 +66,7 @@ test('a wait ends when its session is stopped or closed, or its server is ended 
   const endings = [
     [() => world.cli('stop', 'api'), 2, 'api was stopped before it had replied.'],
     [() => world.cli('close', 'api'), 2, 'api was closed before it had replied.'],
-    [() => world.killServer(), 1, 'The connection was lost.'],
+    [() => world.reboot(), 1, 'The connection was lost.'],
     [() => world.cli('kill-server'), 2, 'api failed: The server stopped'],
   ];
   for (const [index, [end, exitCode, reason]] of endings.entries()) {

@@ -9,6 +9,8 @@ import { agents, bash, Hold, tool, until, workflow } from '../../support/index.t
 
 export const WORLD = {
   files: {
+    // A subagent is told the status of the repository, which must not depend on how far the other jobs are.
+    '.gitignore': 'effects\ngo-*\nchecks-*\n',
     'gate.txt': printed(RELEASE),
     effect: '#!/bin/sh\necho "$1" >> effects\n',
     await: '#!/bin/sh\nuntil [ -e "$1" ]; do sleep 0.1; done\n',
@@ -25,6 +27,7 @@ const slowly = (text, times = 40) => ({ text: text.repeat(times), pace: { charac
 const effect = (name) => bash(`sh effect ${name}`);
 /** The same, but it needs permission. */
 const guarded = (name) => bash(`echo ${name} >> effects`);
+const inBackground = (command) => tool('Bash', { command, run_in_background: true });
 
 /** By the name of its session. `n` is the number of the pass, which keeps its texts apart from those of other passes. */
 export const JOBS = {
@@ -63,13 +66,16 @@ export const JOBS = {
     await user.awaitReply(own);
   },
 
-  async gate({ model, user, n }) {
+  async gate({ model, user, n, world }) {
     const hold = new Hold();
-    model.on(`Release ${n}`, [{ tools: [bash('cat gate.txt')] }, { hold, text: 'Your call.' }]);
+    // The end of the background command starts a turn that leaves the gate up.
+    const calls = [inBackground(`sh await checks-${n}`), bash('cat gate.txt')].map((call) => ({ tools: [call] }));
+    model.on(`Release ${n}`, [...calls, 'Your call.', { hold, text: 'The checks are done.' }]);
     model.on(/^yes$/m, [{ tools: [effect('shipped')] }, 'Shipped.']);
     await user.send(`Release ${n}`);
-    await hold.reached;
     const question = gateQuestion((await user.until(({ gate }) => gateQuestion(gate))).gate);
+    world.write({ [`checks-${n}`]: '' });
+    await user.until(({ turn }) => turn);
     // It is held until the turn ends, so giving it twice is harmless.
     await user.call('answer', { question: question.id, answer: parseAnswer(question, ['yes']) });
     hold.release();
@@ -87,11 +93,7 @@ export const JOBS = {
     await user.awaitText('The subagent is back.', n);
 
     const command = `sh await go-${n} && sh effect background-${n}`;
-    model.on(`Background ${n}`, [
-      { tools: [tool('Bash', { command, run_in_background: true })] },
-      'Started.',
-      'It ended.',
-    ]);
+    model.on(`Background ${n}`, [{ tools: [inBackground(command)] }, 'Started.', 'It ended.']);
     await user.send(`Background ${n}`);
     await user.until((state) => !state.turn && timesSaid(state, 'Started.') === n);
     world.write({ [`go-${n}`]: '' });
@@ -168,7 +170,7 @@ export class User {
       return check(state);
     };
     const complain = () => `${this.session} waited in vain for ${check}: ${JSON.stringify(state).slice(-6000)}`;
-    await until(look, complain, { every: 150, timeout: 90_000 });
+    await until(look, complain, { every: 150 });
     return state;
   }
 
