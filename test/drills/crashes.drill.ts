@@ -142,6 +142,7 @@ const CLOCKS = ['at', 'startedAt', 'haltedAt', 'queuedAt', 'durationMs'];
 const RANDOM_IDS = [
   /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/,
   /(toolu|msg)_\w+/,
+  /\bs[\da-f]{10}\b/,
   // The tags around what one session says to another.
   /(?<=message-|reply-)[\da-f]{12}/,
   // The project's one commit.
