@@ -5,7 +5,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { ConnectionLost, NoServer } from '../../src/link/errors.ts';
+import { ConnectionLost } from '../../src/link/errors.ts';
 import { identify } from '../../src/system/processes.ts';
 import { claudesOf } from '../support/hosted.ts';
 import { createWorld, until } from '../support/index.ts';
@@ -60,7 +60,6 @@ class Run {
     const pids = () => claudesOf(world).map(({ pid }) => pid);
     const before = pids();
     expect(before).toHaveLength(SESSIONS.length);
-    // Nothing else starts a server.
     const terminal = world.open(['attach', 'stream'], { cols: 100, rows: 30 });
     await terminal.waitFor('Noted.');
 
@@ -92,7 +91,7 @@ class Run {
           (pid) => pid !== killed && pid,
           () => 0,
         );
-      const pid = await until(nextServer, () => 'The UI started no server.', { every: 5 });
+      const pid = await until(nextServer, () => 'No server was started.', { every: 5 });
       if (after === 'answer') await this.#request('ping', {});
       await sleep(delay);
       if (!this.#isAtWork) return;
@@ -103,15 +102,15 @@ class Run {
     }
   }
 
-  /** Asks whichever server there is, and the next if that one dies first. */
+  /** Asks one server after another. It starts them itself, since the UI backs off from a server that keeps dying. */
   async #request(method, params) {
     const attempt = async () => {
-      this.#connection ??= connect(this.world);
+      this.#connection ??= connect(this.world, { start: true });
       const connection = this.#connection;
       try {
         return { result: await (await connection).request(method, params) };
       } catch (error) {
-        if (!(error instanceof ConnectionLost || error instanceof NoServer)) throw error;
+        if (!(error instanceof ConnectionLost)) throw error;
         if (this.#connection === connection) this.#connection = undefined;
       }
     };

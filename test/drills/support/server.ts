@@ -5,8 +5,8 @@ import { withUpdatedItems } from '../../../src/session/items.ts';
 import { until } from '../../support/until.ts';
 
 /** A client of the world's running server, for what the command line has no command for. */
-export async function connect(world) {
-  const { connection } = await connectLocally(world.env, false);
+export async function connect(world, { start = false } = {}) {
+  const { connection } = await connectLocally(world.env, start);
   onTestFinished(() => connection.close());
   return connection;
 }
