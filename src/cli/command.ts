@@ -3,6 +3,9 @@ import type { CommandModule } from 'yargs';
 import { loadHosts } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
+import { commandOptions } from '../link/ssh/process.ts';
+import { isDestination } from '../system/destination.ts';
+import { printable } from '../text/printable.ts';
 import { SESSION_VARIABLE } from '../server/contract.ts';
 import type { Summary } from '../session/summary.ts';
 import { runsInDaemon } from '../system/daemons.ts';
@@ -45,6 +48,24 @@ export const withSession = <T>(
   args: GlobalArguments & { readonly session: string },
   use: (link: Link, summary: Summary) => Promise<T>,
 ): Promise<T> => withLink(args, async (link) => use(link, await link.call('find', { name: args.session })));
+
+const HOST_COMMAND_TIMEOUT_MS = 60_000;
+
+/** Runs a command of the host's own Mullion, and returns its output. */
+export async function runOnHost(host: string, words: string): Promise<string> {
+  if (!isDestination(host)) throw new Refusal(`"${host}" is not an SSH destination.`);
+  const { env } = process;
+  const { command = 'mullion' } = (await loadHosts(env, printWarning)).find((entry) => entry.host === host) ?? {};
+  const { execa } = await import('execa');
+  const sshArguments = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} ${words}`];
+  const { failed, stdout, stderr } = await execa('ssh', sshArguments, {
+    stdin: 'ignore',
+    timeout: HOST_COMMAND_TIMEOUT_MS,
+    reject: false,
+  });
+  if (failed) throw new Refusal(`Running mullion ${words} on ${host} failed. ${printable(stderr)}`.trim());
+  return printable(stdout);
+}
 
 /** Guards the actions that the server's access check never sees. A daemon that a session started counts as outside. */
 export function refuseInsideSession(action: string): void {

@@ -10,6 +10,7 @@ import { killServerCommand } from './commands/kill-server.ts';
 import { listCommand } from './commands/ls.ts';
 import { newCommand } from './commands/new.ts';
 import { attachCommand, openCommand } from './commands/open.ts';
+import { restartServerCommand } from './commands/restart-server.ts';
 import { runsCommand } from './commands/runs.ts';
 import { sendCommand } from './commands/send.ts';
 import { showCommand } from './commands/show.ts';
@@ -62,6 +63,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(runsCommand)
     .command(stopCommand)
     .command(closeCommand)
+    .command(restartServerCommand)
     .command(killServerCommand)
     .command(demoCommand)
     .command(doctorCommand)

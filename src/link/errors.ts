@@ -11,6 +11,12 @@ export class NoServer extends NeedsUser {
   }
 }
 
+/** No server runs on a host, but its sessions have processes. */
+export class ServerCrashed extends NoServer {}
+
+/** The server speaks a later protocol than this program. */
+export class TooOld extends NeedsUser {}
+
 /** The connection broke. Whether the server ran the requests that it had not answered is unknown. */
 export class ConnectionLost extends Refusal {}
 

@@ -3,7 +3,7 @@ import { type Greeting, PROTOCOL } from '../server/contract.ts';
 import { VERSION } from '../system/version.ts';
 import { plural } from '../text/format.ts';
 import { type Channel, Connection } from './connection.ts';
-import { NeedsUser } from './errors.ts';
+import { NeedsUser, TooOld } from './errors.ts';
 import { LOCAL_HOST } from './link.ts';
 
 /** A connection that the server has answered. */
@@ -25,10 +25,10 @@ export async function greet(channel: Channel): Promise<Greeted> {
 export function requireProtocol(host: string, greeted: Greeted): Greeted {
   if (greeted.greeting.protocol === PROTOCOL) return greeted;
   greeted.connection.close();
-  throw new NeedsUser(describeMismatch(host, greeted.greeting));
+  throw new (isOutdated(greeted.greeting) ? NeedsUser : TooOld)(describeMismatch(host, greeted.greeting));
 }
 
-type ServerVersion = Pick<Greeting, 'protocol' | 'version' | 'working'>;
+type ServerVersion = Pick<Greeting, 'protocol' | 'version' | 'working' | 'isReplaceable'>;
 
 /** Orders two versions. Equal ones take a shortcut, since loading the collator would slow every launch. */
 export const compareVersions = (a: string, b: string): number =>
@@ -39,14 +39,19 @@ export const isOutdated = ({ protocol, version }: ServerVersion): boolean =>
   protocol === PROTOCOL ? compareVersions(version, VERSION) < 0 : protocol < PROTOCOL;
 
 /** How the server's version differs from this one, and what to do about it. */
-export function describeMismatch(host: string, server: ServerVersion): string {
+export function describeMismatch(host: string, server: ServerVersion, advice: string = adviceFor(host, server)): string {
   const [theirs, ours] = [server, { version: VERSION, protocol: PROTOCOL }].map(
     ({ version, protocol }) => `${version} (protocol ${protocol})`,
   );
-  const isLocal = host === LOCAL_HOST;
-  const facts = `${isLocal ? 'The server' : host} runs Mullion ${theirs}, and this is ${ours}.`;
-  if (!isOutdated(server)) return `${facts} Upgrade Mullion here.`;
-  if (!isLocal) return `${facts} Upgrade Mullion there.`;
-  if (server.working === 0) return `${facts} The next command replaces it.`;
-  return `${facts} It has ${plural(server.working, 'session')} at work, so it stays until that is done or you run mullion kill-server.`;
+  return `${host === LOCAL_HOST ? 'The server' : host} runs Mullion ${theirs}, and this is ${ours}. ${advice}`;
 }
+
+function adviceFor(host: string, server: ServerVersion): string {
+  if (!isOutdated(server)) return 'Upgrade Mullion here.';
+  if (host !== LOCAL_HOST) return 'Upgrade Mullion there.';
+  return server.isReplaceable || server.working === 0 ? 'The next command replaces it.' : describeHold(server, []);
+}
+
+/** Why a server that can't be replaced stays. */
+export const describeHold = ({ working }: ServerVersion, names: readonly string[]): string =>
+  `It has ${plural(working, 'session')} at work${names.length > 0 ? ` (${names.join(', ')})` : ''}, so it stays until that is done or you run mullion kill-server.`;

@@ -1,5 +1,6 @@
 // The `Link` interface, through which a client reaches one host's server.
 import type { Greeting, MethodName, Params, Result, Update } from '../server/contract.ts';
+import type { Connection } from './connection.ts';
 
 export const LOCAL_HOST = '';
 
@@ -7,9 +8,9 @@ export type LinkStatus =
   | { readonly state: 'connecting' }
   | { readonly state: 'up'; readonly greeting: Greeting }
   /** Lost or never made, and being tried again unless the user has to act first. */
-  | { readonly state: 'down'; readonly reason: string; readonly needsUser: boolean }
-  /** The server was ended on purpose. */
-  | { readonly state: 'ended' };
+  | { readonly state: 'down'; readonly reason: string; readonly needsUser: boolean; readonly cause: Error }
+  /** The server was ended on purpose, or there is none and none was to be started. */
+  | { readonly state: 'ended'; readonly cause: Error };
 
 /** A client's link to one server. All incoming text is made printable here, except what `getClientData` returns. */
 export interface Link {
@@ -28,6 +29,8 @@ export interface Link {
   now(): number;
   /** Tries a link that is down or ended again at once, even one that waits for the user. */
   retry(): void;
+  /** Sends the calls that save drafts and the layout, now and from now on, to a server that is too new for any other. */
+  saveThrough(connection: Connection): void;
   close(): void;
 }
 

@@ -3,7 +3,7 @@ import type { Config } from '../config/config.ts';
 import type { Greeting } from '../server/contract.ts';
 import type { Environment } from '../system/paths.ts';
 import { Refusal } from '../system/refusal.ts';
-import { NoServer } from './errors.ts';
+import { TooOld } from './errors.ts';
 import { type AskUser, type Link, type LinkStatus, LOCAL_HOST } from './link.ts';
 import { connectLocally } from './local.ts';
 import { ServerLink } from './server-link.ts';
@@ -32,8 +32,8 @@ export function whenUp(link: Link): Promise<Greeting> {
   return new Promise((resolve, reject) => {
     const check = (status: LinkStatus): void => {
       if (status.state === 'up') resolve(status.greeting);
-      else if (status.state === 'down') reject(new Refusal(status.reason));
-      else if (status.state === 'ended') reject(new NoServer());
+      else if (status.state === 'down') reject(status.cause instanceof TooOld ? status.cause : new Refusal(status.reason));
+      else if (status.state === 'ended') reject(status.cause);
     };
     check(link.status);
     link.onStatus(check);

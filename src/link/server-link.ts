@@ -1,6 +1,6 @@
 // The implementation of `Link`: reconnecting with back-off, the calls that await a response, and the server's clock.
 import pRetry from 'p-retry';
-import { type MethodName, type Params, RETRIED_METHODS, type Result, type Update } from '../server/contract.ts';
+import { type MethodName, type Params, RETRIED_METHODS, type Result, SAVING_METHODS, type Update } from '../server/contract.ts';
 import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
@@ -8,13 +8,15 @@ import { printable } from '../text/printable.ts';
 import { type Connection, newCommandId } from './connection.ts';
 import { ConnectionLost, NeedsUser, NoServer, Offline } from './errors.ts';
 import type { Greeted } from './handshake.ts';
-import type { Link, LinkStatus } from './link.ts';
+import { type Link, type LinkStatus, LOCAL_HOST } from './link.ts';
 
-const BACK_OFF = { minTimeout: 100, factor: 2.5, maxTimeout: 8000 };
-/** A connection that breaks sooner than this does not reset the back-off. */
-const STABLE_AFTER_MS = 5000;
+const BACK_OFF = { factor: 2.5, maxTimeout: 8000 };
+/** The first wait, and how long a connection must last to reset the back-off. A login costs more than a local start. */
+const PACE = { local: { minTimeout: 5, stableAfterMs: 300 }, ssh: { minTimeout: 100, stableAfterMs: 5000 } };
 
 interface PendingCall {
+  readonly method: MethodName;
+  readonly commandId: string;
   readonly isRetried: boolean;
   sendOn(connection: Connection): void;
   reject(error: Error): void;
@@ -31,6 +33,7 @@ export class ServerLink implements Link {
   private connection: Connection | undefined;
   /** The attempt under way, from dialling until its connection is lost. It always rejects, with the reason. */
   private attempt: Promise<never> | undefined;
+  private saving: Connection | undefined;
   private retries = new AbortController();
   /** Why calls fail, once nothing more will be tried unasked. */
   private refusal: Refusal | undefined;
@@ -52,6 +55,8 @@ export class ServerLink implements Link {
     const commandId = newCommandId();
     return new Promise((resolve, reject) => {
       const call: PendingCall = {
+        method,
+        commandId,
         isRetried,
         reject,
         sendOn: (connection) => {
@@ -69,6 +74,7 @@ export class ServerLink implements Link {
       };
       this.pending.add(call);
       if (this.connection) call.sendOn(this.connection);
+      else if (this.saving && SAVING_METHODS.has(method)) call.sendOn(this.saving);
     });
   }
 
@@ -91,7 +97,13 @@ export class ServerLink implements Link {
     this.setStatus({ state: 'connecting' });
   }
 
+  saveThrough(connection: Connection): void {
+    this.saving = connection;
+    for (const call of this.pending) if (SAVING_METHODS.has(call.method)) call.sendOn(connection);
+  }
+
   close(): void {
+    this.saving?.close();
     this.closing.abort();
     this.retries.abort();
     this.connection?.close();
@@ -110,6 +122,7 @@ export class ServerLink implements Link {
     };
     pRetry(attempt, {
       ...BACK_OFF,
+      minTimeout: this.pace.minTimeout,
       retries: this.persistent ? Infinity : 0,
       signal,
       onFailedAttempt: ({ error }) => this.fail(error),
@@ -122,9 +135,12 @@ export class ServerLink implements Link {
 
   private async connectOnce(): Promise<never> {
     try {
-      const greeted = await this.connect(this.closing.signal);
-      if (this.closing.signal.aborted) greeted.connection.close();
-      throw await (this.closing.signal.aborted ? greeted.connection.closed : this.serve(greeted));
+      while (true) {
+        const greeted = await this.connect(this.closing.signal);
+        if (this.closing.signal.aborted) greeted.connection.close();
+        const reason = await (this.closing.signal.aborted ? greeted.connection.closed : this.serve(greeted));
+        if (reason !== 'replaced') throw reason;
+      }
     } catch (error) {
       if (error instanceof Refusal) throw error;
       log.error(`Fault in the link to ${this.serverName}.`, error);
@@ -136,13 +152,15 @@ export class ServerLink implements Link {
     }
   }
 
-  /** Uses a connection until it is lost, and returns why it was. */
-  private async serve({ connection, greeting }: Greeted): Promise<Refusal> {
+  /** Uses a connection until it is lost, and returns why it was. A server's replacement is no failure of any link. */
+  private async serve({ connection, greeting }: Greeted): Promise<Refusal | 'replaced'> {
     const upSince = performance.now();
     let ending = false;
+    let replaced: Update['replaced'];
     connection.onTime = (now) => this.clock.set(now);
     connection.onUpdate = (update) => {
       ending ||= update.ending === true;
+      replaced ??= update.replaced;
       for (const listener of this.updateListeners) listener(update);
     };
     this.clock.set(greeting.now);
@@ -151,7 +169,15 @@ export class ServerLink implements Link {
     this.setStatus({ state: 'up', greeting });
 
     const reason = await connection.closed;
-    if (!this.closing.signal.aborted && performance.now() - upSince > STABLE_AFTER_MS) this.restartRetries();
+    if (this.closing.signal.aborted) return reason;
+    if (replaced) {
+      const { unfinished } = replaced;
+      this.connection = undefined;
+      this.dropUnansweredCalls(({ commandId }) => unfinished.includes(commandId));
+      this.setStatus({ state: 'connecting' });
+      return 'replaced';
+    }
+    if (performance.now() - upSince > this.pace.stableAfterMs) this.restartRetries();
     return ending ? new NoServer() : reason;
   }
 
@@ -162,12 +188,16 @@ export class ServerLink implements Link {
     if (ended || !this.persistent) this.refuseCalls(ended ? error : new Refusal(reason));
     log[ended || !this.persistent ? 'debug' : 'warn'](`The link to ${this.serverName} is down: ${reason}`);
     this.dropUnansweredCalls();
-    this.setStatus(ended ? { state: 'ended' } : { state: 'down', reason, needsUser });
+    this.setStatus(ended ? { state: 'ended', cause: error } : { state: 'down', reason, needsUser, cause: error });
   }
 
-  private dropUnansweredCalls(): void {
+  private dropUnansweredCalls(mayHaveRun: (call: PendingCall) => boolean = () => true): void {
     const reason = `The link to ${this.serverName} broke before the answer came. Check whether that was done: it is not sent again.`;
-    for (const call of this.pending) if (!call.isRetried && this.pending.delete(call)) call.reject(new Offline(reason));
+    for (const call of this.pending) if (!call.isRetried && mayHaveRun(call) && this.pending.delete(call)) call.reject(new Offline(reason));
+  }
+
+  private get pace(): typeof PACE.local {
+    return this.host === LOCAL_HOST ? PACE.local : PACE.ssh;
   }
 
   private get serverName(): string {

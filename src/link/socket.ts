@@ -1,10 +1,12 @@
 // Opening the local server's socket, after starting a server if there is none.
 import { once } from 'node:events';
+import { existsSync } from 'node:fs';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import pRetry from 'p-retry';
 import { encodeFrame } from '../rpc/framing.ts';
 import type { Caller } from '../server/contract.ts';
+import { lockHolder } from '../store/lock.ts';
 import { logFailure } from '../system/log.ts';
 import { type Environment, LOG_NAME, pathsFor, SOCKET_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
@@ -17,25 +19,30 @@ const REDIAL_MS = 20;
 /** A server that holds the store this long without listening may have been ending, not starting. */
 const RESTART_AFTER_MS = 1000;
 
+/** Whether to start a server where none runs. With `to-end`, that one ends the sessions' processes, and adopts none. */
+export type Start = boolean | 'to-end';
+
 /** A socket to this machine's server, on which the caller has been announced. */
-export async function openSocket(env: Environment, start: boolean): Promise<Socket> {
+export async function openSocket(env: Environment, start: Start): Promise<Socket> {
   const { state } = pathsFor(env);
-  const socket = (await dial(state)) ?? (start ? await startAndDial(state, env) : undefined);
+  const socket = (await dial(state)) ?? (start ? await startAndDial(state, env, start) : undefined);
   if (!socket) throw new NoServer();
-  announce(socket, { env, cwd: process.cwd(), pid: process.pid, umask: process.umask() });
+  announce(socket, callerOf(env));
   return socket;
 }
+
+export const callerOf = (env: Environment): Caller => ({ env, cwd: process.cwd(), pid: process.pid, umask: process.umask() });
 
 /** Says on whose behalf a socket was opened. It comes before any request. */
 export function announce(socket: Socket, caller: Caller): void {
   socket.write(encodeFrame({ method: 'caller', params: caller }));
 }
 
-async function startAndDial(state: string, env: Environment): Promise<Socket> {
+async function startAndDial(state: string, env: Environment, start: Start): Promise<Socket> {
   const notListening = new NeedsUser(
     `A server holds ${state} but does not listen. Its log is ${join(state, LOG_NAME)}.`,
   );
-  const untilListening = (attempt: () => Promise<Socket>, maxRetryTime: number): Promise<Socket> =>
+  const untilListening = <T>(attempt: () => Promise<T>, maxRetryTime: number): Promise<T> =>
     pRetry(attempt, {
       retries: Infinity,
       factor: 1,
@@ -43,9 +50,17 @@ async function startAndDial(state: string, env: Environment): Promise<Socket> {
       maxRetryTime,
       shouldRetry: ({ error }) => error === notListening,
     });
+  // A server that holds the lock is starting, unless its socket has been deleted, which a new one has it mend.
+  let isStarting = existsSync(join(state, SOCKET_NAME)) && lockHolder(state) !== undefined;
   return untilListening(async () => {
-    await startServer(state, env);
-    return untilListening(async () => (await dial(state)) ?? Promise.reject(notListening), RESTART_AFTER_MS);
+    if (!isStarting) await startServer(state, env, { kind: start === 'to-end' ? 'end' : 'start' });
+    isStarting = false;
+    const socket = await untilListening(async () => {
+      const dialled = await dial(state);
+      if (!dialled && lockHolder(state)) throw notListening;
+      return dialled;
+    }, RESTART_AFTER_MS);
+    return socket ?? Promise.reject(notListening);
   }, START_TIMEOUT_MS);
 }
 

@@ -4,8 +4,8 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { chmodSync, closeSync, fchmodSync, mkdirSync, openSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { SERVER_BUNDLE } from '../bundles.ts';
-import type { StartReport } from '../server/contract.ts';
-import { LOG_VARIABLE } from '../system/log.ts';
+import type { StartOrder, StartReport } from '../server/contract.ts';
+import { LOG_VARIABLE, log } from '../system/log.ts';
 import { type Environment, homeOf, LOG_NAME } from '../system/paths.ts';
 import { errorText } from '../text/format.ts';
 import { NeedsUser } from './errors.ts';
@@ -14,9 +14,9 @@ import { NeedsUser } from './errors.ts';
 export const MAX_LOG_BYTES = 10 * 1024 * 1024;
 
 /** Resolves once the new server listens, or has yielded to another one. */
-export async function startServer(state: string, env: Environment): Promise<void> {
+export async function startServer(state: string, env: Environment, order: StartOrder): Promise<void> {
   const logDescriptor = openLog(state);
-  const server = spawn(process.execPath, [SERVER_BUNDLE, state], {
+  const server = spawn(process.execPath, [SERVER_BUNDLE, state, '--order'], {
     cwd: state,
     detached: true,
     // The server outlives this command, so it keeps none of its secrets. Each session gets its own caller's.
@@ -24,6 +24,7 @@ export async function startServer(state: string, env: Environment): Promise<void
     stdio: ['ignore', logDescriptor, logDescriptor, 'ipc'],
   });
   closeSync(logDescriptor);
+  if (server.connected) server.send(order, (error) => error && log.debug('A starting server took no order.', error));
   const report = await waitForReport(server, join(state, LOG_NAME));
   if (server.connected) server.disconnect();
   server.unref();

@@ -42,7 +42,14 @@ export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
   'runReport',
   'subscribe',
   'taskOutput',
+  // What a waiting command needs.
+  'awaitHandoff',
+  'find',
+  'reply',
 ]);
+
+/** What a UI that is too old calls before it restarts itself. Every later protocol must take these as they are now. */
+export const SAVING_METHODS: ReadonlySet<MethodName> = new Set<MethodName>(['saveDrafts', 'saveDraftTexts', 'saveLayout', 'ping']);
 
 /** The JSON-RPC parameters of every request. One sent again with the same command id runs once on the same server. */
 export interface Envelope {
@@ -63,13 +70,18 @@ export interface Caller {
   readonly umask?: number;
 }
 
-/** The result of `hello`. Its first three fields, and the `shutdown` method, stay the same in every protocol. */
+/**
+ * The result of `hello`. Its first five fields stay the same in every protocol, and so do the `caller` notification, the
+ * envelope, the methods `shutdown` and `replace`, and an update's `ending` and `replaced`.
+ */
 export interface Greeting {
   readonly protocol: number;
   readonly version: string;
   /** How many sessions would lose work if the server ended now. */
   readonly working: number;
   readonly pid: number;
+  /** Whether it takes `replace`. That of 0.1.0 does not. */
+  readonly isReplaceable?: true;
   readonly now: number;
   readonly home: string;
   /** The caller's folder on the server's machine. */
@@ -88,6 +100,17 @@ export interface Update {
   readonly events: Readonly<Record<string, readonly WireEvent[]>>;
   /** The server is ending because the user said so, and must not be started again. */
   readonly ending?: boolean;
+  /** Its last word as another takes its place. It has begun no unanswered command but those with these ids. */
+  readonly replaced?: { readonly unfinished: readonly string[] };
+}
+
+/** What a starting server is told over the IPC channel. With `end` it adopts nothing, since it is only to be ended. */
+export type StartOrder = { readonly kind: 'start' } | { readonly kind: 'end' } | ReplaceOrder;
+
+/** An `upgrade` replaces only an older server. The caller is the command that asked, whose access is what counts. */
+export interface ReplaceOrder {
+  readonly kind: 'upgrade' | 'restart';
+  readonly caller: Caller;
 }
 
 /** What a starting server tells its parent over the IPC channel. `yielded` means that another one holds the store. */

@@ -1,4 +1,5 @@
-// The background server. Its one argument is the state folder, and it reports to its parent over the IPC channel.
+// The background server. Its one argument is the state folder, and the IPC channel brings its order and takes its report.
+import { once } from 'node:events';
 import { chmodSync, existsSync } from 'node:fs';
 import { claudeCode } from '../session/claude/agent.ts';
 import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
@@ -12,14 +13,15 @@ import { signal } from '../system/processes.ts';
 import { withoutSecrets } from '../system/secrets.ts';
 import { VERSION } from '../system/version.ts';
 import { errorText } from '../text/format.ts';
-import type { StartReport } from './contract.ts';
+import { replaceServer, restoreMemory } from './replace.ts';
+import type { StartOrder, StartReport } from './contract.ts';
 import { preventSystemSleep } from './monitors/caffeinate.ts';
 import { Server } from './rpc/server.ts';
 import { writeShellScript } from './sessions/process-cleanup.ts';
 import { restoreSessions } from './sessions/recovery.ts';
 import { Sessions } from './sessions/registry.ts';
 
-async function start(folder: string): Promise<StartReport> {
+async function start(folder: string, order: StartOrder): Promise<StartReport> {
   new StateFile(folder).refuseIfNewer();
   if (isServedElsewhere(folder))
     return {
@@ -31,6 +33,10 @@ async function start(folder: string): Promise<StartReport> {
   process.chdir(folder);
   // A hang-up is no reason to end everyone's sessions, and may come as soon as the lock is held.
   process.on('SIGHUP', () => {});
+  const replaces = order.kind === 'upgrade' || order.kind === 'restart';
+  // All that adoption needs must have loaded before the old server is asked to go.
+  if (replaces) await claudeCode.load();
+  const memory = replaces ? await replaceServer(folder, order) : undefined;
   const unlock = lockStore(folder);
   if (!unlock) return yieldTo(folder);
   claimStore(folder);
@@ -40,7 +46,8 @@ async function start(folder: string): Promise<StartReport> {
   setLogOutput((line) => void process.stderr.write(maskSecrets(sessions, line)));
   writeShellScript();
   preventSystemSleep(sessions);
-  await restoreSessions(sessions);
+  if (memory) restoreMemory(sessions, memory);
+  await restoreSessions(sessions, { memories: memory?.sessions, adopts: order.kind !== 'end' });
   const server = new Server(sessions);
   await server.listen();
   for (const name of ['SIGTERM', 'SIGINT']) process.on(name, server.shutdown);
@@ -63,7 +70,10 @@ function yieldTo(folder: string): StartReport {
   return { outcome: 'yielded' };
 }
 
-const report = await start(process.argv[2] ?? '').catch(
+// A UI of 0.1.0 starts a server too, and sends no order.
+const [folder = '', flag] = process.argv.slice(2);
+const [order]: StartOrder[] = flag === '--order' ? await once(process, 'message') : [];
+const report = await start(folder, order ?? { kind: 'start' }).catch(
   (error: unknown): StartReport => ({ outcome: 'failed', reason: errorText(error) }),
 );
 process.send?.(report, () => {

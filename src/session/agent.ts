@@ -11,6 +11,8 @@ import type { Effort, PermissionMode, SessionState, StatusSpan } from './state.t
 
 /** The program that does a session's work. `env` selects the binary and the profile. */
 export interface Agent {
+  /** Loads now what it would load on first use. */
+  load(): Promise<unknown>;
   readonly conversations: Conversations;
   /** Variables for a process whose conversation a workflow engine has marked. */
   readonly quietEnvironment: Environment;

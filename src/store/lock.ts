@@ -8,7 +8,8 @@ import { identify, isAlive, type ProcessId } from '../system/processes.ts';
 import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
 
 /**
- * Takes the store for this process and returns the function that gives it up, or nothing if a live server holds it.
+ * Takes the store for this process, unless it has been passed it already. Returns the function that gives it up, or
+ * nothing if another live server holds it.
  *
  * The lock is a folder with one file, named after its holder. A rename replaces a folder only if that is empty, and a
  * dead holder's file can be removed without touching a new holder's, so exactly one of any number of racers wins.
@@ -16,6 +17,8 @@ import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
 export function lockStore(folder: string): (() => void) | undefined {
   const lock = join(folder, LOCK_NAME);
   const holder = ownName();
+  const unlock = (): void => rmSync(join(lock, holder), { force: true });
+  if (existsSync(join(lock, holder))) return unlock;
   makeFolder(lock);
   for (const name of readdirSync(lock))
     if (!liveHolder(name)) rmSync(join(lock, name), { force: true, recursive: true });
@@ -24,7 +27,7 @@ export function lockStore(folder: string): (() => void) | undefined {
   try {
     writeFileSync(join(claim, holder), '', { mode: PRIVATE_FILE });
     renameSync(claim, lock);
-    return () => rmSync(join(lock, holder), { force: true });
+    return unlock;
   } catch (error) {
     rmSync(claim, { recursive: true });
     const { code } = error as NodeJS.ErrnoException;
@@ -33,9 +36,15 @@ export function lockStore(folder: string): (() => void) | undefined {
   }
 }
 
+/** Gives this process's lock to another in one step, so that no third can take it in between. */
+export function passLock(folder: string, { pid, startTime }: ProcessId): void {
+  renameSync(join(folder, LOCK_NAME, ownName()), join(folder, LOCK_NAME, `${pid}-${startTime}`));
+}
+
 /** The server that has the store. */
 export function lockHolder(folder: string): ProcessId | undefined {
-  return readdirSync(join(folder, LOCK_NAME)).map(liveHolder).find(Boolean);
+  const lock = join(folder, LOCK_NAME);
+  return existsSync(lock) ? readdirSync(lock).map(liveHolder).find(Boolean) : undefined;
 }
 
 /** Tells this process if its lock is deleted, alone or with the store, since another server could then take it. */

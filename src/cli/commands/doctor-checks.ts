@@ -2,8 +2,9 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import manifest from '../../../package.json' with { type: 'json' };
 import { type Config, DEFAULT_CONFIG, loadConfig } from '../../config/config.ts';
-import { NoServer } from '../../link/errors.ts';
+import { NoServer, ServerCrashed } from '../../link/errors.ts';
 import { compareVersions, describeMismatch, isOutdated } from '../../link/handshake.ts';
+import { findLeftovers } from '../../link/leftovers.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { openLink, whenUp } from '../../link/open.ts';
 import { PROTOCOL } from '../../server/contract.ts';
@@ -85,8 +86,16 @@ async function checkServer(host: string, config: Config, env: Environment): Prom
     const status = login.status === 'ok' && greeting.notices.length > 0 ? 'warning' : login.status;
     return { status, text: [text, login.text, ...greeting.notices].join('\n') };
   } catch (error) {
-    if (error instanceof NoServer) return ok('No server is running. The first command that needs one starts it.');
-    throw error;
+    if (!(error instanceof NoServer)) throw error;
+    const leftovers = host === LOCAL_HOST ? findLeftovers(env) : [];
+    if (leftovers.length === 0 && !(error instanceof ServerCrashed))
+      return ok('No server is running. The first command that needs one starts it.');
+    const lines = [
+      'No server is running, but its sessions still have processes.',
+      ...leftovers.map((each) => `${each.program()} (process ${each.pid})`),
+      'Any command, such as mullion ls, starts a server that adopts them. mullion kill-server ends them.',
+    ];
+    return warning(lines.join('\n'));
   } finally {
     link.close();
   }

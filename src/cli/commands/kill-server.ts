@@ -1,22 +1,20 @@
-// `mullion kill-server`, which ends a server of any version, even a frozen one.
+// `mullion kill-server`, which ends a server of any version, even a frozen one, and what a crashed one left.
 import { loadHosts } from '../../config/config.ts';
-import { ConnectionLost, ConnectionTimedOut, NoServer } from '../../link/errors.ts';
+import { ConnectionLost, ConnectionTimedOut, NoServer, ServerCrashed } from '../../link/errors.ts';
 import type { Greeted } from '../../link/handshake.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { greetLocalServer } from '../../link/local.ts';
 import { sshConnector } from '../../link/ssh/connect.ts';
-import { commandOptions } from '../../link/ssh/process.ts';
+import { findLeftovers } from '../../link/leftovers.ts';
 import { lockHolder } from '../../store/lock.ts';
 import { log } from '../../system/log.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';
 import { type ProcessId, signal } from '../../system/processes.ts';
-import { Refusal } from '../../system/refusal.ts';
-import { type CliCommand, refuseInsideSession } from '../command.ts';
+import { type CliCommand, refuseInsideSession, runOnHost } from '../command.ts';
 import { printResult, printWarning } from '../print.ts';
 
 /** A server that is silent for longer than this counts as frozen. Killing one loses nothing that it has answered for. */
 const FROZEN_AFTER_SECONDS = 2;
-const REMOTE_KILL_TIMEOUT_MS = 60_000;
 
 export const killServerCommand: CliCommand = {
   command: 'kill-server',
@@ -41,11 +39,13 @@ async function endLocalServer(env: Environment): Promise<string> {
   try {
     return await shutDown(await greetLocalServer(env, false, FROZEN_AFTER_SECONDS));
   } catch (error) {
-    if (!server || !(error instanceof ConnectionLost || error instanceof NoServer)) throw error;
-    log.warn(`Killing the server, process ${server.pid}: ${error.message}`);
-    signal(server, 'SIGKILL');
-    // A server starts by ending the processes that the last one left, and by recording what was cut off.
-    return await shutDown(await greetLocalServer(env, true));
+    if (!(error instanceof ConnectionLost || error instanceof NoServer)) throw error;
+    if (server) {
+      log.warn(`Killing the server, process ${server.pid}: ${error.message}`);
+      signal(server, 'SIGKILL');
+    } else if (findLeftovers(env).length === 0) throw error;
+    // This server ends the processes that the last one left, and records what was cut off.
+    return await shutDown(await greetLocalServer(env, 'to-end'));
   }
 }
 
@@ -66,24 +66,9 @@ async function endRemoteServer(host: string, env: Environment): Promise<string> 
       await sshConnector({ host, command, env, start: false, ask: undefined })(new AbortController().signal),
     );
   } catch (error) {
-    if (!(error instanceof ConnectionTimedOut)) throw error;
-    // Only the host's own Mullion can kill a frozen server.
-    const { execa } = await import('execa');
-    const sshArguments = [
-      '-T',
-      '-oConnectTimeout=5',
-      ...(await commandOptions(env)),
-      '--',
-      host,
-      `${command} kill-server`,
-    ];
-    const { failed, stdout, stderr } = await execa('ssh', sshArguments, {
-      stdin: 'ignore',
-      timeout: REMOTE_KILL_TIMEOUT_MS,
-      reject: false,
-    });
-    if (failed) throw new Refusal(`${error.message} Running kill-server on ${host} failed too. ${stderr}`.trim());
-    return stdout;
+    if (!(error instanceof ConnectionTimedOut || error instanceof ServerCrashed)) throw error;
+    // Only the host's own Mullion can kill a frozen server, or end what a crashed one left.
+    return runOnHost(host, 'kill-server');
   }
 }
 

@@ -1,7 +1,8 @@
 // `mullion bridge` and `mullion askpass`: hidden commands, which ssh runs.
 import { NoServer } from '../../link/errors.ts';
+import { findLeftovers } from '../../link/leftovers.ts';
 import { askThroughUi } from '../../link/ssh/askpass.ts';
-import { NO_SERVER_EXIT_CODE, runBridge } from '../../link/ssh/bridge.ts';
+import { CRASHED_EXIT_CODE, NO_SERVER_EXIT_CODE, runBridge } from '../../link/ssh/bridge.ts';
 import { SESSION_VARIABLE } from '../../server/contract.ts';
 import { REMOTE_DAEMON } from '../../system/daemons.ts';
 import type { CliCommand } from '../command.ts';
@@ -18,7 +19,7 @@ export const bridgeCommand: CliCommand<{ start: boolean; daemon: boolean }> = {
     const env = daemon ? { ...process.env, [SESSION_VARIABLE]: REMOTE_DAEMON } : process.env;
     await runBridge(env, start).catch((error) => {
       if (!(error instanceof NoServer)) throw error;
-      process.exitCode = NO_SERVER_EXIT_CODE;
+      process.exitCode = findLeftovers(env).length > 0 ? CRASHED_EXIT_CODE : NO_SERVER_EXIT_CODE;
     });
   },
 };

@@ -8,13 +8,15 @@ import { connectLocally } from '../local.ts';
 import { openSocket } from '../socket.ts';
 import { LAST_PACKET, toPackets } from './packets.ts';
 
-// The ready marker, the keepalive and the exit code are the same in every protocol.
+// The ready marker, the keepalive and the exit codes are the same in every protocol.
 
 /** The bridge's first line. What comes before it is a banner, or the output of a shell's start-up files. */
 export const READY_MARKER = '\nmullion-bridge-ready\n';
 /** Written to stderr while bytes arrive, because the server can't answer a ping that is stuck behind a large upload. */
 export const KEEPALIVE = '\0';
 export const NO_SERVER_EXIT_CODE = 69;
+/** There is no server, but its sessions have processes. */
+export const CRASHED_EXIT_CODE = 70;
 
 /** Comes just before the ready marker, from a bridge that writes packets. That of 0.1.0 does not. */
 export const PACKETS_MARKER = '\nmullion-bridge-packets';

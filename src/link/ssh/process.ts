@@ -7,8 +7,8 @@ import { Refusal } from '../../system/refusal.ts';
 import { drainOutput } from '../../system/subprocess.ts';
 import { errorText, oneLine } from '../../text/format.ts';
 import type { Channel } from '../connection.ts';
-import { NeedsUser, NoServer } from '../errors.ts';
-import { KEEPALIVE, NO_SERVER_EXIT_CODE, PACKETS_MARKER, READY_MARKER } from './bridge.ts';
+import { NeedsUser, NoServer, ServerCrashed } from '../errors.ts';
+import { CRASHED_EXIT_CODE, KEEPALIVE, NO_SERVER_EXIT_CODE, PACKETS_MARKER, READY_MARKER } from './bridge.ts';
 import { PacketReader } from './packets.ts';
 
 const TIMEOUT_SECONDS = 5;
@@ -131,6 +131,7 @@ const LOGIN_REFUSED =
 function explainFailure(host: string, exitCode: number | null, stderr: string): Refusal {
   const lastLine = oneLine(stderr.trim().split('\n').at(-1) ?? '', 400).replace(/^(ssh|mullion): /, '');
   if (exitCode === NO_SERVER_EXIT_CODE) return new NoServer();
+  if (exitCode === CRASHED_EXIT_CODE) return new ServerCrashed();
   if (exitCode === null || exitCode > HIGHEST_OWN_EXIT_CODE) return explainSsh(host, stderr, lastLine || 'ssh ended.');
   if (SHELL_CANNOT_RUN.includes(exitCode))
     return new NeedsUser(

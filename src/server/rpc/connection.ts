@@ -31,8 +31,9 @@ export interface ServerContext {
   readonly drafts: DraftStore;
   readonly logFile: string;
   /** Runs a command unless one with its id has run, and gives that one's result. */
-  runOnce(commandId: string, run: () => Promise<unknown>): Promise<unknown>;
+  runOnce(commandId: string, name: MethodName, run: () => Promise<unknown>): Promise<unknown>;
   shutdown(): Promise<unknown>;
+  replace(successor: ProcessId, socket: Socket): Promise<{ memory: string }>;
 }
 
 /** Serves one client until its socket closes. */
@@ -45,7 +46,7 @@ export class ClientConnection {
   private search: AbortController | undefined;
 
   constructor(
-    socket: Socket,
+    private readonly socket: Socket,
     private readonly server: ServerContext,
   ) {
     const peer = new Peer(socket, server.logFile);
@@ -76,7 +77,7 @@ export class ClientConnection {
     if (Date.now() > deadline) throw new Refusal('That took too long to reach the server, so nothing was done.');
     checkAccess(origin, { name, access: method.access, params }, server.sessions);
     const run = async (): Promise<unknown> => method.run(parseParams(method.params, params), this.call(client.caller));
-    const result = await (method.access === 'read' ? run() : server.runOnce(commandId, run));
+    const result = await (method.access === 'read' ? run() : server.runOnce(commandId, name, run));
     if (!this.closed.signal.aborted) this.feed.flush();
     return result;
   }
@@ -90,6 +91,7 @@ export class ClientConnection {
       caller,
       feed: this.feed,
       signal: this.closed.signal,
+      replace: (successor) => this.server.replace(successor, this.socket),
       callerProcess: () => this.identifyCaller(caller),
       startSearch: () => this.startSearch(),
     };

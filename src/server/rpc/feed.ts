@@ -51,15 +51,15 @@ export class Feed {
   }
 
   /** Sends what has gathered, so that a request's effects arrive ahead of its response. */
-  flush(ending?: true): void {
+  flush(last?: Pick<Update, 'ending' | 'replaced'>): void {
     const update = this.takeUpdate();
-    if (!update && !ending) return;
+    if (!update && !last) return;
     this.pendingWrites++;
     const finish = (): void => {
       this.pendingWrites--;
       this.schedule();
     };
-    this.write({ summaries: {}, snapshots: {}, events: {}, ...update, ending }).then(finish, (error) => {
+    this.write({ summaries: {}, snapshots: {}, events: {}, ...update, ...last }).then(finish, (error) => {
       log.error('Could not send an update.', error);
       this.close();
     });

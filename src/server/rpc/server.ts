@@ -1,11 +1,18 @@
-// The server's socket: accepting clients, running each command once, and shutting down.
+// The server's socket: accepting clients, running each command once, shutting down and being replaced.
 import { once } from 'node:events';
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
+import { setImmediate as callbacksRun, setTimeout as sleep } from 'node:timers/promises';
+import PQueue from 'p-queue';
+import { passLock } from '../../store/lock.ts';
+import { log, logFailure } from '../../system/log.ts';
+import { Refusal } from '../../system/refusal.ts';
+import { type MethodName, RETRIED_METHODS } from '../contract.ts';
+import { saveMemory, whenQuiet } from '../replace.ts';
 import { PRIVATE_FILE } from '../../store/files.ts';
 import { LOG_NAME, SOCKET_NAME } from '../../system/paths.ts';
-import { isAlive } from '../../system/processes.ts';
+import { isAlive, type ProcessId } from '../../system/processes.ts';
 import { DraftStore } from '../drafts.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { ClientConnection, type ServerContext } from './connection.ts';
@@ -14,6 +21,7 @@ import { ClientConnection, type ServerContext } from './connection.ts';
 const MAX_CACHED_COMMANDS = 1000;
 /** Time for the last responses to reach their clients. */
 const EXIT_DELAY_MS = 20;
+const DRAIN_POLL_MS = 2;
 
 /** Listens in the current folder, which is the store's, and serves the sessions to whoever connects. */
 export class Server implements ServerContext {
@@ -22,6 +30,12 @@ export class Server implements ServerContext {
   private readonly listener = createServer((socket) => this.accept(socket));
   private readonly connections = new Set<ClientConnection>();
   private readonly commands = new Map<string, Promise<unknown>>();
+  /** The ids of the commands under way that a client would not send again. */
+  private readonly unfinished = new Set<string>();
+  /** Of two servers that ask at once, the second waits, and so hears only of this one's exit. */
+  private readonly replacements = new PQueue({ concurrency: 1 });
+  /** Set from when its memory is sent to a successor. Commands wait for it, since they would not be passed on. */
+  private leaving: Promise<void> | undefined;
   private ending: Promise<{ notes: string[] }> | undefined;
 
   constructor(readonly sessions: Sessions) {
@@ -42,8 +56,14 @@ export class Server implements ServerContext {
     await this.listen();
   }
 
-  runOnce(commandId: string, run: () => Promise<unknown>): Promise<unknown> {
-    const result = this.commands.getOrInsertComputed(commandId, run);
+  async runOnce(commandId: string, name: MethodName, run: () => Promise<unknown>): Promise<unknown> {
+    while (this.leaving) await this.leaving;
+    // Its result is not for keeping.
+    if (name === 'replace') return run();
+    const result = this.commands.getOrInsertComputed(commandId, () => {
+      if (!RETRIED_METHODS.has(name)) this.unfinished.add(commandId);
+      return run().finally(() => this.unfinished.delete(commandId));
+    });
     const [oldest] = this.commands.keys();
     if (oldest !== undefined && this.commands.size > MAX_CACHED_COMMANDS) this.commands.delete(oldest);
     return result;
@@ -54,6 +74,33 @@ export class Server implements ServerContext {
     return this.ending;
   };
 
+  /** Resolves to this server's memory. Once `socket` has taken that, it passes the lock and exits. */
+  replace(successor: ProcessId, socket: Socket): Promise<{ memory: string }> {
+    const response = Promise.withResolvers<{ memory: string }>();
+    const run = async (): Promise<void> => {
+      await whenQuiet(this.sessions, () => this.unfinished.size > 0);
+      if (this.ending) throw new Refusal('The server is ending.');
+      response.resolve({ memory: saveMemory(this.sessions) });
+      this.leaving = this.leave(successor, socket).catch(logFailure('error', 'The lock could not be passed on'));
+      await this.leaving;
+      this.leaving = undefined;
+      socket.destroy();
+    };
+    this.replacements.add(run).catch(response.reject);
+    return response.promise;
+  }
+
+  /** It returns only if the successor has died, and this server then goes on. */
+  private async leave(successor: ProcessId, socket: Socket): Promise<void> {
+    await callbacksRun();
+    while (socket.writable && socket.writableLength > 0) await sleep(DRAIN_POLL_MS);
+    if (!socket.writable || !isAlive(successor)) return log.warn('The server that was to replace this one has gone');
+    passLock(this.sessions.store.folder, successor);
+    for (const { feed } of this.connections) feed.flush({ replaced: { unfinished: [...this.unfinished] } });
+    log.info(`Replaced by process ${successor.pid}`);
+    process.exit(0);
+  }
+
   private accept(socket: Socket): void {
     const connection = new ClientConnection(socket, this);
     this.connections.add(connection);
@@ -63,9 +110,9 @@ export class Server implements ServerContext {
   private async end(): Promise<{ notes: string[] }> {
     this.listener.close();
     // Said first, so that a client that waits does not take a session's stopping for its finishing.
-    for (const { feed } of this.connections) feed.flush(true);
+    for (const { feed } of this.connections) feed.flush({ ending: true });
     const notes = await this.sessions.stopAll();
-    for (const { feed } of this.connections) feed.flush(true);
+    for (const { feed } of this.connections) feed.flush({ ending: true });
     setTimeout(() => process.exit(0), EXIT_DELAY_MS);
     return { notes };
   }

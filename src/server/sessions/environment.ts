@@ -61,6 +61,15 @@ export class SessionEnvironment {
     this.own = source.own;
   }
 
+  /** For the server that replaces this one. */
+  get saved(): Environment | undefined {
+    return this.own;
+  }
+
+  restore(saved: Environment | undefined): void {
+    this.own = saved;
+  }
+
   /** For a session whose process outlived a crash, which its environment did not: takes one that matches. */
   recover(env: Environment): void {
     if (!this.own && this.changesIn(env).length === 0) this.own = env;
@@ -105,9 +114,9 @@ export class SessionEnvironment {
   }
 }
 
-/** Lets one answer cover all the sessions that differ in the same way. A yes holds until the server ends. */
+/** Lets one answer cover all the sessions that differ in the same way. A yes holds until a server ends or crashes. */
 export class EnvApprovals {
-  private readonly approved = new Set<string>();
+  readonly approved = new Set<string>();
   /** By difference: aborts, with the verdict as its reason, when any of the sessions that ask is answered. */
   private readonly open = new Map<string, AbortController>();
 

@@ -60,6 +60,11 @@ export class Runtime {
     return this.child;
   }
 
+  /** The environment of whoever has asked for the start that is to come. */
+  get wakeEnv(): Environment | undefined {
+    return this.wakeRequest?.env;
+  }
+
   /** Why the session takes no message now, if it does not. */
   get refusal(): string | undefined {
     return refusalIn(this.current);

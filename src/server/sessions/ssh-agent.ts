@@ -32,6 +32,10 @@ export class SshAgent {
     return Buffer.byteLength(this.link) <= MAX_ADDRESS_BYTES ? this.link : this.current;
   }
 
+  get logins(): readonly string[] {
+    return this.sockets;
+  }
+
   /** Takes in the `SSH_AUTH_SOCK` of a command that has connected. Settles once the link has moved. */
   noteLogin(socket: string | undefined): Promise<void> {
     if (socket && isAbsolute(socket) && socket !== this.link)

@@ -7,11 +7,12 @@ import { readLogin, runClaude } from './credential.ts';
 import { QUIET, USER_MESSAGES } from './environment.ts';
 import { trustedFolders } from './files.ts';
 import { folderFlag, parseFlags } from './flags.ts';
-import { ClaudeProcess, canAdopt } from './process.ts';
+import { ClaudeProcess, canAdopt, loadSdk } from './process.ts';
 
 export const claudeCode: Agent = {
   conversations,
   quietEnvironment: { ...QUIET, ...USER_MESSAGES },
+  load: loadSdk,
   start: ClaudeProcess.start,
   canAdopt,
   adopt: ClaudeProcess.adopt,

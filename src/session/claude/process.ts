@@ -35,7 +35,7 @@ const CHECKED = 'checked';
 type Sdk = Pick<typeof import('@anthropic-ai/claude-agent-sdk'), 'query'>;
 
 /** Loaded late: a server that only lists or shows sessions never needs it. */
-const loadSdk = (): Promise<Sdk> => import('@anthropic-ai/claude-agent-sdk/core');
+export const loadSdk = (): Promise<Sdk> => import('@anthropic-ai/claude-agent-sdk/core');
 
 /** The id has its start time, and the pipes are in a private folder, so no other process can pass for ours. */
 export const canAdopt = (folder: string, id: ProcessId): boolean =>

@@ -21,6 +21,7 @@ export interface Call {
   /** Aborts this client's last search, since it searches again at each key. Returns the signal for the new one. */
   startSearch(): AbortSignal;
   shutdown(): Promise<unknown>;
+  replace(successor: ProcessId): Promise<{ memory: string }>;
 }
 
 /** Who may call a method. A session may call only `read` ones, and a daemon that it started all but `answer` ones. */

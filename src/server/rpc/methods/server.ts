@@ -1,4 +1,4 @@
-// The methods about the server itself: the greeting, shutting down, and what it stores for clients.
+// The methods about the server itself: the greeting, shutting down, being replaced, and what it stores for clients.
 import * as z from 'zod';
 import { hasWorkToLose } from '../../../session/summary.ts';
 import { homeOf } from '../../../system/paths.ts';
@@ -19,6 +19,7 @@ export const serverMethods = {
       version: VERSION,
       working: sessions.list().filter(({ state }) => hasWorkToLose(state)).length,
       pid: process.pid,
+      isReplaceable: true,
       now: Date.now(),
       home: homeOf(caller.env),
       cwd: caller.cwd,
@@ -33,6 +34,13 @@ export const serverMethods = {
 
   /** Responds once every session's processes have gone, with notes on the daemons that were spared. */
   shutdown: method('write', z.unknown(), (_, call) => call.shutdown()),
+
+  /** Gives the store to a server that is starting. The response has every session's secrets, hence its access. */
+  replace: method(
+    'answer',
+    z.object({ successor: z.object({ pid: z.int(), startTime: z.string() }) }),
+    ({ successor }, call) => call.replace(successor),
+  ),
 
   layout: method('read', noParams, (_, { sessions }): unknown => sessions.store.state.layout ?? null),
 
