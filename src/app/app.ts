@@ -53,6 +53,8 @@ export class App implements CommandContext {
   readonly attention: Attention;
   readonly panes: PaneRegistry;
   lastShownRun: ItemRef | undefined;
+  /** Settles once no other program has the terminal. */
+  terminalReturned: Promise<unknown> = Promise.resolve();
   private readonly keyboard: Keyboard = new Keyboard(this);
   private readonly display: Display = new Display(this, this.keyboard);
   private hasMovedFocus = false;
@@ -98,7 +100,8 @@ export class App implements CommandContext {
     this.hasMovedFocus ||= this.panes.focused !== focused;
   }
 
-  async quit(farewell: string): Promise<void> {
+  /** `canSave` says whether there is a server to wait for. */
+  async quit(farewell: string, canSave: boolean = this.hosts.local.status.state === 'up'): Promise<void> {
     this.terminal.stop();
     const saved = Promise.allSettled([
       this.panes.close(),
@@ -106,8 +109,7 @@ export class App implements CommandContext {
       // Its answer comes after that of any save which is under way already.
       this.hosts.local.call('ping', {}),
     ]);
-    if (this.hosts.local.status.state === 'up')
-      await Promise.race([saved, sleep(SAVE_TIMEOUT_MS, undefined, { ref: false })]);
+    if (canSave) await Promise.race([saved, sleep(SAVE_TIMEOUT_MS, undefined, { ref: false })]);
     this.display.close();
     this.leave(farewell);
   }
@@ -204,6 +206,8 @@ export class App implements CommandContext {
   }
 
   handOff<Value>(run: () => Promise<Value>): Promise<Value> {
-    return this.terminal.handOff(run);
+    const handoff = this.terminal.handOff(run);
+    this.terminalReturned = Promise.allSettled([handoff]);
+    return handoff;
   }
 }

@@ -1,11 +1,16 @@
 // The UI's entry point: it connects to the hosts, restores the layout, and runs the app until the user leaves.
 import type { Config } from '../config/config.ts';
-import { type Link, LOCAL_HOST } from '../link/link.ts';
+import { TooOld } from '../link/errors.ts';
+import { type Link, type LinkStatus, LOCAL_HOST } from '../link/link.ts';
+import { greetLocalServer } from '../link/local.ts';
 import { openLink, whenUp } from '../link/open.ts';
+import { canRestart, carried, restart } from '../link/restart.ts';
+import { logFailure } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
 import type { CommandContext } from './commands/command.ts';
 import { updateScreen } from './frame/frame.ts';
+import { toSaved } from './layout/saved.ts';
 import { hostOfKey } from './model/session.ts';
 import { type OpenRequest, openRequested } from './opening.ts';
 
@@ -23,9 +28,10 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   const app = new App(config, env, local);
   const { hosts, windows } = app;
   await whenUp(hosts.local);
-  await Promise.all([hosts.add(hosts.local), windows.restore()]);
+  await Promise.all([hosts.add(hosts.local), windows.restore(carried?.layout)]);
   // Here, a mistake on the command line is still a plain error. On another machine, ssh may need the screen first.
-  if (host === LOCAL_HOST) await openRequested(app, hosts.local, open);
+  if (carried) app.panes.prune();
+  else if (host === LOCAL_HOST) await openRequested(app, hosts.local, open);
 
   const remotes = new Set(
     [host, ...config.hosts.map((entry) => entry.host), ...app.panes.hosts].filter((each) => each !== LOCAL_HOST),
@@ -33,7 +39,7 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   for (const remote of remotes)
     app.attempt(hosts.add(openLink(remote, { config, env, persistent: true, ask: app.sshPrompts.askFor(remote) })));
   hosts.home = hosts.link(host) ?? hosts.local;
-  if (host !== LOCAL_HOST) app.attempt(openWhenConnected(app, hosts.home, open));
+  if (host !== LOCAL_HOST && !carried) app.attempt(openWhenConnected(app, hosts.home, open));
 
   updateScreen(app, app.terminal.size);
   // Answered after the sessions in view have arrived, so that the first frame is whole.
@@ -41,11 +47,37 @@ export async function runApp({ config, env, local, host, open }: AppOptions): Pr
   const left = app.start();
   for (const link of hosts.links) followStatus(app, link);
   setImmediate(() => resumeOutboxes(app));
+  const tooOld = whenTooOld(hosts.links).then(() => app.terminalReturned);
   try {
-    return await left;
+    const farewell = await Promise.race([left, tooOld.then(() => undefined)]);
+    if (farewell !== undefined) return farewell;
+    await quitForRestart(app);
   } finally {
     for (const link of hosts.links) link.close();
   }
+  return restart(['attach', ...(host === LOCAL_HOST ? [] : [`--host=${host}`])], {
+    layout: toSaved(windows.workspace),
+  });
+}
+
+/** Resolves when a server is too new for this program, and a newer one is installed. */
+function whenTooOld(links: readonly Link[]): Promise<void> {
+  return new Promise((resolve) => {
+    const check = (status: LinkStatus): void => {
+      if (status.state === 'down' && status.cause instanceof TooOld && canRestart()) resolve();
+    };
+    for (const link of links) link.onStatus(check);
+  });
+}
+
+/** Any server takes the drafts. It keeps them by process, so they are this one's again after the restart. */
+async function quitForRestart(app: App): Promise<void> {
+  const { local } = app.hosts;
+  if (local.status.state !== 'up') {
+    const greeted = await greetLocalServer(app.env, true).catch(logFailure('warn', 'The last drafts were not saved'));
+    if (greeted) local.saveThrough(greeted.connection);
+  }
+  await app.quit('', true);
 }
 
 /** A host can take minutes to answer, and must not then take the keyboard from whatever the user has turned to. */

@@ -4,13 +4,13 @@ import { loadHosts } from '../config/config.ts';
 import { type Link, LOCAL_HOST } from '../link/link.ts';
 import { openLink, whenUp } from '../link/open.ts';
 import { commandOptions } from '../link/ssh/process.ts';
-import { isDestination } from '../system/destination.ts';
-import { printable } from '../text/printable.ts';
 import { SESSION_VARIABLE } from '../server/contract.ts';
 import type { Summary } from '../session/summary.ts';
 import { runsInDaemon } from '../system/daemons.ts';
+import { isDestination } from '../system/destination.ts';
 import { logFailure } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
+import { printable } from '../text/printable.ts';
 import { printWarning } from './print.ts';
 
 export interface GlobalArguments {
@@ -24,9 +24,41 @@ export type CliCommand<Arguments = object> = CommandModule<GlobalArguments, Glob
 export const SESSION = { type: 'string', demandOption: true, describe: 'Its name or id' } as const;
 
 /** Runs `use` with a link to the server that the command names, which is started if need be. */
-export async function withLink<T>({ host = LOCAL_HOST }: GlobalArguments, use: (link: Link) => Promise<T>): Promise<T> {
+export const withLink = <T>(args: GlobalArguments, use: (link: Link) => Promise<T>): Promise<T> =>
+  useLink(args, false, use);
+
+/** How long a waiting command goes on trying to reach its server again. */
+const RECONNECT_MS = 30_000;
+
+/** As `withLink`, but the link outlasts a crash or an upgrade. `lost` rejects once it is not coming back. */
+export const withWaitingLink = <T>(
+  args: GlobalArguments,
+  use: (link: Link, lost: Promise<never>) => Promise<T>,
+): Promise<T> =>
+  useLink(args, true, (link) => {
+    const { promise: lost, reject } = Promise.withResolvers<never>();
+    lost.catch(logFailure('debug', 'A waiting command has lost its server.'));
+    let timer: NodeJS.Timeout | undefined;
+    link.onStatus((status) => {
+      if (status.state === 'up') {
+        clearTimeout(timer);
+        timer = undefined;
+      } else if (status.state === 'ended') reject(new Refusal('The server was ended.'));
+      else if (status.state === 'down') {
+        if (status.needsUser) reject(status.cause);
+        timer ??= setTimeout(reject, RECONNECT_MS, status.cause).unref();
+      }
+    });
+    return use(link, lost);
+  });
+
+async function useLink<T>(
+  { host = LOCAL_HOST }: GlobalArguments,
+  persistent: boolean,
+  use: (link: Link) => Promise<T>,
+): Promise<T> {
   const config = { hosts: await loadHosts(process.env, printWarning) };
-  const link = openLink(host, { config, env: process.env, persistent: false });
+  const link = openLink(host, { config, env: process.env, persistent });
   try {
     await printNotices(link);
     return await use(link);

@@ -30,6 +30,11 @@ const COMMAND_TIMEOUT_MS = 30_000;
 export function removeDemo(folder: string): void {
   const env = { PATH: process.env.PATH, HOME: folder, MULLION_HOME: stateIn(folder) };
   if (existsSync(env.MULLION_HOME))
-    spawnSync(process.execPath, [CLI_BUNDLE, 'kill-server'], { env, cwd: '/', stdio: 'ignore', timeout: COMMAND_TIMEOUT_MS });
+    spawnSync(process.execPath, [CLI_BUNDLE, 'kill-server'], {
+      env,
+      cwd: '/',
+      stdio: 'ignore',
+      timeout: COMMAND_TIMEOUT_MS,
+    });
   rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -39,7 +39,11 @@ export const isOutdated = ({ protocol, version }: ServerVersion): boolean =>
   protocol === PROTOCOL ? compareVersions(version, VERSION) < 0 : protocol < PROTOCOL;
 
 /** How the server's version differs from this one, and what to do about it. */
-export function describeMismatch(host: string, server: ServerVersion, advice: string = adviceFor(host, server)): string {
+export function describeMismatch(
+  host: string,
+  server: ServerVersion,
+  advice: string = adviceFor(host, server),
+): string {
   const [theirs, ours] = [server, { version: VERSION, protocol: PROTOCOL }].map(
     ({ version, protocol }) => `${version} (protocol ${protocol})`,
   );

@@ -32,7 +32,8 @@ export function whenUp(link: Link): Promise<Greeting> {
   return new Promise((resolve, reject) => {
     const check = (status: LinkStatus): void => {
       if (status.state === 'up') resolve(status.greeting);
-      else if (status.state === 'down') reject(status.cause instanceof TooOld ? status.cause : new Refusal(status.reason));
+      else if (status.state === 'down')
+        reject(status.cause instanceof TooOld ? status.cause : new Refusal(status.reason));
       else if (status.state === 'ended') reject(status.cause);
     };
     check(link.status);

@@ -1,6 +1,13 @@
 // The implementation of `Link`: reconnecting with back-off, the calls that await a response, and the server's clock.
 import pRetry from 'p-retry';
-import { type MethodName, type Params, RETRIED_METHODS, type Result, SAVING_METHODS, type Update } from '../server/contract.ts';
+import {
+  type MethodName,
+  type Params,
+  RETRIED_METHODS,
+  type Result,
+  SAVING_METHODS,
+  type Update,
+} from '../server/contract.ts';
 import { log } from '../system/log.ts';
 import { Refusal } from '../system/refusal.ts';
 import { errorText } from '../text/format.ts';
@@ -193,7 +200,8 @@ export class ServerLink implements Link {
 
   private dropUnansweredCalls(mayHaveRun: (call: PendingCall) => boolean = () => true): void {
     const reason = `The link to ${this.serverName} broke before the answer came. Check whether that was done: it is not sent again.`;
-    for (const call of this.pending) if (!call.isRetried && mayHaveRun(call) && this.pending.delete(call)) call.reject(new Offline(reason));
+    for (const call of this.pending)
+      if (!call.isRetried && mayHaveRun(call) && this.pending.delete(call)) call.reject(new Offline(reason));
   }
 
   private get pace(): typeof PACE.local {

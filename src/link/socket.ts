@@ -31,7 +31,12 @@ export async function openSocket(env: Environment, start: Start): Promise<Socket
   return socket;
 }
 
-export const callerOf = (env: Environment): Caller => ({ env, cwd: process.cwd(), pid: process.pid, umask: process.umask() });
+export const callerOf = (env: Environment): Caller => ({
+  env,
+  cwd: process.cwd(),
+  pid: process.pid,
+  umask: process.umask(),
+});
 
 /** Says on whose behalf a socket was opened. It comes before any request. */
 export function announce(socket: Socket, caller: Caller): void {

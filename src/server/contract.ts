@@ -49,7 +49,12 @@ export const RETRIED_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
 ]);
 
 /** What a UI that is too old calls before it restarts itself. Every later protocol must take these as they are now. */
-export const SAVING_METHODS: ReadonlySet<MethodName> = new Set<MethodName>(['saveDrafts', 'saveDraftTexts', 'saveLayout', 'ping']);
+export const SAVING_METHODS: ReadonlySet<MethodName> = new Set<MethodName>([
+  'saveDrafts',
+  'saveDraftTexts',
+  'saveLayout',
+  'ping',
+]);
 
 /** The JSON-RPC parameters of every request. One sent again with the same command id runs once on the same server. */
 export interface Envelope {

@@ -6,6 +6,7 @@ import { isOutdated } from '../link/handshake.ts';
 import { greetSocket } from '../link/local.ts';
 import { announce, dial } from '../link/socket.ts';
 import { goalOf, isEnding } from '../session/lifecycle.ts';
+import { lockHolder } from '../store/lock.ts';
 import { log } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
 import { identify, isAlive } from '../system/processes.ts';
@@ -52,6 +53,7 @@ export async function replaceServer(folder: string, order: ReplaceOrder): Promis
     const result = await connection.request('replace', { successor });
     const reason = await connection.closed;
     if (reason instanceof ConnectionTimedOut) throw reason;
+    if (lockHolder(folder)?.pid === old.pid) throw new Refusal('The running server could not pass on its lock.');
     while (isAlive(old)) await sleep(POLL_MS);
     return JSON.parse(Buffer.from(result.memory, 'base64').toString());
   } catch (error) {

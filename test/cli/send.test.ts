@@ -8,7 +8,7 @@ const summary = summarize(stateAfter());
 
 function ending({ open, reply }) {
   const call = async (method) => (method === 'reply' ? reply() : open);
-  return waitForReply({ call, onUpdate() {}, onStatus() {} }, summary, 'message', undefined);
+  return waitForReply({ call, onUpdate() {}, onStatus() {} }, summary.info, 'message', () => new Promise(() => {}));
 }
 
 const refuse = () => Promise.reject(new Refusal('Refused.'));

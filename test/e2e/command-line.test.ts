@@ -61,12 +61,12 @@ test('a reply that ends in a gate is printed, with its question as the reason', 
   });
 });
 
-test('a wait ends when its session is stopped or closed, or its server is ended or dies', async () => {
+test('a wait ends when its session is stopped or closed, or its server is ended', async () => {
   const world = await createWorld();
   const endings = [
     [() => world.cli('stop', 'api'), 2, 'api was stopped before it had replied.'],
     [() => world.cli('close', 'api'), 2, 'api was closed before it had replied.'],
-    [() => world.reboot(), 1, 'The connection was lost.'],
+    [() => world.reboot(), 2, 'api failed: The server stopped'],
     [() => world.cli('kill-server'), 2, 'api failed: The server stopped'],
   ];
   for (const [index, [end, exitCode, reason]] of endings.entries()) {

@@ -69,7 +69,7 @@ test('an older server at work is used as it is, if it speaks the same protocol',
   const world = await createWorld();
   const { called } = await startFakeServer(world.state, { greeting: { version: '0.0.1', working: 2 } });
   expect((await whenUp(linkTo(world))).notices).toEqual([expect.stringContaining('It has 2 sessions at work')]);
-  expect(called).toEqual(['hello']);
+  expect(called).toEqual(['hello', 'list', 'hello']);
 });
 
 test.each([
@@ -79,6 +79,6 @@ test.each([
   const world = await createWorld();
   const { called } = await startFakeServer(world.state, { greeting });
   expect(await world.tryCli('ls')).toMatchObject({ exitCode: 1, stderr: expect.stringContaining(advice) });
-  expect(called).toEqual(['hello']);
+  expect(called).not.toContain('shutdown');
   expect(await world.json('kill-server')).toEqual({ ended: true });
 });

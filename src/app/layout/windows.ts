@@ -21,8 +21,9 @@ export class Windows {
 
   constructor(private readonly local: Link) {}
 
-  async restore(): Promise<void> {
-    this.workspace = fromSaved(await this.local.call('layout', {}));
+  /** `own` is the layout that this UI had before it restarted itself. The server's may be another UI's. */
+  async restore(own?: unknown): Promise<void> {
+    this.workspace = fromSaved(own ?? (await this.local.call('layout', {})));
   }
 
   get focused(): Slot {

@@ -9,7 +9,7 @@ import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { Refusal } from '../../system/refusal.ts';
 import { printable } from '../../text/printable.ts';
-import { type CliCommand, refuseInsideSession, SESSION, withSession } from '../command.ts';
+import { type CliCommand, refuseInsideSession, SESSION, withWaitingLink } from '../command.ts';
 import { EXIT_CODES, printStderr } from '../print.ts';
 
 /** The exit code after Ctrl+C. */
@@ -24,7 +24,8 @@ export const handoffCommand: CliCommand<{ target: HandoffTarget; session: string
     refuseInsideSession('hand a terminal over');
     if (args.host !== undefined)
       throw new Refusal('This command runs on the session’s own machine, and takes no --host.');
-    await withSession(args, async (link, { info: { id, cwd, umask, location } }) => {
+    await withWaitingLink(args, async (link, lost) => {
+      const { id, cwd, umask, location } = (await Promise.race([link.call('find', { name: args.session }), lost])).info;
       if (!existsSync(cwd)) throw new Refusal(`The folder ${cwd} is gone.`);
       if (umask !== undefined) process.umask(umask);
       if (args.target === 'shell') return runShell(location && existsSync(location.cwd) ? location.cwd : cwd);
@@ -35,9 +36,9 @@ export const handoffCommand: CliCommand<{ target: HandoffTarget; session: string
       const claude = spawnOnTerminal(launch.file, launch.args, cwd, { ...env, [SESSION_VARIABLE]: 'handoff' });
       const handoffEnded =
         claude.pid &&
-        link
-          .call('awaitHandoff', { session: id, pid: claude.pid })
-          .catch(logFailure('warn', 'Could not wait for the end of a handoff.'));
+        Promise.race([link.call('awaitHandoff', { session: id, pid: claude.pid, target: args.target }), lost]).catch(
+          logFailure('warn', 'Could not wait for the end of a handoff.'),
+        );
       const [code] = await once(claude, 'exit');
       await handoffEnded;
       if (code && code !== SIGINT_EXIT_CODE) process.exitCode = EXIT_CODES.error;

@@ -2,10 +2,10 @@
 import { loadHosts } from '../../config/config.ts';
 import { ConnectionLost, ConnectionTimedOut, NoServer, ServerCrashed } from '../../link/errors.ts';
 import type { Greeted } from '../../link/handshake.ts';
+import { findLeftovers } from '../../link/leftovers.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { greetLocalServer } from '../../link/local.ts';
 import { sshConnector } from '../../link/ssh/connect.ts';
-import { findLeftovers } from '../../link/leftovers.ts';
 import { lockHolder } from '../../store/lock.ts';
 import { log } from '../../system/log.ts';
 import { type Environment, pathsFor } from '../../system/paths.ts';

@@ -15,7 +15,9 @@ export const restartServerCommand: CliCommand = {
       throw new Refusal('Can’t replace the server from inside a Mullion session or its daemons. Use another terminal.');
     const { host = LOCAL_HOST } = args;
     const { version, pid }: { version: string; pid: number } =
-      host === LOCAL_HOST ? await restartServer(process.env) : JSON.parse(await runOnHost(host, 'restart-server --json'));
+      host === LOCAL_HOST
+        ? await restartServer(process.env)
+        : JSON.parse(await runOnHost(host, 'restart-server --json'));
     printResult(args, { version, pid }, `The server is now Mullion ${version}, process ${pid}.`);
   },
 };

@@ -2,14 +2,21 @@
 
 import { randomUUID } from 'node:crypto';
 import type { Link } from '../../link/link.ts';
+import { carried } from '../../link/restart.ts';
 import type { Params } from '../../server/contract.ts';
 import type { Reply } from '../../session/message.ts';
-import type { Summary } from '../../session/summary.ts';
 import { logFailure } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { type CliCommand, SESSION, withSession } from '../command.ts';
+import { type CliCommand, type GlobalArguments, SESSION, withSession } from '../command.ts';
 import { EXIT_CODES, EXIT_CODES_HELP, printResult, printStderr } from '../print.ts';
-import { afterSeconds, describeStatus, subscribeToSessions, TIMEOUT_OPTION } from './wait.ts';
+import {
+  describeStatus,
+  findSession,
+  type NamedSession,
+  subscribeToSessions,
+  TIMEOUT_OPTION,
+  waitWith,
+} from './wait.ts';
 
 interface Arguments {
   session: string;
@@ -43,35 +50,44 @@ export const sendCommand: CliCommand<Arguments> = {
       .epilogue(EXIT_CODES_HELP),
   handler: async (args) => {
     if (args.timeout !== undefined && !args.wait) throw new Refusal('--timeout goes with --wait.');
+    if (args.wait) return sendAndWait(args);
     const message = await readMessage(args.text.join(' '));
-    await withSession(args, async (link, summary) => {
-      const sent = { session: summary.info.id, id: message.id };
-      await link.call('send', { ...message, ...sent, needsOwnTurn: args.wait });
-      if (!args.wait) return printResult(args, sent);
-
-      const result = await waitForReply(link, summary, message.id, args.timeout);
-      printResult(args, { ...sent, ...result }, result.reply ?? '');
-      if (result.reason) printStderr(result.reason);
-      process.exitCode = { ...EXIT_CODES, stopped: EXIT_CODES.failed, closed: EXIT_CODES.failed }[result.outcome];
+    await withSession(args, async (link, { info }) => {
+      await link.call('send', { ...message, session: info.id });
+      printResult(args, { session: info.id, id: message.id });
     });
   },
 };
 
+async function sendAndWait(args: GlobalArguments & Arguments): Promise<void> {
+  // A command that has restarted itself has sent its message, and used up its input.
+  const message = carried?.message ? { id: carried.message } : await readMessage(args.text.join(' '));
+  await waitWith(args, async (link, waiting) => {
+    const session = carried?.sessions?.[0] ?? (await findSession(link, args.session));
+    if ('text' in message) await link.call('send', { ...message, session: session.id, needsOwnTurn: true });
+    waiting.carry({ sessions: [session], message: message.id });
+
+    const result = await waitForReply(link, session, message.id, waiting.timeout);
+    printResult(args, { session: session.id, id: message.id, ...result }, result.reply ?? '');
+    if (result.reason) printStderr(result.reason);
+    process.exitCode = { ...EXIT_CODES, stopped: EXIT_CODES.failed, closed: EXIT_CODES.failed }[result.outcome];
+  });
+}
+
 /** Waits for the reply to a message, or until a question or the timeout comes first. */
 export async function waitForReply(
   link: Link,
-  summary: Summary,
+  { id: session, name }: NamedSession,
   id: string,
-  timeout: number | undefined,
+  timeout: () => Promise<void>,
 ): Promise<WaitResult> {
-  const { id: session, name } = summary.info;
   const { sessions, until } = await subscribeToSessions(link);
-  const current = (): Summary => sessions.get(session) ?? summary;
   // A gate blocks nothing, since it comes with the reply.
-  const isBlocked = (): boolean => current().questions.some(({ kind }) => kind !== 'gate');
-  const reply = await Promise.race([fetchReply(link, session, id), until(isBlocked), afterSeconds(timeout)]);
+  const isBlocked = (): boolean => sessions.get(session)?.questions.some(({ kind }) => kind !== 'gate') ?? false;
+  const reply = await Promise.race([fetchReply(link, session, id), until(isBlocked), timeout()]);
 
-  if (!reply && isBlocked()) return { outcome: 'waiting', reply: null, reason: describeStatus(current()) };
+  const current = sessions.get(session);
+  if (!reply && current && isBlocked()) return { outcome: 'waiting', reply: null, reason: describeStatus(current) };
   if (!reply) return { outcome: 'timedOut', reply: null, reason: `${name} has not replied yet. It goes on working.` };
   if (reply.outcome === 'failed') return { outcome: 'failed', reply: null, reason: `${name} failed: ${reply.text}` };
   if (reply.outcome !== 'finished')

@@ -1,9 +1,12 @@
 // `mullion wait`, and the waiting that `mullion send --wait` shares with it.
 
+import { TooOld } from '../../link/errors.ts';
 import type { Link } from '../../link/link.ts';
+import { type Carried, canRestart, carried, restart } from '../../link/restart.ts';
 import type { Status, Summary } from '../../session/summary.ts';
+import { logFailure } from '../../system/log.ts';
 import { Refusal } from '../../system/refusal.ts';
-import { type CliCommand, withLink } from '../command.ts';
+import { type CliCommand, type GlobalArguments, withWaitingLink } from '../command.ts';
 import { EXIT_CODES, EXIT_CODES_HELP, printResult, printStderr } from '../print.ts';
 import { sessionJson } from './ls.ts';
 
@@ -38,17 +41,18 @@ export const waitCommand: CliCommand<{ sessions: string[]; timeout: number | und
       .option('timeout', TIMEOUT_OPTION)
       .epilogue(EXIT_CODES_HELP),
   handler: (args) =>
-    withLink(args, async (link) => {
-      const named = await Promise.all(args.sessions.map((name) => link.call('find', { name })));
+    waitWith(args, async (link, waiting) => {
+      const named = carried?.sessions ?? (await Promise.all(args.sessions.map((name) => findSession(link, name))));
+      waiting.carry({ sessions: named });
       const { sessions, until } = await subscribeToSessions(link);
-      const noneWorks = (): boolean => named.every(({ info }) => sessions.get(info.id)?.status !== 'working');
-      await Promise.race([until(noneWorks), afterSeconds(args.timeout)]);
+      const noneWorks = (): boolean => named.every(({ id }) => sessions.get(id)?.status !== 'working');
+      await Promise.race([until(noneWorks), waiting.timeout()]);
 
-      const open = named.flatMap(({ info }) => sessions.get(info.id) ?? []);
-      const closed = named.filter(({ info }) => !sessions.has(info.id));
+      const open = named.flatMap(({ id }) => sessions.get(id) ?? []);
+      const closed = named.filter(({ id }) => !sessions.has(id));
       printResult(args, open.map(sessionJson));
       for (const summary of open) if (summary.status !== 'idle') printStderr(describeStatus(summary));
-      for (const { info } of closed) printStderr(`${info.name} was closed.`);
+      for (const { name } of closed) printStderr(`${name} was closed.`);
       process.exitCode = Math.max(
         ...open.map(({ status }) => STATUS_EXIT_CODES[status]),
         ...closed.map(() => EXIT_CODES.failed),
@@ -56,22 +60,58 @@ export const waitCommand: CliCommand<{ sessions: string[]; timeout: number | und
     }),
 };
 
-/** A timer that does not keep the command running. Without a limit it never resolves. */
-export function afterSeconds(seconds: number | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    if (seconds !== undefined) setTimeout(resolve, seconds * 1000).unref();
-  });
+export interface NamedSession {
+  readonly id: string;
+  readonly name: string;
+}
+
+export async function findSession(link: Link, nameOrId: string): Promise<NamedSession> {
+  const { id, name } = (await link.call('find', { name: nameOrId })).info;
+  return { id, name };
+}
+
+export interface Waiting {
+  /** Notes what the command would have to know after a restart. */
+  carry(more: Carried): void;
+  /** Resolves when `--timeout` runs out, and never without one. It does not keep the command running. */
+  timeout(): Promise<void>;
+}
+
+/** Runs a command that waits. If an upgrade leaves it too old for the server, the newer program waits in its place. */
+export async function waitWith(
+  args: GlobalArguments & { readonly timeout: number | undefined },
+  run: (link: Link, waiting: Waiting) => Promise<void>,
+): Promise<void> {
+  let carry = carried;
+  const waiting: Waiting = {
+    carry(more) {
+      carry = { ...carry, ...more };
+    },
+    timeout() {
+      if (args.timeout === undefined) return new Promise(() => {});
+      const deadline = carry?.deadline ?? Date.now() + args.timeout * 1000;
+      waiting.carry({ deadline });
+      return new Promise((resolve) => setTimeout(resolve, Math.max(0, deadline - Date.now())).unref());
+    },
+  };
+  try {
+    await withWaitingLink(args, (link, lost) => Promise.race([run(link, waiting), lost]));
+  } catch (error) {
+    if (error instanceof TooOld && carry && canRestart()) restart(process.argv.slice(2), carry);
+    throw error;
+  }
 }
 
 interface Subscription {
   /** The open sessions by id, kept current. */
   readonly sessions: ReadonlyMap<string, Summary>;
-  /** Resolves once the condition holds, and rejects if the link is lost first. */
+  /** Resolves once the condition holds. */
   until(condition: () => boolean): Promise<void>;
 }
 
 export async function subscribeToSessions(link: Link): Promise<Subscription> {
   const sessions = new Map<string, Summary>();
+  const checks: (() => void)[] = [];
   let isEnding = false;
   link.onUpdate(({ summaries, ending = false }) => {
     // Sessions go idle as their server ends, which is not the same as finishing.
@@ -81,14 +121,21 @@ export async function subscribeToSessions(link: Link): Promise<Subscription> {
       if (patch === null) sessions.delete(id);
       else sessions.set(id, { ...sessions.get(id), ...patch } as Summary);
     }
+    for (const check of checks) check();
   });
-  for (const summary of await link.call('subscribe', {})) sessions.set(summary.info.id, summary);
+  const subscribe = async (): Promise<void> => {
+    const summaries = await link.call('subscribe', {});
+    sessions.clear();
+    for (const summary of summaries) sessions.set(summary.info.id, summary);
+    for (const check of checks) check();
+  };
+  await subscribe();
+  link.onStatus(({ state }) => state === 'up' && subscribe().catch(logFailure('debug', 'Could not subscribe again.')));
 
   const until = (condition: () => boolean): Promise<void> =>
-    new Promise((resolve, reject) => {
+    new Promise((resolve) => {
       if (condition()) resolve();
-      link.onUpdate(() => condition() && resolve());
-      link.onStatus((status) => reject(new Refusal(status.state === 'down' ? status.reason : 'The server was ended.')));
+      checks.push(() => condition() && resolve());
     });
   return { sessions, until };
 }

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { AgentHandoff } from '../../session/agent.ts';
 import type { Conversations } from '../../session/conversations.ts';
+import type { Lock } from '../../session/lifecycle.ts';
 import { logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import { descendsFrom, identify, isAlive, type ProcessId } from '../../system/processes.ts';
@@ -11,7 +12,7 @@ import type { HostedSession } from '../sessions/hosted-session.ts';
 import type { Sessions } from '../sessions/registry.ts';
 import { externalHolder, heldExternally, sessionHolding } from './external.ts';
 import { catchUp, switchConversation } from './import.ts';
-import { lockAndStop } from './lock.ts';
+import { lockAndStop, lockSession } from './lock.ts';
 
 export interface HandoffCommand {
   readonly file: string;
@@ -31,40 +32,70 @@ const POLL_MS = 100;
 const OPEN_THERE = 'This conversation is open in Claude Code’s own UI. It comes back when that one exits.';
 
 /** Locks the session, and says what the client should run. The lock outlives the client, if that Claude Code does. */
-export async function beginHandoff(
-  session: HostedSession,
-  target: AgentHandoff,
-  { sessions, caller, signal }: Call,
-): Promise<HandoffCommand> {
+export async function beginHandoff(session: HostedSession, target: AgentHandoff, call: Call): Promise<HandoffCommand> {
+  const { sessions, caller } = call;
   const sessionEnv = await session.env.confirm(caller.env, (question, signal) => session.ask(question, signal));
   // Found before anything stops.
   session.agent.findBinary(sessionEnv);
-  const opensConversation = target !== 'login' && target !== 'logout';
   const pid = await externalHolder(sessions, session);
-  if (pid !== undefined && opensConversation) throw new Refusal(heldExternally(pid));
-  const reason = opensConversation ? OPEN_THERE : `Claude Code’s /${target} is still open.`;
-  const unlock = await lockAndStop(session, { by: 'handoff', reason });
-  const returned = Promise.withResolvers<void>();
-  const handoff: Handoff = { holder: 'client', returned: returned.promise };
-  session.handoff = handoff;
-  void follow(session.agent.conversations, handoff, sessionEnv, signal)
-    .then((opened) => importOpened(sessions, session, opened))
-    .catch(logFailure('error', 'What was said during a handoff could not be imported'))
-    .then(() => {
-      session.handoff = undefined;
-      unlock(opensConversation ? 'Back from Claude Code’s own UI.' : `Back from /${target}.`);
-      // The new process reads any changed settings and credentials, and its start brings back a gate.
-      session.wakeSoon(caller.env);
-      returned.resolve();
-    });
+  if (pid !== undefined && opensConversation(target)) throw new Refusal(heldExternally(pid));
+  const unlock = await lockAndStop(session, lockFor(target));
+  hold(session, 'client', sessionEnv, call, () => unlock(backFrom(target)));
   const { file, args, env } = session.agent.handoffCommand(session.state, target, sessionEnv, caller.env);
   return { file, args, env: Buffer.from(JSON.stringify(env)).toString('base64') };
 }
 
-/** Notes which process has the conversation, and settles once the session has it back. */
-export async function awaitHandoff({ handoff }: HostedSession, pid: number): Promise<void> {
-  if (handoff) handoff.holder = identify(pid) ?? 'gone';
-  await handoff?.returned;
+/**
+ * Notes which process has the conversation, and settles once the session has it back. The client asks again of a server
+ * that has come since the handoff began, and that one takes it up from here.
+ */
+export async function awaitHandoff(
+  session: HostedSession,
+  pid: number,
+  target: AgentHandoff,
+  call: Call,
+): Promise<void> {
+  const holder = identify(pid) ?? 'gone';
+  if (session.handoff) session.handoff.holder = holder;
+  // Otherwise it is back already, or is followed as an external Claude Code.
+  else if (session.runtime.phase.kind === 'asleep') {
+    const unlock = lockSession(session, lockFor(target));
+    hold(session, holder, session.environment(call.caller.env), call, () => unlock(backFrom(target)));
+  }
+  await session.handoff?.returned;
+}
+
+const opensConversation = (target: AgentHandoff): boolean => target !== 'login' && target !== 'logout';
+
+const lockFor = (target: AgentHandoff): Lock => ({
+  by: 'handoff',
+  reason: opensConversation(target) ? OPEN_THERE : `Claude Code’s /${target} is still open.`,
+});
+
+const backFrom = (target: AgentHandoff): string =>
+  opensConversation(target) ? 'Back from Claude Code’s own UI.' : `Back from /${target}.`;
+
+/** Follows a locked session's handoff to its end, and then unlocks and wakes the session. */
+function hold(
+  session: HostedSession,
+  holder: Handoff['holder'],
+  env: Environment,
+  { sessions, caller, signal }: Call,
+  unlock: () => void,
+): void {
+  const returned = Promise.withResolvers<void>();
+  const handoff: Handoff = { holder, returned: returned.promise };
+  session.handoff = handoff;
+  void follow(session.agent.conversations, handoff, env, signal)
+    .then((opened) => importOpened(sessions, session, opened))
+    .catch(logFailure('error', 'What was said during a handoff could not be imported'))
+    .then(() => {
+      session.handoff = undefined;
+      unlock();
+      // The new process reads any changed settings and credentials, and its start brings back a gate.
+      session.wakeSoon(caller.env);
+      returned.resolve();
+    });
 }
 
 /** Waits out the handoff, and returns the conversations that were open in turn: `/clear` and `/resume` go on to others. */

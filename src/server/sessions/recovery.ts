@@ -8,10 +8,12 @@ import { NewerStoreError } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { log, logFailure } from '../../system/log.ts';
+import type { Environment } from '../../system/paths.ts';
 import { errorText } from '../../text/format.ts';
 import { gateMonitor } from '../gates/monitor.ts';
 import { finishImport } from '../history/import.ts';
 import { clearStaging } from '../history/staging.ts';
+import type { ServerMemory } from '../replace.ts';
 import { releaseIfOrphaned } from '../threads/membership.ts';
 import { cutOffRound } from '../threads/monitor.ts';
 import { cutOffAt } from '../workflows/heartbeat.ts';
@@ -29,8 +31,21 @@ const FILE_TIME_SLACK_MS = 2000;
 /** The first client waits this long at most for adopted processes to say where they stand. */
 const CATCH_UP_MS = 1000;
 
-/** Adopts the processes that outlived the last server. No other session gets one: a restart never starts work by itself. */
-export async function restoreSessions(sessions: Sessions): Promise<void> {
+export interface RestoreOptions {
+  /** By id, from the server that this one has replaced. */
+  readonly memories?: ServerMemory['sessions'];
+  /** False ends every process instead. */
+  readonly adopts?: boolean;
+}
+
+/**
+ * Adopts the processes that outlived the last server, and makes again the starts that a replaced one had in hand. No
+ * other session gets a process: a restart never starts work by itself.
+ */
+export async function restoreSessions(
+  sessions: Sessions,
+  { memories = {}, adopts = true }: RestoreOptions = {},
+): Promise<void> {
   const { store, agent } = sessions;
   clearStaging(store);
   const ids = [...new Set([...store.journalIds(), ...Object.keys(store.state.sessions)])];
@@ -38,18 +53,27 @@ export async function restoreSessions(sessions: Sessions): Promise<void> {
   for (const { state } of opened) if (state.info.closed) sessions.index(state.info);
   const open = opened.filter(({ state }) => !state.info.closed);
   const adoptable = open.filter(
-    ({ journal, state }) => state.process && agent.canAdopt(processFolderOf(journal), state.process),
+    ({ journal, state }) =>
+      adopts &&
+      !memories[state.info.id]?.isStopping &&
+      state.process &&
+      agent.canAdopt(processFolderOf(journal), state.process),
   );
   await endLeftovers(ids, opened, adoptable);
 
   const restored = open.map((each) => {
     const session = sessions.register(each.journal, each.state);
-    if (!adoptable.includes(each)) recoverInterrupted(session, each.lastAt);
-    return { session, stored: each.state };
+    const memory = memories[session.id];
+    const wake = adoptable.includes(each) ? undefined : memory?.wake;
+    session.env.restore(memory?.env);
+    if (wake) keepQueue(session);
+    else if (!adoptable.includes(each)) recoverInterrupted(session, each.lastAt);
+    return { session, stored: each.state, wake };
   });
   // Monitors act on other sessions too, so they start once all are there.
   for (const { session } of restored) session.startMonitors();
   const adoptions = restored.flatMap(({ session }) => (session.state.process ? [adopt(session)] : []));
+  for (const { session, wake } of restored) if (wake) wakeAgain(session, wake.env);
   for (const { session, stored } of restored) resume(sessions, session, stored);
   sessions.renewConversations();
   setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
@@ -92,6 +116,18 @@ async function adopt(session: HostedSession): Promise<void> {
   }
 }
 
+/** Ends what a session had on its way to a new process, but for the messages that wait for that one. */
+function keepQueue(session: HostedSession): void {
+  for (const event of reconcile(session.state, session.agent.conversations)) session.record(event);
+  session.record({ type: 'process-ended', spared: session.state.queue.map(({ id }) => id) });
+}
+
+function wakeAgain(session: HostedSession, env: Environment | undefined): void {
+  session.wakeSoon(env);
+  session.delivery.restore();
+  session.rounds.restore();
+}
+
 /** Picks up what a restored session had in hand. One session's trouble must not keep the server from starting. */
 function resume(sessions: Sessions, session: HostedSession, stored: SessionState): void {
   const onFailure = logFailure('error', `Session ${session.id} was not wholly restored`);
@@ -101,7 +137,7 @@ function resume(sessions: Sessions, session: HostedSession, stored: SessionState
     () => setShellFolder(session, null),
   ];
   const steps = [
-    ...(session.state.process ? [] : withoutProcess),
+    ...(session.runtime.phase.kind === 'asleep' ? withoutProcess : []),
     () => releaseIfOrphaned(sessions, session),
     () => session.info.conversation && sessions.externalWatcher.watch(session),
     () => finishImport(sessions, session),

@@ -13,6 +13,7 @@ import { previewFiles, rewindConversation, rewindFiles } from '../../history/rew
 import { previewRow, searchHistory } from '../../history/search.ts';
 import { method, sessionMethod } from './define.ts';
 
+const target = z.enum(HANDOFF_TARGETS).exclude(['shell']);
 const before = z.object({ id: z.string(), page: z.int().nonnegative() });
 
 /** The transcript already says why. */
@@ -92,11 +93,11 @@ export const historyMethods = {
   }),
 
   /** For `mullion handoff`, which runs on this machine. */
-  beginHandoff: sessionMethod(
-    'write',
-    { target: z.enum(HANDOFF_TARGETS).exclude(['shell']) },
-    (session, { target }, call) => beginHandoff(session, target, call),
+  beginHandoff: sessionMethod('write', { target }, (session, params, call) =>
+    beginHandoff(session, params.target, call),
   ),
 
-  awaitHandoff: sessionMethod('write', { pid: z.int() }, (session, { pid }) => awaitHandoff(session, pid)),
+  awaitHandoff: sessionMethod('write', { pid: z.int(), target }, (session, params, call) =>
+    awaitHandoff(session, params.pid, params.target, call),
+  ),
 };
