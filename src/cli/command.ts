@@ -82,6 +82,8 @@ export const withSession = <T>(
 ): Promise<T> => withLink(args, async (link) => use(link, await link.call('find', { name: args.session })));
 
 const HOST_COMMAND_TIMEOUT_MS = 60_000;
+/** What comes before this line is the output of a shell's start-up files. */
+const OUTPUT_MARKER = 'mullion-output';
 
 /** Runs a command of the host's own Mullion, and returns its output. */
 export async function runOnHost(host: string, words: string): Promise<string> {
@@ -89,14 +91,21 @@ export async function runOnHost(host: string, words: string): Promise<string> {
   const { env } = process;
   const { command = 'mullion' } = (await loadHosts(env, printWarning)).find((entry) => entry.host === host) ?? {};
   const { execa } = await import('execa');
-  const sshArguments = ['-T', '-oConnectTimeout=5', ...(await commandOptions(env)), '--', host, `${command} ${words}`];
+  const sshArguments = [
+    '-T',
+    '-oConnectTimeout=5',
+    ...(await commandOptions(env)),
+    '--',
+    host,
+    `echo ${OUTPUT_MARKER}; ${command} ${words}`,
+  ];
   const { failed, stdout, stderr } = await execa('ssh', sshArguments, {
     stdin: 'ignore',
     timeout: HOST_COMMAND_TIMEOUT_MS,
     reject: false,
   });
   if (failed) throw new Refusal(`Running mullion ${words} on ${host} failed. ${printable(stderr)}`.trim());
-  return printable(stdout);
+  return printable(stdout.split(`${OUTPUT_MARKER}\n`).at(-1) ?? '');
 }
 
 /** Guards the actions that the server's access check never sees. A daemon that a session started counts as outside. */

@@ -121,3 +121,21 @@ export interface ReplaceOrder {
 /** What a starting server tells its parent over the IPC channel. `yielded` means that another one holds the store. */
 export type StartReport =
   { readonly outcome: 'listening' | 'yielded' } | { readonly outcome: 'failed'; readonly reason: string };
+
+/** What one server passes to the next. Every later version reads this, so fields may only be added, as optional. */
+export interface ServerMemory {
+  /** By id. */
+  readonly sessions: Readonly<Record<string, SessionMemory>>;
+  /** The SSH agents' sockets, latest first. */
+  readonly sshLogins: readonly string[];
+  readonly envApprovals: readonly string[];
+  readonly notices: readonly string[];
+}
+
+export interface SessionMemory {
+  readonly env?: Environment;
+  /** Its process is being ended, and is not to be adopted. */
+  readonly isStopping: boolean;
+  /** Set if it is on its way to a process, with the environment of whoever woke it. */
+  readonly wake?: { readonly env?: Environment };
+}

@@ -1,6 +1,8 @@
 // The background server. Its one argument is the state folder, and the IPC channel brings its order and takes its report.
 import { once } from 'node:events';
 import { chmodSync, existsSync } from 'node:fs';
+// biome-ignore lint/style/noRestrictedImports: a starting server is a client of the one that it replaces.
+import { replaceServer } from '../link/replace.ts';
 import { claudeCode } from '../session/claude/agent.ts';
 import { makeFolder, PRIVATE_FOLDER } from '../store/files.ts';
 import { lockHolder, lockStore, onLockLost } from '../store/lock.ts';
@@ -15,7 +17,7 @@ import { VERSION } from '../system/version.ts';
 import { errorText } from '../text/format.ts';
 import type { StartOrder, StartReport } from './contract.ts';
 import { preventSystemSleep } from './monitors/caffeinate.ts';
-import { replaceServer, restoreMemory } from './replace.ts';
+import { restoreMemory } from './replace.ts';
 import { Server } from './rpc/server.ts';
 import { writeShellScript } from './sessions/process-cleanup.ts';
 import { restoreSessions } from './sessions/recovery.ts';

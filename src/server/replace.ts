@@ -1,70 +1,17 @@
-// Replacing a server, from both sides. The new one asks with `replace`, and gets what is kept in memory alone. The old
-// one then passes it the store's lock and exits without touching any process, and the new one adopts those.
+// Being replaced. A new server asks with `replace`, and gets what this one keeps in memory alone. This one then passes
+// it the store's lock and exits without touching any process, and the new one adopts those.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ConnectionLost, ConnectionTimedOut, NoServer } from '../link/errors.ts';
-import { isOutdated } from '../link/handshake.ts';
-import { greetSocket } from '../link/local.ts';
-import { announce, dial } from '../link/socket.ts';
 import { goalOf, isEnding } from '../session/lifecycle.ts';
-import { lockHolder } from '../store/lock.ts';
-import { log } from '../system/log.ts';
-import type { Environment } from '../system/paths.ts';
-import { identify, isAlive } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
-import type { ReplaceOrder } from './contract.ts';
+import type { ServerMemory, SessionMemory } from './contract.ts';
 import type { HostedSession } from './sessions/hosted-session.ts';
 import type { Sessions } from './sessions/registry.ts';
-
-/** What one server passes to the next. Every later version reads this, so fields may only be added, as optional. */
-export interface ServerMemory {
-  /** By id. */
-  readonly sessions: Readonly<Record<string, SessionMemory>>;
-  /** The SSH agents' sockets, latest first. */
-  readonly sshLogins: readonly string[];
-  readonly envApprovals: readonly string[];
-  readonly notices: readonly string[];
-}
-
-export interface SessionMemory {
-  readonly env?: Environment;
-  /** Its process is being ended, and is not to be adopted. */
-  readonly isStopping: boolean;
-  /** Set if it is on its way to a process, with the environment of whoever woke it. */
-  readonly wake?: { readonly env?: Environment };
-}
 
 const POLL_MS = 10;
 /** How long a replacement waits for requests, starts and stops that are under way. It outlasts a process's grace. */
 const QUIET_TIMEOUT_MS = 4000;
 
-/**
- * The new server's side. Resolves once the old one has exited, to its memory. There is none if no server was to be
- * replaced after all, and the lock then decides who serves.
- */
-export async function replaceServer(folder: string, order: ReplaceOrder): Promise<ServerMemory | undefined> {
-  try {
-    const [socket, successor] = [await dial(folder), identify(process.pid)];
-    if (!socket || !successor) throw new NoServer();
-    announce(socket, order.caller);
-    const { connection, greeting } = await greetSocket(socket);
-    const old = identify(greeting.pid);
-    // Checked here too, since a client may be newer than the program that is installed by now.
-    if (!old || (order.kind === 'upgrade' && !isOutdated(greeting))) return void connection.close();
-    const result = await connection.request('replace', { successor });
-    const reason = await connection.closed;
-    if (reason instanceof ConnectionTimedOut) throw reason;
-    if (lockHolder(folder)?.pid === old.pid) throw new Refusal('The running server could not pass on its lock.');
-    while (isAlive(old)) await sleep(POLL_MS);
-    return JSON.parse(Buffer.from(result.memory, 'base64').toString());
-  } catch (error) {
-    const isGone = error instanceof NoServer || error instanceof ConnectionLost;
-    if (!isGone || error instanceof ConnectionTimedOut) throw error;
-    log.info('The server to replace has gone already');
-    return undefined;
-  }
-}
-
-/** The old server's side: waits a little for a moment at which nothing is half done. */
+/** Waits a little for a moment at which nothing is half done. */
 export async function whenQuiet(sessions: Sessions, hasRequests: () => boolean): Promise<void> {
   const isChanging = ({ runtime: { phase }, state }: HostedSession): boolean =>
     isEnding(phase) || (phase.kind === 'starting' && state.questions.length === 0);
