@@ -1,8 +1,8 @@
 // A starting server as the client of the one that it replaces. src/server/replace.ts has the other side.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ReplaceOrder, ServerMemory } from '../server/contract.ts';
-import { lockHolder } from '../store/lock.ts';
 import { log } from '../system/log.ts';
+import { lockHolder } from '../system/machine.ts';
 import { identify, isAlive } from '../system/processes.ts';
 import { Refusal } from '../system/refusal.ts';
 import { ConnectionLost, ConnectionTimedOut, NoServer } from './errors.ts';

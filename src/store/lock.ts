@@ -3,8 +3,8 @@
 import { existsSync, mkdtempSync, readdirSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { log } from '../system/log.ts';
-import { LOCK_NAME } from '../system/machine.ts';
-import { identify, isAlive, type ProcessId } from '../system/processes.ts';
+import { LOCK_NAME, liveHolder } from '../system/machine.ts';
+import { identify, type ProcessId } from '../system/processes.ts';
 import { makeFolder, PRIVATE_FILE, writing } from './files.ts';
 
 /**
@@ -41,12 +41,6 @@ export function passLock(folder: string, { pid, startTime }: ProcessId): void {
   renameSync(join(folder, LOCK_NAME, ownName()), join(folder, LOCK_NAME, `${pid}-${startTime}`));
 }
 
-/** The server that has the store. */
-export function lockHolder(folder: string): ProcessId | undefined {
-  const lock = join(folder, LOCK_NAME);
-  return existsSync(lock) ? readdirSync(lock).map(liveHolder).find(Boolean) : undefined;
-}
-
 /** Tells this process if its lock is deleted, alone or with the store, since another server could then take it. */
 export function onLockLost(folder: string, listener: () => void): void {
   const lock = join(folder, LOCK_NAME);
@@ -60,9 +54,3 @@ export function onLockLost(folder: string, listener: () => void): void {
 }
 
 const ownName = (): string => `${process.pid}-${identify(process.pid)?.startTime}`;
-
-function liveHolder(name: string): ProcessId | undefined {
-  const [, pid, startTime = ''] = /^(\d+)-(.+)$/.exec(name) ?? [];
-  const holder = { pid: Number(pid), startTime };
-  return pid && isAlive(holder) ? holder : undefined;
-}

@@ -3,11 +3,11 @@
 // Without an id, as in most containers, the host name is no key, since it changes. Such a machine takes over a store
 // that no other machine has a claim to. It is never moved, because git knows the worktrees in it by their paths.
 
-import { readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { log } from './log.ts';
-import { bootId } from './processes.ts';
+import { bootId, isAlive, type ProcessId } from './processes.ts';
 
 /** What the last server of a store has said about its machine. Stores from 0.1.0 have none. */
 interface Claim {
@@ -110,4 +110,17 @@ function tryRead<Value>(action: () => Value): Value | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** The server that has the store. */
+export function lockHolder(folder: string): ProcessId | undefined {
+  const lock = join(folder, LOCK_NAME);
+  return existsSync(lock) ? readdirSync(lock).map(liveHolder).find(Boolean) : undefined;
+}
+
+/** The process that a file in the lock is named after, if that is alive. */
+export function liveHolder(name: string): ProcessId | undefined {
+  const [, pid, startTime = ''] = /^(\d+)-(.+)$/.exec(name) ?? [];
+  const holder = { pid: Number(pid), startTime };
+  return pid && isAlive(holder) ? holder : undefined;
 }
