@@ -4,7 +4,7 @@ import { TooOld } from '../link/errors.ts';
 import { type Link, type LinkStatus, LOCAL_HOST } from '../link/link.ts';
 import { greetLocalServer } from '../link/local.ts';
 import { openLink, whenUp } from '../link/open.ts';
-import { canRestart, carried, restart } from '../link/restart.ts';
+import { type Carried, canRestart, restart } from '../link/restart.ts';
 import { logFailure } from '../system/log.ts';
 import type { Environment } from '../system/paths.ts';
 import { App } from './app.ts';
@@ -21,10 +21,12 @@ export interface AppOptions {
   /** The machine that `open` speaks of. */
   readonly host: string;
   readonly open: OpenRequest;
+  /** Set if this UI has restarted itself. It then goes on where it was, and opens nothing. */
+  readonly carried?: Carried;
 }
 
 /** Runs the UI until the user leaves, and returns the last line to print. */
-export async function runApp({ config, env, local, host, open }: AppOptions): Promise<string> {
+export async function runApp({ config, env, local, host, open, carried }: AppOptions): Promise<string> {
   const app = new App(config, env, local);
   const { hosts, windows } = app;
   await whenUp(hosts.local);

@@ -25,7 +25,9 @@ export async function connectLocally(env: Environment, start: boolean): Promise<
   } catch (error) {
     // An older server that speaks the same protocol is better than none.
     if (!(error instanceof NeedsUser) || greeted.greeting.protocol !== PROTOCOL) throw error;
-    const { connection, greeting } = requireProtocol(LOCAL_HOST, await greetLocalServer(env, start));
+    const old = await greetLocalServer(env, false).catch(logFailure('warn', 'The older server has gone.'));
+    if (!old) throw error;
+    const { connection, greeting } = requireProtocol(LOCAL_HOST, old);
     return { connection, greeting: { ...greeting, notices: [...greeting.notices, error.message] } };
   }
   return requireProtocol(LOCAL_HOST, await greetLocalServer(env, start));
@@ -39,6 +41,8 @@ export async function restartServer(env: Environment): Promise<Greeting> {
   if (old) await replace(old.greeting.protocol > PROTOCOL ? requireProtocol(LOCAL_HOST, old) : old, env, 'restart');
   const { connection, greeting } = await greetLocalServer(env, true);
   connection.close();
+  if (greeting.pid === old?.greeting.pid)
+    throw new NeedsUser('The new server was killed as it started, so the old one stays.');
   return greeting;
 }
 

@@ -4,6 +4,7 @@ import type { Arguments } from 'yargs';
 import { loadConfig } from '../../config/config.ts';
 import { LOCAL_HOST } from '../../link/link.ts';
 import { openLink } from '../../link/open.ts';
+import { carried } from '../../link/restart.ts';
 import { Refusal } from '../../system/refusal.ts';
 import type { CliCommand, GlobalArguments } from '../command.ts';
 import { refuseInsideSession } from '../command.ts';
@@ -51,7 +52,7 @@ export async function openUi({ host = LOCAL_HOST }: GlobalArguments, open: UiTar
   const local = openLink(LOCAL_HOST, { config, env, persistent: true });
   try {
     const { runApp } = await import('../../app/main.ts');
-    const farewell = await runApp({ config, env, local, host, open });
+    const farewell = await runApp({ config, env, local, host, open, carried });
     if (farewell) console.log(farewell);
   } finally {
     local.close();
