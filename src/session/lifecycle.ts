@@ -109,6 +109,10 @@ export function refusalIn(phase: Phase): string | undefined {
   return goal.kind === 'closed' ? goal.reason : undefined;
 }
 
+/** Whether its process may be given a queued message. Under any other lock it is about to be stopped. */
+export const takesMessages = (phase: Phase): boolean =>
+  phase.kind === 'running' || (phase.kind === 'draining' && phase.lock.by === 'external');
+
 export const isEnding = (phase: Phase): phase is Extract<Phase, { next: Next }> =>
   phase.kind === 'stopping' || phase.kind === 'cleaning';
 

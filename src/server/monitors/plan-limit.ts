@@ -1,4 +1,4 @@
-// When a plan limit stops a turn, says when it lifts and offers to continue then.
+// When a plan limit, the rate limit of a subscription, stops a turn, says when it lifts and offers to continue then.
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QuestionDraft } from '../../question/question.ts';

@@ -2,7 +2,7 @@
 // session has no process, the turn is not its own, or a `/clear` is ahead of it.
 
 import type { JournalEvent } from '../../session/events.ts';
-import { isEnding } from '../../session/lifecycle.ts';
+import { takesMessages } from '../../session/lifecycle.ts';
 import type { Image, Message, Reply } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { mustWaitForTurn } from '../../session/turn.ts';
@@ -41,7 +41,7 @@ export class Delivery {
     session.commit({ type: 'message-accepted', message });
     void this.replies.expect(message.id);
     if (rejectIfMisplaced(session, message)) return;
-    this.held.set(message.id, { images, isSpared: isEnding(session.runtime.phase) });
+    this.held.set(message.id, { images, isSpared: session.runtime.phase.kind === 'stopping' });
     session.wakeSoon(env);
     this.flush();
   }
@@ -71,11 +71,8 @@ export class Delivery {
 
   /** Marks queued messages unsent. One that the process would not give back has started, and so has left the queue. */
   async reject(messages: readonly Message[], reason: string): Promise<void> {
-    const reject = async ({ id }: Message): Promise<void> => {
-      if (!this.isHeld(id)) await this.recall(id);
-      this.session.record({ type: 'message-rejected', id, reason });
-    };
-    await Promise.all(messages.map(reject));
+    await Promise.all(messages.filter(({ id }) => !this.isHeld(id)).map(({ id }) => this.recall(id)));
+    for (const { id } of messages) this.session.record({ type: 'message-rejected', id, reason });
   }
 
   readonly isHeld = (id: string): boolean => this.held.has(id);
@@ -118,10 +115,11 @@ export class Delivery {
     for (const id of this.held.keys()) if (!this.isQueued(id)) this.held.delete(id);
     for (const message of session.state.queue) {
       const held = this.held.get(message.id);
-      if (!held || !this.isQueued(message.id) || rejectIfMisplaced(session, message)) continue;
-      const process = isEnding(session.runtime.phase) ? undefined : session.process;
+      if (!held || !this.isQueued(message.id)) continue;
+      const process = takesMessages(session.runtime.phase) ? session.process : undefined;
       if (!process || mustWaitForTurn(session.state, message.id, this.isHeld) || this.clearGuard.holds(message))
         continue;
+      if (rejectIfMisplaced(session, message)) continue;
       this.held.delete(message.id);
       process.send(message, held.images);
     }

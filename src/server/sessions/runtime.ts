@@ -115,7 +115,14 @@ export class Runtime {
     const error = this.current.kind === 'starting' ? startError : undefined;
     this.current = phase;
     this.answerRequests(error);
-    for (const effect of effects) this.perform(effect);
+    for (const effect of effects) {
+      // The next effect may be all that gets the session out of this phase.
+      try {
+        this.perform(effect);
+      } catch (error) {
+        log.error(`Session ${this.host.id} failed at ${effect.type}`, error);
+      }
+    }
   }
 
   /** Those who wait hear of it only after the effects, since a promise calls back later. */

@@ -41,14 +41,17 @@ export async function checkoutOf(info: SessionInfo, env: Environment): Promise<C
     ...(isClaudesWorktree ? ['origin/HEAD', 'HEAD'] : []),
   ];
   const starts = await Promise.all(
-    names.map((name) => name && git(main, 'rev-parse', '--verify', name).catch(() => '')),
+    names.map(
+      (name) => name && git(main, 'rev-parse', '--verify', name).catch(logFailure('debug', `${name} is no commit`)),
+    ),
   );
   return { ...context, base: await git(context, 'merge-base', 'HEAD', ...starts.flatMap((start) => start || [])) };
 }
 
 /** Before its first commit, all that a repository holds is new. */
-const headOrNothing = (context: GitContext): Promise<string> =>
-  git(context, 'rev-parse', '--verify', 'HEAD').catch(() => git(context, 'hash-object', '-t', 'tree', '--stdin'));
+const headOrNothing = async (context: GitContext): Promise<string> =>
+  (await git(context, 'rev-parse', '--verify', 'HEAD').catch(logFailure('debug', 'There is no HEAD'))) ??
+  git(context, 'hash-object', '-t', 'tree', '--stdin');
 
 /** Committed or not, new files too. Those are counted through a copy of the index, so the real one is untouched. */
 export async function changedFiles({ cwd, env, base }: Checkout): Promise<ChangedFile[]> {
@@ -88,7 +91,10 @@ export async function fileDiff(checkout: Checkout, path: string): Promise<Detail
   const file = join(checkout.cwd, path);
   if (!file.startsWith(`${checkout.cwd}/`)) throw new Refusal(`${path} is outside the repository.`);
   const stats = await lstat(file).catch(logFailure('debug', `${file} has gone`));
-  const before = await gitBytes(checkout, 'cat-file', 'blob', `${checkout.base}:${path}`).catch(() => new Uint8Array());
+  const before =
+    (await gitBytes(checkout, 'cat-file', 'blob', `${checkout.base}:${path}`).catch(
+      logFailure('debug', `${path} is new`),
+    )) ?? new Uint8Array();
   if (Math.max(stats?.size ?? 0, before.length) > LARGEST_DIFFED_BYTES)
     return { kind: 'text', text: `${path} is over 2 MB, so its diff is not shown.` };
   const after = stats?.isSymbolicLink()

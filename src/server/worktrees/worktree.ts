@@ -99,14 +99,14 @@ export async function removeWorktreeIfClean(
   });
 }
 
-const hasCommitsBeyond = async (place: GitContext, tip: string, others: readonly string[]): Promise<boolean> =>
-  (await git(place, 'rev-list', '--max-count=1', tip, '--not', ...others, '--')) !== '';
+const hasCommitsBeyond = async (context: GitContext, tip: string, others: readonly string[]): Promise<boolean> =>
+  (await git(context, 'rev-list', '--max-count=1', tip, '--not', ...others, '--')) !== '';
 
 /** `git worktree remove` deletes without a word both ignored files and those that git was told not to look at. */
-async function hasOwnFiles(place: GitContext): Promise<boolean> {
-  if (await git(place, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return true;
-  const tagged = (await git(place, 'ls-files', '-v', '-z')).split('\0');
-  return tagged.some((entry) => /^[a-zS] /.test(entry) && existsSync(join(place.cwd, entry.slice(2))));
+async function hasOwnFiles(context: GitContext): Promise<boolean> {
+  if (await git(context, 'status', '--porcelain', '--ignored', '--untracked-files=normal')) return true;
+  const tagged = (await git(context, 'ls-files', '-v', '-z')).split('\0');
+  return tagged.some((entry) => /^[a-zS] /.test(entry) && existsSync(join(context.cwd, entry.slice(2))));
 }
 
 /** For a reopened session whose worktree was tidied away. */

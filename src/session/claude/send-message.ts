@@ -1,3 +1,4 @@
+// How a thread's `SendMessage` calls are taken over, so that Mullion asks about them and delivers them.
 import { randomUUID } from 'node:crypto';
 import type { HookJSONOutput, PermissionResult } from '@anthropic-ai/claude-agent-sdk';
 import * as z from 'zod';

@@ -131,3 +131,48 @@ test('the process is stopped if it can’t give that message back', async () => 
   await process.host.bashOutput({ stdout: printed(RELEASE), fromSubagent: false });
   expect([session.summary.status, unsent(session)]).toEqual(['failed', ['b']]);
 });
+
+test('a delivered /clear that a launch overtakes comes back unsent, in order with what followed it', async () => {
+  const { session, process } = await working();
+  process.endTurn('Worked.');
+  send(session, '/clear');
+  send(session, 'afterwards');
+  await delivered();
+  process.host.record({ type: 'turn-started' });
+  launchRun(process);
+  await delivered();
+  expect(unsent(session)).toEqual(['/clear', 'afterwards']);
+});
+
+test('delivered and held messages that a gate overtakes come back unsent in order', async () => {
+  const { session, process } = await working();
+  send(session, 'first', { seenGate: null });
+  send(session, 'second', { seenGate: null, needsOwnTurn: true });
+  await delivered();
+  await process.host.bashOutput({ stdout: printed(RELEASE), fromSubagent: false });
+  expect(unsent(session)).toEqual(['first', 'second']);
+});
+
+test('a held message does not go to a process that a rewind is about to stop', async () => {
+  const { session, process } = await working();
+  send(session, 'held', { needsOwnTurn: true });
+  session.runtime.lock({ by: 'rewind', reason: 'Rewinding.' });
+  process.endTurn('Worked.');
+  await delivered();
+  expect(process.received).toEqual(['work']);
+});
+
+test('a message that came just after one process had gone does not outlive the next', async () => {
+  const { session, process, processes } = await working();
+  process.exit();
+  await process.ended;
+  expect(session.runtime.phase.kind).toBe('cleaning');
+  for (const text of ['started', 'held']) send(session, text, { needsOwnTurn: true });
+  await session.wake();
+  await delivered();
+  processes[1].startTurn();
+  const stopped = session.runtime.stop();
+  send(session, 'during the stop');
+  await stopped;
+  expect(unsent(session)).toEqual(['held']);
+});

@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { changeThread } from '../../../src/server/threads/membership.ts';
 import { Refusal } from '../../../src/system/refusal.ts';
 import { answer, fakeServer, send, unsent } from '../../support/fake-agent.ts';
@@ -124,4 +124,13 @@ test('a sub-thread whose inbox can’t be guarded is stopped', async () => {
   processes[1].guardInbox = () => Promise.reject(new Error('Unsupported.'));
   changeThread(thread, { add: [session], remove: [] });
   await soon(() => session.state.failure).toBe('Its inbox could not be guarded. Unsupported.');
+});
+
+test('a fault in recording an end does not keep the session from resting', async () => {
+  const { create, agent } = fakeServer();
+  const session = await create();
+  send(session, 'work');
+  agent.conversations.savedMessages = vi.fn().mockThrowOnce(new Error('The disk failed.'));
+  session.process.exit();
+  await soon(() => session.runtime.phase.kind).toBe('asleep');
 });
