@@ -6,7 +6,7 @@ import { openLink } from '../link/open.ts';
 import { logFailure } from '../system/log.ts';
 
 const TAKES_ONE_SESSION = ['send', 'answer', 'thread', 'show', 'stop', 'close'];
-const TAKES_SESSIONS = ['attach', 'wait'];
+const TAKES_SESSIONS = ['attach', 'wait', 'continue'];
 const SESSION_OPTIONS = ['--under', '--add', '--remove'];
 /** The names that may be offered. The shell expands what it is offered, and a name can come from anyone's text. */
 const SAFE_FOR_A_SHELL = /^[\p{L}\p{N}_.@+-]+$/u;

@@ -3,6 +3,7 @@ import yargs from 'yargs';
 import { Refusal } from '../system/refusal.ts';
 import { VERSION } from '../system/version.ts';
 import { answerCommand } from './commands/answer.ts';
+import { continueCommand } from './commands/continue.ts';
 import { demoCommand } from './commands/demo.ts';
 import { doctorCommand } from './commands/doctor.ts';
 import { handoffCommand } from './commands/handoff.ts';
@@ -62,6 +63,7 @@ export async function runProgram(argv: readonly string[]): Promise<void> {
     .command(showCommand)
     .command(runsCommand)
     .command(stopCommand)
+    .command(continueCommand)
     .command(closeCommand)
     .command(restartServerCommand)
     .command(killServerCommand)

@@ -34,6 +34,8 @@ function shorten(label: string, width: number): string {
 
 const THREAD_MARKS: Partial<Record<keyof typeof STATUS_MARKS, string>> = { idle: '◇', working: '◆' };
 
+const CUT_OFF_LABEL: Span = { text: 'cut off', style: readableStyle(STATUS_MARKS.failed.style) };
+
 export interface SessionLineProps {
   readonly number: number;
   readonly name: string;
@@ -42,6 +44,7 @@ export interface SessionLineProps {
   /** For a thread, how many of its sub-threads are in each state. */
   readonly waiting?: number;
   readonly working?: number;
+  readonly isCutOff?: boolean;
   readonly isFocused: boolean;
   readonly onClick: () => void;
 }
@@ -53,6 +56,7 @@ export function SessionLine({
   role,
   waiting,
   working,
+  isCutOff,
   isFocused,
   onClick,
 }: SessionLineProps): ReactElement {
@@ -66,7 +70,18 @@ export function SessionLine({
   const busy = waiting ? 'waiting' : 'working';
   const count = waiting || working;
   const right = count ? [{ text: `${count} ${busy}`, style: readableStyle(STATUS_MARKS[busy].style) }] : [];
-  return <ListLine left={left} right={right} onClick={onClick} />;
+  return <ListLine left={left} right={isCutOff ? [CUT_OFF_LABEL] : right} onClick={onClick} />;
+}
+
+export interface DoingLineProps {
+  readonly doing: string;
+  readonly isIndented: boolean;
+  readonly onClick: () => void;
+}
+
+/** Under a session that was cut off: what it was doing or asking. */
+export function DoingLine({ doing, isIndented, onClick }: DoingLineProps): ReactElement {
+  return <ListLine left={[{ text: `${isIndented ? '  ' : ''}   ${doing}`, style: DIM }]} onClick={onClick} />;
 }
 
 export interface BranchLineProps {

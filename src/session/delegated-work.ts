@@ -1,6 +1,7 @@
 // Delegated work: follows a thread's message through a sub-thread's events, to the reply that the report carries.
 import { truncateNarration } from '../thread/relay.ts';
 import type { NarratedReply } from '../thread/types.ts';
+import { CUT_OFF } from './cut-off.ts';
 import type { JournalEvent } from './events.ts';
 import { isFromUser, type Reply } from './message.ts';
 import { followReply, type ReplyProgress, startReplyProgress } from './reply.ts';
@@ -26,6 +27,9 @@ interface OpenMessage {
   readonly hasReachedModel: boolean;
 }
 
+/** What stands for the reply of a sub-thread that was cut off, until it gives another. */
+export const CUT_OFF_REPLY: Reply = { outcome: 'failed', text: CUT_OFF };
+
 const openMessage = (id: string): OpenMessage => ({ progress: startReplyProgress(id), hasReachedModel: false });
 
 export const startWork = (messageId: string): DelegatedWork => ({
@@ -42,8 +46,14 @@ export function followWork(
   before: SessionState,
   after: SessionState,
 ): DelegatedWork {
-  if (event.type === 'message-accepted' && isFromUser(event.message))
-    return { ...work, open: [...work.open, openMessage(event.message.id)] };
+  // The work passes to the messages that continue it, or to whichever the sub-thread is sent instead.
+  if (event.type === 'cut-off') return { ...work, open: [], lastReply: CUT_OFF_REPLY };
+  if (event.type === 'continued') return { ...work, open: event.messages.map(openMessage) };
+  if (after.cutOff) return work;
+  if (event.type === 'message-accepted' && (isFromUser(event.message) || before.cutOff)) {
+    const others = work.open.filter(({ progress }) => progress.messageId !== event.message.id);
+    return { ...work, open: [...others, openMessage(event.message.id)] };
+  }
   const followed = work.open.map(({ progress, hasReachedModel }) => ({
     progress: followReply(progress, event, before, after),
     hasReachedModel: hasReachedModel || (progress.inTurn && isFromModel(event)),
@@ -63,11 +73,11 @@ export function followWork(
 /** The reply to report, once the work has ended. */
 export function finalReply(
   { open, hasReachedGate, lastReply }: DelegatedWork,
-  { gate }: SessionState,
+  { gate, cutOff }: SessionState,
 ): NarratedReply | undefined {
   // An answered gate comes back if its answer is interrupted.
   const isAtGate = hasReachedGate && (gate.armed ?? gate.up ?? gate.answered) !== undefined;
-  return open.length > 0 || isAtGate ? undefined : lastReply;
+  return open.length > 0 || isAtGate || cutOff ? undefined : lastReply;
 }
 
 function followTexts(said: DelegatedWork['said'], event: JournalEvent): DelegatedWork['said'] {

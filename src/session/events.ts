@@ -6,10 +6,20 @@ import type { ProcessId } from '../system/processes.ts';
 import type { StoredRound } from '../thread/round.ts';
 import type { ThreadLink } from '../thread/types.ts';
 import type { RunChange, TaskChange } from '../workflow/types.ts';
+import type { CutOff } from './cut-off.ts';
 import type { RewindTarget } from './fold-rewind.ts';
 import type { CutCause, Item, MessageItem, TextItem, Tone, ToolCall, ToolResult } from './items.ts';
 import type { Message, Reply } from './message.ts';
-import type { ChangeSize, ChecklistEntry, Meters, Pending, SessionInfo, StatusSpan, Stream } from './state.ts';
+import type {
+  ChangeSize,
+  ChecklistEntry,
+  Meters,
+  Pending,
+  SessionInfo,
+  ShellProcess,
+  StatusSpan,
+  Stream,
+} from './state.ts';
 
 /** Events that add to the transcript or change an item in it. `entry` is Claude Code's id for the same thing. */
 export type ItemEvent =
@@ -63,10 +73,15 @@ export type StatusEvent =
   | { readonly type: 'process-adopted' }
   /** Whatever was under way is over, and queued messages are unsent, but for those `spared` for the next process. */
   | { readonly type: 'process-ended'; readonly failure?: string; readonly spared?: readonly string[] }
+  /** The process is about to end with the server, or has. */
+  | { readonly type: 'cut-off'; readonly cutOff: CutOff }
+  /** The user has picked the cut-off work up, with these messages, which follow. */
+  | { readonly type: 'continued'; readonly messages: readonly string[] }
   | { readonly type: 'busy'; readonly busy: boolean }
   | { readonly type: 'activity'; readonly activity: string | null }
   | { readonly type: 'silent'; readonly isSilent: boolean }
   | { readonly type: 'shell-changed'; readonly command: string | null }
+  | { readonly type: 'shell-started'; readonly process: ShellProcess }
   | { readonly type: 'change-sized'; readonly change: ChangeSize }
   | { readonly type: 'status-line'; readonly lines: readonly (readonly StatusSpan[])[] }
   | { readonly type: 'turn-started' }

@@ -1,6 +1,7 @@
 // The reducer: a session's state after an event.
 import { stepGate } from '../gate/machine.ts';
 import { cutOffRun, cutOffTask, foldRun, foldTask } from '../workflow/run.ts';
+import { foldCutOff } from './cut-off.ts';
 import type { Delta, InfoEvent, JournalEvent, WireEvent } from './events.ts';
 import {
   acceptMessage,
@@ -32,7 +33,8 @@ const STREAM_TAIL_LENGTH = 8192;
 export function fold(state: SessionState, event: WireEvent): SessionState {
   if (event.type === 'delta') return extendStream(state, event);
   const lastEntry = ('entry' in event && event.entry) || state.lastEntry;
-  return apply({ ...state, seq: event.seq, lastEntry, cursor: event.cursor ?? state.cursor }, event);
+  const [cursor, cutOff] = [event.cursor ?? state.cursor, foldCutOff(state, event)];
+  return apply({ ...state, seq: event.seq, lastEntry, cursor, cutOff }, event);
 }
 
 function apply(state: SessionState, event: JournalEvent): SessionState {
@@ -92,6 +94,10 @@ function apply(state: SessionState, event: JournalEvent): SessionState {
       return { ...state, isSilent: undefined };
     case 'process-ended':
       return endProcess(state, event);
+    case 'cut-off':
+      return state;
+    case 'continued':
+      return { ...state, failure: undefined };
     case 'busy':
       return { ...state, busy: event.busy };
     case 'activity':
@@ -100,7 +106,9 @@ function apply(state: SessionState, event: JournalEvent): SessionState {
     case 'silent':
       return { ...state, isSilent: event.isSilent };
     case 'shell-changed':
-      return { ...state, shellCommand: event.command ?? undefined };
+      return { ...state, shellCommand: event.command ?? undefined, shellProcess: undefined };
+    case 'shell-started':
+      return { ...state, shellProcess: event.process };
     case 'change-sized':
       return { ...state, change: event.change };
     case 'status-line':

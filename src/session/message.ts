@@ -58,17 +58,18 @@ export function messageLabel(message: Message): string {
   return origin.kind === 'request' ? origin.label : (typedText(message) ?? message.text);
 }
 
-type ShellResult = Pick<Extract<Origin, { kind: 'shell' }>, 'output' | 'exitCode'>;
+/** The exit code is null for a command that was stopped. */
+export type ShellResult = Pick<Extract<Origin, { kind: 'shell' }>, 'output' | 'exitCode'>;
 
 /** A `!` command and its output as a message, in the tags that Claude Code's own UI uses. */
-export function shellMessage(command: string, { output, exitCode }: ShellResult): Message {
+export function shellMessage(command: string, { output, exitCode }: ShellResult, id: string): Message {
   const failure = exitCode === null ? 'Stopped before it finished' : `Exit code ${exitCode}`;
   const text = [
     xmlElement('bash-input', command),
     xmlElement('bash-stdout', output),
     xmlElement('bash-stderr', exitCode === 0 ? '' : failure),
   ].join('\n');
-  return { id: crypto.randomUUID(), text, literal: true, origin: { kind: 'shell', command, output, exitCode } };
+  return { id, text, literal: true, origin: { kind: 'shell', command, output, exitCode } };
 }
 
 const xmlElement = (tag: string, text: string): string =>

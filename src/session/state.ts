@@ -5,6 +5,7 @@ import type { Question } from '../question/question.ts';
 import type { ProcessId } from '../system/processes.ts';
 import type { StoredRound } from '../thread/round.ts';
 import type { Briefing, ThreadLink } from '../thread/types.ts';
+import type { CutOff } from './cut-off.ts';
 import type { Item } from './items.ts';
 import type { Message } from './message.ts';
 
@@ -112,6 +113,14 @@ export interface Stream {
   readonly recent?: string;
 }
 
+/** What the next server needs to adopt a `!` command. */
+export interface ShellProcess {
+  /** The leader of its process group. */
+  readonly leader: ProcessId;
+  /** The id of the message that will carry its output. */
+  readonly messageId: string;
+}
+
 export interface SessionState {
   /** The number of the last event folded in, and the cursor to resume from. */
   readonly seq: number;
@@ -125,12 +134,16 @@ export interface SessionState {
   readonly isSilent?: boolean;
   /** The `!` command that is running. */
   readonly shellCommand?: string;
+  /** Missing until that command has been spawned. */
+  readonly shellProcess?: ShellProcess;
   readonly change?: ChangeSize;
   readonly statusLine?: readonly (readonly StatusSpan[])[];
   readonly turn?: Turn;
   /** When the last turn ended. */
   readonly finishedAt?: number;
   readonly failure?: string;
+  /** The work that the end of a server cut off, for as long as it can be continued. */
+  readonly cutOff?: CutOff;
   /** What a turn is held up by, such as compaction or a retry. */
   readonly activity?: string;
   /** Messages on disk that Claude Code has not started on. */

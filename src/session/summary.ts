@@ -3,6 +3,7 @@ import { gateQuestion } from '../gate/machine.ts';
 import type { Question } from '../question/question.ts';
 import { pillOf } from '../workflow/labels.ts';
 import type { Pill } from '../workflow/types.ts';
+import { CUT_OFF, type CutOff } from './cut-off.ts';
 import { isInFlight, isWork } from './items.ts';
 import type { ChangeSize, SessionInfo, SessionState } from './state.ts';
 import { isInTurn } from './turn.ts';
@@ -14,6 +15,7 @@ export interface Summary {
   readonly info: SessionInfo;
   readonly status: Status;
   readonly failure: string | null;
+  readonly cutOff: Pick<CutOff, 'at' | 'doing'> | null;
   /** Oldest first, with the gate last. */
   readonly questions: readonly Question[];
   readonly pills: readonly Pill[];
@@ -28,7 +30,8 @@ export function summarize(state: SessionState): Summary {
   return {
     info: state.info,
     status: statusOf(state),
-    failure: state.failure ?? null,
+    failure: state.failure ?? (state.cutOff ? CUT_OFF : null),
+    cutOff: state.cutOff ? { at: state.cutOff.at, doing: state.cutOff.doing } : null,
     questions: gate ? [...state.questions, gate] : state.questions,
     pills: state.items.flatMap((item) =>
       item.kind === 'tool' && isInFlight(item.run) ? [pillOf(item.id, item.page, item.run)] : [],
@@ -46,7 +49,7 @@ export function statusOf(state: SessionState): Status {
   if (state.questions.length > 0) return 'waiting';
   if (!inTurn && gateQuestion(state.gate)) return 'waiting';
   if (inTurn || state.busy || state.awaitingReport || state.shellCommand || state.items.some(isWork)) return 'working';
-  return state.failure === undefined ? 'idle' : 'failed';
+  return state.failure === undefined && !state.cutOff ? 'idle' : 'failed';
 }
 
 /** Whether ending its process now would cut anything short. */

@@ -277,12 +277,12 @@ test.each([
   await world.cli('send', 'lead', 'Split it', '--wait');
   await hold.reached;
   await stopServer(world);
-  expect((await world.cli('show', 'lead')).stdout).toContain('gets no report');
   expect((await world.session('lead')).status).toBe('failed');
 
   world.model.on('Try again', sending(send('api', 'Be quick')));
   world.model.on('Be quick', ['Quick.']);
   await world.cli('send', 'lead', 'Try again');
+  expect((await world.cli('show', 'lead')).stdout).toContain('gets no report');
   expect(await repliesIn(world)).toEqual({ api: { outcome: 'finished', text: 'Quick.' } });
 });
 

@@ -1,4 +1,4 @@
-// The inbox: a page that lists every waiting question, and answers them.
+// The inbox: a page that lists every waiting question and cut-off session, and answers them.
 
 import { PickerLine } from '../../components/list-line.tsx';
 import type { KeyInput, TypedInput } from '../../screen/input/events.ts';
@@ -13,7 +13,8 @@ import type { Overlay } from '../overlays/overlays.ts';
 import { scrollStep } from '../overlays/reader.ts';
 import type { QuestionUi } from '../question/question-view.tsx';
 import { QuestionView } from '../question/question-view.tsx';
-import type { Dialogs, Navigation } from '../ui.ts';
+import type { Dialogs, Feedback, Navigation } from '../ui.ts';
+import { answerCutOff, cutOffEntries, isCutOffEntry } from './cut-off.ts';
 
 const LIST_SHARE = 1 / 3;
 
@@ -25,7 +26,7 @@ export class Inbox implements Overlay {
   /** A row's key that was pressed in the list, where it does nothing. */
   private ignored: KeyInput | undefined;
 
-  constructor(private readonly ui: QuestionUi & Navigation & Pick<Dialogs, 'overlays'>) {}
+  constructor(private readonly ui: QuestionUi & Navigation & Pick<Dialogs, 'overlays'> & Pick<Feedback, 'toast'>) {}
 
   get footer(): string {
     if (!this.shown) return 'Esc closes';
@@ -34,16 +35,21 @@ export class Inbox implements Overlay {
       : '↑↓ move · Tab or Enter answers here · g goes to the session · Esc closes';
   }
 
+  /** Questions come first, since each holds up work that is running. */
+  private get entries(): WaitingQuestion[] {
+    return [...waitingQuestions(this.ui.hosts), ...cutOffEntries(this.ui.hosts)];
+  }
+
   private get hasKeyboard(): boolean {
     return this.shown !== undefined && this.shown.view === this.keyboardFor;
   }
 
   update(): void {
-    this.select(waitingQuestions(this.ui.hosts), 0);
+    this.select(this.entries, 0);
   }
 
   draw({ width, height }: Size): View {
-    const waiting = waitingQuestions(this.ui.hosts);
+    const waiting = this.entries;
     const selected = this.indexIn(waiting);
     if (!this.shown) return { rows: [textRow('Nothing is waiting for you.', DIM)] };
     // A fixed height, so that a new arrival moves nothing under the pointer.
@@ -72,7 +78,7 @@ export class Inbox implements Overlay {
   handle(input: TypedInput): boolean {
     const key = input.type === 'key' ? input.name : '';
     const step = this.hasKeyboard ? undefined : scrollStep(key, 1);
-    this.select(waitingQuestions(this.ui.hosts), step ?? 0);
+    this.select(this.entries, step ?? 0);
     const isText = input.type === 'paste' || input.text !== undefined;
     if (!isText) this.ignored = undefined;
     const { shown } = this;
@@ -124,6 +130,7 @@ export class Inbox implements Overlay {
       ...entry,
       view: new QuestionView(this.ui, entry.question, (answer) => {
         this.keyboardFor = undefined;
+        if (isCutOffEntry(entry)) return answerCutOff(this.ui, entry.session, answer[0]?.keys[0]);
         return entry.session.call('answer', { question: entry.question.id, answer });
       }),
     };

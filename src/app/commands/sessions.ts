@@ -2,6 +2,7 @@
 import { STATUS_MARKS } from '../../components/status.ts';
 import { shownBranch } from '../../session/state.ts';
 import { oneLine } from '../../text/format.ts';
+import { continueCommand } from '../attention/cut-off.ts';
 import { Inbox } from '../attention/inbox.tsx';
 import { sessionKeyIn, sessionRef } from '../layout/tiling.ts';
 import { addWindow, changeSlots, fill } from '../layout/workspace.ts';
@@ -42,6 +43,7 @@ export const sessionCommands: readonly Command[] = [
     keys: ['i'],
     run: (ui) => void ui.overlays.open(new Inbox(ui)),
   },
+  { id: 'continue', title: 'Continue work that was cut off', group, slash: ['continue'], run: continueCommand },
   {
     id: 'new-here',
     title: 'Start a session in this pane',
@@ -68,8 +70,9 @@ async function restart({ ui, session }: SessionContext): Promise<void> {
 
 function pickSession(ui: CommandContext, title: string): Promise<Session | undefined> {
   const entries = numberedSessions(ui.hosts.sessions).map((session) => {
-    const { info, status, questions } = session.summary;
-    const doing = status === 'waiting' ? questions[0]?.summary : status === 'idle' ? undefined : status;
+    const { info, status, questions, cutOff } = session.summary;
+    const state = status === 'failed' && cutOff ? `cut off: ${cutOff.doing}` : status;
+    const doing = status === 'waiting' ? questions[0]?.summary : status === 'idle' ? undefined : state;
     const note = [ui.hosts.folderLabel(session.link, info.group), shownBranch(info), doing].filter(Boolean).join(' · ');
     return { value: session, label: info.name, mark: STATUS_MARKS[ui.attention.markOf(session)], note };
   });

@@ -1,6 +1,6 @@
 // The sidebar, which lists the sessions.
 import type { ReactElement } from 'react';
-import { BranchLine, FolderLine, SessionLine } from '../../components/sidebar.tsx';
+import { BranchLine, DoingLine, FolderLine, SessionLine } from '../../components/sidebar.tsx';
 import type { Link } from '../../link/link.ts';
 import { BLANK_ROW, type Row, type Size, textRow } from '../../screen/rows.ts';
 import { DIM } from '../../screen/text/spans.ts';
@@ -109,7 +109,7 @@ export class Sidebar {
 
   private sessionLines(session: Session, number: number): Line[] {
     const { ui } = this;
-    const { info, change } = session.summary;
+    const { info, change, cutOff } = session.summary;
     const subs = info.thread?.role === 'thread' ? subThreadsOf(ui.hosts, session) : [];
     const count = (status: string): number => subs.filter(({ summary }) => summary.status === status).length;
     const line = (
@@ -120,26 +120,25 @@ export class Sidebar {
         role={info.thread?.role}
         waiting={count('waiting')}
         working={count('working')}
+        isCutOff={Boolean(cutOff)}
         isFocused={session === ui.focusedSession}
         onClick={() => ui.show(session)}
       />
     );
-    if (!showsBranch(info)) return [{ key: session.key, element: line }];
+    const isIndented = info.thread?.role === 'sub';
+    const lines: Line[] = [{ key: session.key, element: line }];
+    if (cutOff) {
+      const element = <DoingLine doing={cutOff.doing} isIndented={isIndented} onClick={() => ui.show(session)} />;
+      lines.push({ key: `${session.key}:doing`, element });
+    }
+    if (!showsBranch(info)) return lines;
     const review = (): void => {
       ui.show(session);
       ui.attempt(ui.runCommand('review'));
     };
     const branch = (
-      <BranchLine
-        branch={shownBranch(info) ?? 'no branch'}
-        {...change}
-        isIndented={info.thread?.role === 'sub'}
-        onClick={review}
-      />
+      <BranchLine branch={shownBranch(info) ?? 'no branch'} {...change} isIndented={isIndented} onClick={review} />
     );
-    return [
-      { key: session.key, element: line },
-      { key: `${session.key}:branch`, element: branch },
-    ];
+    return [...lines, { key: `${session.key}:branch`, element: branch }];
   }
 }

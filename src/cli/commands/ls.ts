@@ -21,7 +21,7 @@ export const listCommand: CliCommand = {
 };
 
 /** A session as scripts see it. These names are promised to them, unlike those of `Summary`. */
-export function sessionJson({ info, status, failure, questions, credential }: Summary): object {
+export function sessionJson({ info, status, failure, cutOff, questions, credential }: Summary): object {
   const { id, name, thread, model, effort, permissionMode, conversation, createdAt } = info;
   return {
     ...{ id, name, cwd: workingFolder(info), status },
@@ -29,6 +29,7 @@ export function sessionJson({ info, status, failure, questions, credential }: Su
     isThread: thread?.role === 'thread',
     branch: shownBranch(info),
     ...{ model, effort, permissionMode, conversation, createdAt, failure, questions, credential },
+    cutOff: cutOff?.doing ?? null,
   };
 }
 
@@ -46,9 +47,11 @@ function sessionRows(sessions: readonly Summary[], home: string): string[][] {
   return [['NAME', 'STATUS', 'FOLDER', 'ID'], ...rows];
 }
 
-function noteOf({ info: { thread }, status, failure, questions, pills }: Summary, all: readonly Summary[]): string {
+function noteOf(summary: Summary, all: readonly Summary[]): string {
+  const { info, status, failure, cutOff, questions, pills } = summary;
+  const { thread } = info;
   if (status === 'waiting') return questions[0]?.summary ?? '';
-  if (status === 'failed') return failure ?? '';
+  if (status === 'failed') return cutOff ? `cut off: ${cutOff.doing}` : (failure ?? '');
   if (pills.length > 0) return pills.map(({ name, finished, total }) => `${name} ${finished}/${total}`).join(', ');
   if (thread?.role === 'sub') return `under ${all.find(({ info }) => info.id === thread.thread)?.info.name}`;
   return thread ? 'thread' : '';

@@ -56,7 +56,7 @@ const answersAtOnce = ({ gate, queue }: SessionState, message: Message): boolean
   gate.up !== undefined && isAnswer(message) && !hasUnseenGate(gate, message.seenGate) && !queue.some(isClear);
 
 /** Whatever the user says next is read as the answer. A thread's message or a `!` command's output is not. */
-function isAnswer(message: Message): boolean {
+export function isAnswer(message: Message): boolean {
   const { kind } = message.origin;
   return kind === 'user' ? !isLocalCommand(message) && !isClear(message) : kind === 'gate' || kind === 'request';
 }

@@ -58,6 +58,8 @@ export async function storeCopy(
     info,
     queue: [],
     shellCommand: undefined,
+    shellProcess: undefined,
+    cutOff: undefined,
     // Claude waits at a gate in the copy too, and its menu is nowhere else.
     gate: isInTurn(state) ? NO_GATE : { up: state.gate.up },
     awaitingReport: false,

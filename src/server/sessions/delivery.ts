@@ -46,14 +46,14 @@ export class Delivery {
     this.flush();
   }
 
-  resend(id: string, env: Environment): void {
+  resend(id: string, env: Environment, changes: Pick<Message, 'seenGate'> = {}): void {
     const { session } = this;
     const item = session.state.items.find((each) => each.id === id);
     if (item?.kind !== 'message' || item.delivery !== 'unsent')
       throw new Refusal('That message has been sent again already.');
     const images = savedImages(session.journal, item.message);
     const names = images.length > 0 ? item.message.images : undefined;
-    this.send({ ...item.message, id: derivedId(id), images: names }, env, images);
+    this.send({ ...item.message, ...changes, id: derivedId(id), images: names }, env, images);
     session.record({ type: 'message-withdrawn', id });
   }
 

@@ -8,6 +8,7 @@ import { daemonOf, isUnderServer, rootOf, type SessionProcesses, SHELL_VARIABLE 
 import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
 import {
+  ancestry,
   type ProcessId,
   type ProcessInfo,
   processTable,
@@ -64,24 +65,36 @@ export function writeShellScript(): void {
 
 /**
  * Ends all that these sessions have running, and returns a note that names their daemons, if they have any.
- * `recorded` are their Claude Codes, which may have outlived a server.
+ * `recorded` are their Claude Codes, which may have outlived a server. `commands` are `!` commands that go on.
  */
 export async function endSessionProcesses(
   sessionIds: readonly string[],
   recorded: readonly ProcessId[] = [],
+  commands: readonly ProcessId[] = [],
 ): Promise<string[]> {
   await Promise.all(recorded.map(terminate));
-  const daemons = await sweep(sessionIds, () => false);
+  const daemons = await sweep(sessionIds, (session, info) => commands.some((each) => isPartOf(each, session, info)));
   const names = daemons.map((daemon) => `${daemon.program()} (process ${daemon.pid})`);
   return names.length === 0
     ? []
     : [`Left running as ${names.length > 1 ? 'daemons' : 'a daemon'}: ${names.join(', ')}.`];
 }
 
-/** After any end of a session's process. Spares what the server itself runs for the session, such as a `!` command. */
-export async function endOrphans(sessionId: string): Promise<void> {
-  await sweep([sessionId], (session, { pid, group }) => isUnderServer(session, pid) || isUnderServer(session, group));
+/** After any end of a session's process. Spares what the server itself runs for the session, and its `!` command. */
+export async function endOrphans(sessionId: string, command?: ProcessId): Promise<void> {
+  await sweep(
+    [sessionId],
+    (session, info) =>
+      isUnderServer(session, info.pid) ||
+      isUnderServer(session, info.group) ||
+      (command !== undefined && isPartOf(command, session, info)),
+  );
 }
+
+/** Whether a process is in the group that `leader` leads, or descends from one that is. */
+const isPartOf = (leader: ProcessId, { table }: SessionProcesses, { pid }: ProcessInfo): boolean =>
+  table.get(leader.pid)?.startTime === leader.startTime &&
+  ancestry(table, pid).some(({ group }) => group === leader.pid);
 
 /** Whether a command has left a job running, as `nohup` does, which `endOrphans` would end. */
 export async function hasRunningJob(sessionId: string): Promise<boolean> {

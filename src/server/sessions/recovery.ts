@@ -1,14 +1,15 @@
 // Recovery: bringing back the stored sessions when a server starts, and closing what the last one left open.
 import { existsSync, readdirSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isWork } from '../../session/items.ts';
+import { CUT_OFF, cutOffOf, isAtWork } from '../../session/cut-off.ts';
 import type { SessionState } from '../../session/state.ts';
-import { isInTurn, messagesOfTurn } from '../../session/turn.ts';
+import { messagesOfTurn } from '../../session/turn.ts';
 import { NewerStoreError } from '../../store/files.ts';
 import { Journal, type OpenedJournal } from '../../store/journal.ts';
 import type { Store } from '../../store/store.ts';
 import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
+import { isAlive, type ProcessId } from '../../system/processes.ts';
 import { errorText } from '../../text/format.ts';
 import type { ServerMemory } from '../contract.ts';
 import { gateMonitor } from '../gates/monitor.ts';
@@ -24,7 +25,6 @@ import type { Sessions } from './registry.ts';
 import { RENEW_EVERY_MS } from './retention.ts';
 import { reconcile, removeProcessFolder } from './runtime-host.ts';
 
-export const CUT_OFF = 'The server stopped while this session was working. Send a message to carry on.';
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
@@ -59,7 +59,8 @@ export async function restoreSessions(
       state.process &&
       agent.canAdopt(processFolderOf(journal), state.process),
   );
-  await endLeftovers(ids, opened, adoptable);
+  const commands = adopts ? open.flatMap(({ state }) => liveCommand(state) ?? []) : [];
+  await endLeftovers(ids, opened, adoptable, commands);
 
   const restored = open.map((each) => {
     const session = sessions.register(each.journal, each.state);
@@ -81,13 +82,14 @@ export async function restoreSessions(
 }
 
 /**
- * Ends what is left of the processes that can't be adopted, and of closed sessions. A session that had no process keeps
- * what it has, such as Claude Code's own UI in a handoff.
+ * Ends what is left of the processes that can't be adopted, and of closed sessions, but for these `!` `commands`. A
+ * session that had no process keeps what it has, such as Claude Code's own UI in a handoff.
  */
 async function endLeftovers(
   ids: readonly string[],
   opened: readonly OpenedJournal[],
   adoptable: readonly OpenedJournal[],
+  commands: readonly ProcessId[],
 ): Promise<void> {
   const hasLeftovers = ({ journal, state }: OpenedJournal): boolean =>
     state.info.closed ||
@@ -99,6 +101,7 @@ async function endLeftovers(
   await endSessionProcesses(
     ids.filter((id) => !spared.includes(id)),
     ending.flatMap(({ state }) => state.process ?? []),
+    commands,
   );
   await Promise.all(ending.map(({ journal }) => removeProcessFolder(processFolderOf(journal))));
 }
@@ -107,7 +110,7 @@ async function adopt(session: HostedSession): Promise<void> {
   try {
     const adopted = session.wake();
     session.delivery.restore();
-    session.rounds.restore();
+    session.rounds.restore(session.state.awaitingReport);
     const process = await adopted;
     session.record({ type: 'process-adopted' });
     await process.ready;
@@ -125,7 +128,7 @@ function keepQueue(session: HostedSession): void {
 function wakeAgain(session: HostedSession, env: Environment | undefined): void {
   session.wakeSoon(env);
   session.delivery.restore();
-  session.rounds.restore();
+  session.rounds.restore(session.state.awaitingReport);
 }
 
 /** Picks up what a restored session had in hand. One session's trouble must not keep the server from starting. */
@@ -138,6 +141,7 @@ function resume(sessions: Sessions, session: HostedSession, stored: SessionState
   ];
   const steps = [
     ...(session.runtime.phase.kind === 'asleep' ? withoutProcess : []),
+    () => session.shell.adopt(),
     () => releaseIfOrphaned(sessions, session),
     () => session.info.conversation && sessions.externalWatcher.watch(session),
     () => finishImport(sessions, session),
@@ -163,19 +167,30 @@ function openJournal(store: Store, id: string): OpenedJournal | undefined {
   }
 }
 
-/** Closes whatever a server that died left open in a session. */
+/** Closes whatever a server that died left open in a session that has no process to adopt. */
 export function recoverInterrupted(session: HostedSession, lastAt: number): void {
   if (!wasLive(session.state)) return;
   findUnreportedConversation(session, lastAt);
   const { state } = session;
-  const events = reconcile(state, session.agent.conversations);
-  for (const event of events) session.record(event, lastAt);
   const at = cutOffAt(session, lastAt);
-  if (state.shellCommand !== undefined) session.record({ type: 'shell-changed', command: null }, at);
-  // A server that ended in good order has said so already.
-  const failure = isAtWork(state) && state.failure !== CUT_OFF ? CUT_OFF : undefined;
-  session.record({ type: 'process-ended', failure }, at);
+  const keepsCommand = liveCommand(state) !== undefined;
+  const lost = keepsCommand ? { ...state, shellCommand: undefined } : state;
+  const isCutOff = !state.info.closed && recordCutOff(session, lost, at);
+  for (const event of reconcile(state, session.agent.conversations)) session.record(event, lastAt);
+  if (!keepsCommand) session.shell.cutOff(at);
+  session.record({ type: 'process-ended', failure: isCutOff ? CUT_OFF : undefined }, at);
 }
+
+/** Records the work in `state` as cut off. Returns whether there is any, and that was not known already. */
+export function recordCutOff(session: HostedSession, state: SessionState, at: number = Date.now()): boolean {
+  if (state.cutOff || !isAtWork(state)) return false;
+  session.record({ type: 'cut-off', cutOff: cutOffOf(state, at) }, at);
+  return true;
+}
+
+/** The `!` command of an open session, if it is still running. */
+const liveCommand = ({ info, shellProcess }: SessionState): ProcessId | undefined =>
+  !info.closed && shellProcess && isAlive(shellProcess.leader) ? shellProcess.leader : undefined;
 
 /** A Claude Code that outlives the server goes on with a first message, in a conversation that it named to nobody. */
 function findUnreportedConversation(session: HostedSession, lastAt: number): void {
@@ -185,10 +200,6 @@ function findUnreportedConversation(session: HostedSession, lastAt: number): voi
   const conversation = session.agent.conversations.findByMessages(info, messages, lastAt - FILE_TIME_SLACK_MS);
   if (conversation) session.record({ type: 'configured', patch: { conversation } }, lastAt);
 }
-
-/** Whether the server's end would cut something off. `busy` alone does not count: it lags behind a turn's end. */
-export const isAtWork = (state: SessionState): boolean =>
-  isInTurn(state) || state.awaitingReport || state.shellCommand !== undefined || state.items.some(isWork);
 
 const wasLive = (state: SessionState): boolean =>
   state.process !== undefined || state.questions.length > 0 || state.busy || isAtWork(state);

@@ -1,5 +1,6 @@
 // The registry: every open session on this server, and how one is made, reopened and closed.
 import type { Agent } from '../../session/agent.ts';
+import { CUT_OFF } from '../../session/cut-off.ts';
 import type { WireEvent } from '../../session/events.ts';
 import { checkName, matchesNameOrId, nameFrom, uniqueName } from '../../session/naming.ts';
 import { initialState, type SessionInfo, type SessionState } from '../../session/state.ts';
@@ -17,7 +18,7 @@ import { type CreateOptions, describeSession, wantsHistory } from './create.ts';
 import { EnvApprovals } from './environment.ts';
 import { HostedSession } from './hosted-session.ts';
 import { endSessionProcesses } from './process-cleanup.ts';
-import { CUT_OFF, isAtWork, recoverInterrupted } from './recovery.ts';
+import { recordCutOff, recoverInterrupted } from './recovery.ts';
 import { SshAgent } from './ssh-agent.ts';
 import { grantTrust, isTrusted } from './trust.ts';
 
@@ -165,8 +166,11 @@ export class Sessions {
   /** Returns what the user should know. */
   async stopAll(): Promise<string[]> {
     const sessions = this.list();
-    // Read first, since one session's end may end the work of another, such as its thread.
-    const ends = sessions.map((session) => ({ session, failure: isAtWork(session.state) ? CUT_OFF : undefined }));
+    // Recorded first, since one session's end may end the work of another, such as its thread.
+    const ends = sessions.map((session) => ({
+      session,
+      failure: recordCutOff(session, session.state) ? CUT_OFF : undefined,
+    }));
     await Promise.allSettled([
       ...this.closing.values(),
       ...ends.map(({ session, failure }) => session.runtime.close('The server is ending.', failure)),

@@ -45,7 +45,7 @@ export const runtimeHostFor = (sessions: Sessions, session: HostedSession): Runt
   withdrawQuestions: () => session.questions.withdrawAll(),
   recordEnd: (end) => recordEnd(session, end),
   async cleanUp() {
-    await endOrphans(session.id);
+    await endOrphans(session.id, session.state.shellProcess?.leader);
     await removeProcessFolder(session.processFolder);
   },
 });

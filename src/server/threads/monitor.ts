@@ -1,5 +1,6 @@
 // Follows a session as a thread and as a sub-thread: who belongs to whom, and how far each round has come.
 
+import { fold } from '../../session/fold.ts';
 import { isFromUser } from '../../session/message.ts';
 import type { SessionInfo, SessionState } from '../../session/state.ts';
 import { errorText } from '../../text/format.ts';
@@ -11,14 +12,14 @@ import { followMemory } from './briefing.ts';
 import { releaseIfOrphaned, subThreadsOf, threadAbove } from './membership.ts';
 import { replyOnLeaving } from './round-runner.ts';
 
-const CUT_OFF =
-  'The server stopped during a round. The work sent to the sub-threads is not picked up, and gets no report.';
+const NO_REPORT = 'The round that was cut off gets no report. Each sub-thread keeps its own work.';
 
 export function threadMonitor(sessions: Sessions, session: HostedSession): Monitor {
   return (event, before) => {
     if (event.type === 'closed' || event.type === 'thread-changed') followMembership(sessions, session, before.info);
     // The last server may have died before it had asked for this.
     if (event.type === 'process-adopted' && threadIdOf(session.info)) guardInbox(session);
+    if (before.cutOff?.hasRound && event.type !== 'continued' && !fold(before, event).cutOff) noteNoReport(session);
     followMemory(session, event);
     threadAbove(sessions, session.info)?.rounds.followSubThread(session, event, before);
     if (event.type === 'message-accepted' && isFromUser(event.message)) session.rounds.step({ type: 'user-spoke' });
@@ -26,11 +27,16 @@ export function threadMonitor(sessions: Sessions, session: HostedSession): Monit
   };
 }
 
-/** After a restart that a thread's process did not outlive. Its report would start work by itself. */
+/** After a restart that a thread's process did not outlive. Its report would start work, so it waits to be continued. */
 export function cutOffRound(session: HostedSession, stored: SessionState): void {
   if (!stored.awaitingReport) return;
   session.record({ type: 'awaiting-report', awaiting: false });
-  session.record({ type: 'noticed', tone: 'warning', text: CUT_OFF });
+  // Release 0.1.0 stored no round.
+  if (!stored.round) noteNoReport(session);
+}
+
+function noteNoReport(session: HostedSession): void {
+  if (!session.state.awaitingReport) session.record({ type: 'noticed', tone: 'warning', text: NO_REPORT });
 }
 
 function guardInbox(session: HostedSession): void {

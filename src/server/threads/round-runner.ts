@@ -1,7 +1,7 @@
 // Runs a session's rounds as a thread: it feeds the state machine, and does what that calls for.
 import { isDeepStrictEqual } from 'node:util';
 import type { Send, SendVerdict } from '../../session/agent.ts';
-import { type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
+import { CUT_OFF_REPLY, type DelegatedWork, finalReply, followWork, startWork } from '../../session/delegated-work.ts';
 import type { JournalEvent } from '../../session/events.ts';
 import { fold } from '../../session/fold.ts';
 import type { Reply } from '../../session/message.ts';
@@ -64,14 +64,17 @@ export class RoundRunner {
     return this.propose(id, subThread, message, signal);
   }
 
-  /** Goes on with the round that the last server stored. Each sub-thread's journal says how far its work has come. */
-  restore(): void {
-    const { round, awaitingReport } = this.thread.state;
+  /**
+   * Goes on with the round that an earlier server stored, whose sends count only if it `isOpen`. Each sub-thread's
+   * journal says how far its work has come.
+   */
+  restore(isOpen: boolean): void {
+    const { round } = this.thread.state;
     if (!round) return;
     // A send is stored before it is delivered. If it never was, its call asks again.
     const wasDelivered = ({ id, to, stage }: RoundSend): boolean =>
       stage === 'answered' || (this.sessions.get(to)?.state.recentMessages.includes(id) ?? true);
-    this.round = { ...NO_ROUND, ...round, sends: awaitingReport ? round.sends.filter(wasDelivered) : [] };
+    this.round = { ...round, inTurn: this.isInTurn, sends: isOpen ? round.sends.filter(wasDelivered) : [] };
     for (const { id, to, stage } of this.round.sends) if (stage === 'working') this.replayWork(id, to);
     this.apply({ type: 'turn', inTurn: this.isInTurn });
   }
@@ -82,6 +85,8 @@ export class RoundRunner {
     for (const [event, before, after] of subThread?.replayFrom(id) ?? []) this.follow(id, event, before, after);
     if (!subThread || threadIdOf(subThread.info) !== this.thread.id)
       this.step({ type: 'left', to, reply: replyOnLeaving(subThread?.info) });
+    // A thread that goes on without it is told so, and is not left waiting for the user.
+    else if (subThread.state.cutOff) this.step({ type: 'replied', id, reply: CUT_OFF_REPLY });
   }
 
   private async propose(id: string, to: HostedSession, written: string, signal: AbortSignal): Promise<SendVerdict> {

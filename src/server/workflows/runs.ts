@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import pRetry from 'p-retry';
 import { findTool, type ToolItem } from '../../session/items.ts';
+import type { Message } from '../../session/message.ts';
 import type { SessionState } from '../../session/state.ts';
 import { messagesOfTurn } from '../../session/turn.ts';
 import type { Environment } from '../../system/paths.ts';
@@ -50,8 +51,12 @@ function refuse(reason: string): never {
   throw new Refusal(reason);
 }
 
-/** Asks Claude to launch the run again. That costs a turn, so a request that is bound to fail is refused here. */
 export function resumeRun(session: HostedSession, run: Run, env: Environment): void {
+  session.delivery.send(resumeMessage(session, run), env);
+}
+
+/** Asks Claude to launch the run again. That costs a turn, so a request that is bound to fail is refused here. */
+export function resumeMessage(session: HostedSession, run: Run): Message {
   if (!canResume(run)) throw new Refusal(`${run.name} is ${run.status}, and has nothing to resume.`);
   if (!session.agent.conversations.runs.belongsTo(run, session.info.conversation))
     throw new Refusal(
@@ -60,7 +65,7 @@ export function resumeRun(session: HostedSession, run: Run, env: Environment): v
   if (isBeingResumed(run, session.state)) throw new Refusal(`${run.name} is being resumed already.`);
   if (hasLaterLaunch(session, run)) throw new Refusal(`${run.name} has been resumed already. See its latest card.`);
   const origin = { kind: 'request', label: `Resume the workflow ${run.name}` } as const;
-  session.delivery.send({ id: randomUUID(), text: resumeRequest(run), origin, literal: true }, env);
+  return { id: randomUUID(), text: resumeRequest(run), origin, literal: true };
 }
 
 /** Whether a later card has the same run. The cards are read, since a journal from an older version does not list the latest launches. */

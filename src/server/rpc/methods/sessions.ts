@@ -1,8 +1,9 @@
-// The methods that list, watch, make, stop and close sessions.
+// The methods that list, watch, make, stop, continue and close sessions.
 import { readFile } from 'node:fs/promises';
 import * as z from 'zod';
 import type { Agent } from '../../../session/agent.ts';
 import { Refusal } from '../../../system/refusal.ts';
+import { continueSessions } from '../../sessions/continue.ts';
 import { type CreateOptions, createOptions } from '../../sessions/create.ts';
 import { listFolders, resolveFolder } from '../../sessions/folders.ts';
 import { method, noParams, sessionMethod } from './define.ts';
@@ -55,6 +56,19 @@ export const sessionMethods = {
     { seen: z.object({ finishedAt: z.number().nullable() }).optional() },
     async (session, { seen }) => {
       if (!seen || seen.finishedAt === session.summary.finishedAt) await session.interrupt();
+    },
+  ),
+
+  /** Picks up cut-off work. With a name that is unknown, nothing is continued. */
+  continue: method(
+    'write',
+    z.object({ sessions: z.literal('all').or(z.array(z.string())) }),
+    (params, { sessions, caller }) => {
+      const named =
+        params.sessions === 'all'
+          ? sessions.list().filter(({ state }) => state.cutOff)
+          : params.sessions.map((name) => sessions.find(name));
+      return continueSessions(sessions, named, caller.env);
     },
   ),
 

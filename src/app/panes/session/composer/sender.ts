@@ -1,6 +1,7 @@
 // What Enter does in the composer: run a slash command, run a shell command, or send a message.
 import { randomUUID } from 'node:crypto';
 import { type Content, toText } from '../../../../editor/content.ts';
+import { Offline } from '../../../../link/errors.ts';
 import { Refusal } from '../../../../system/refusal.ts';
 import { errorText } from '../../../../text/format.ts';
 import type { Session } from '../../../model/session.ts';
@@ -104,6 +105,9 @@ class Shell {
     ui.redraw();
     try {
       await session.call('runShell', { command });
+    } catch (error) {
+      // It outlives the link and the server. Put back in the composer, it would be run twice.
+      if (!(error instanceof Offline && before === undefined && session.state?.shellProcess)) throw error;
     } finally {
       if (before === undefined) this.sent = undefined;
     }
