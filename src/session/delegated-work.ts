@@ -58,8 +58,10 @@ export function followWork(
     progress: followReply(progress, event, before, after),
     hasReachedModel: hasReachedModel || (progress.inTurn && isFromModel(event)),
   }));
+  const wasCutOff = work.lastReply === CUT_OFF_REPLY;
   const counts = ({ progress: { messageId, reply }, hasReachedModel }: OpenMessage): boolean =>
-    reply !== undefined && (hasReachedModel || messageId === work.messageId || !keepsPreviousReply(event, reply));
+    reply !== undefined &&
+    (hasReachedModel || messageId === work.messageId || wasCutOff || !keepsPreviousReply(event, reply));
   const reply = followed.findLast(counts)?.progress.reply;
   return {
     ...work,

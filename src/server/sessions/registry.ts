@@ -46,7 +46,8 @@ export class Sessions {
 
   /** Takes in the environment of a user's command that has connected. */
   noteLogin(env: Caller['env']): void {
-    for (const session of this.open.values()) if (session.state.process) session.env.recover(env);
+    for (const session of this.open.values())
+      if (session.state.process || session.state.shellProcess) session.env.recover(env);
     void this.sshAgent.noteLogin(env.SSH_AUTH_SOCK);
   }
 

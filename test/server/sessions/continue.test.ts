@@ -15,6 +15,7 @@ async function restart(server) {
   server.sessions = sessions;
   onTestFinished(() => sessions.stopAll());
   await restoreSessions(sessions);
+  for (const session of sessions.list()) session.env.recover(server.caller.env);
   return (name) => sessions.find(name);
 }
 
