@@ -1,13 +1,12 @@
 // Runs the client's bundle, and each library that it asks for, from V8's code cache. Node's own compile cache is saved
 // before a module runs, so it lacks the functions that are compiled on their first call, which are nearly all of them.
-import { accessSync, constants, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
-import { CLIENT_BUNDLE, libraryBundle } from './bundles.ts';
+import { CLIENT_BUNDLE, cacheFolder, libraryBundle } from './bundles.ts';
 import { clientLogOutput } from './cli/client-log.ts';
 import { log, setLogOutput } from './system/log.ts';
-import { pathsFor } from './system/paths.ts';
 
 /** The prefix by which scripts/lazy-imports.js asks for a library. */
 const LIBRARY_PREFIX = 'library:';
@@ -28,7 +27,7 @@ runBundle(CLIENT_BUNDLE, opensUi ? 'ui' : 'command');
 
 /** Calls the function that a bundle is, and returns its result. */
 function runBundle(bundle: string, cacheName: string): unknown {
-  const file = join(cacheFolder(bundle), `${basename(bundle)}.${cacheName}-cache`);
+  const file = join(cacheFolder(bundle, process.env), `${basename(bundle)}.${cacheName}-cache`);
   const { ino, mtimeMs } = statSync(bundle);
   // V8 checks only the length of the source, so a cache starts with the build that it is for.
   const header = Buffer.from(`${bundle} ${ino} ${mtimeMs}\n`);
@@ -41,16 +40,6 @@ function runBundle(bundle: string, cacheName: string): unknown {
 function requireFromBundle(name: string): unknown {
   if (!name.startsWith(LIBRARY_PREFIX)) return require(name);
   return libraries.getOrInsertComputed(name, () => runBundle(libraryBundle(name.slice(LIBRARY_PREFIX.length)), 'all'));
-}
-
-/** Where a bundle's caches go: beside it, unless it was installed by another user, as with `sudo npm install -g`. */
-function cacheFolder(bundle: string): string {
-  try {
-    accessSync(dirname(bundle), constants.W_OK);
-    return dirname(bundle);
-  } catch {
-    return pathsFor(process.env).cache;
-  }
 }
 
 function readCache(file: string, header: Buffer): Buffer | undefined {

@@ -3,7 +3,7 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { chmodSync, closeSync, fchmodSync, mkdirSync, openSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { SERVER_BUNDLE } from '../bundles.ts';
+import { cacheFolder, SERVER_BUNDLE } from '../bundles.ts';
 import type { StartOrder, StartReport } from '../server/contract.ts';
 import { LOG_VARIABLE, log } from '../system/log.ts';
 import { type Environment, homeOf, LOG_NAME } from '../system/paths.ts';
@@ -20,7 +20,13 @@ export async function startServer(state: string, env: Environment, order: StartO
     cwd: state,
     detached: true,
     // The server outlives this command, so it keeps none of its secrets. Each session gets its own caller's.
-    env: { PATH: env.PATH, HOME: homeOf(env), [LOG_VARIABLE]: env[LOG_VARIABLE] },
+    env: {
+      PATH: env.PATH,
+      HOME: homeOf(env),
+      [LOG_VARIABLE]: env[LOG_VARIABLE],
+      // It spares a quarter of the time from a crash to a current screen.
+      NODE_COMPILE_CACHE: join(cacheFolder(SERVER_BUNDLE, env), 'server.js-cache'),
+    },
     stdio: ['ignore', logDescriptor, logDescriptor, 'ipc'],
   });
   closeSync(logDescriptor);

@@ -1,6 +1,7 @@
 // The background server. Its one argument is the state folder, and the IPC channel brings its order and takes its report.
 import { once } from 'node:events';
 import { chmodSync, existsSync } from 'node:fs';
+import { flushCompileCache } from 'node:module';
 // biome-ignore lint/style/noRestrictedImports: a starting server is a client of the one that it replaces.
 import { replaceServer } from '../link/replace.ts';
 import { claudeCode } from '../session/claude/agent.ts';
@@ -22,6 +23,12 @@ import { Server } from './rpc/server.ts';
 import { writeShellScript } from './sessions/process-cleanup.ts';
 import { restoreSessions } from './sessions/recovery.ts';
 import { Sessions } from './sessions/registry.ts';
+
+/** The first clients are served before the compile cache is written. */
+const CACHE_DELAY_MS = 500;
+
+// Node has read it by now, and nothing that the server runs should.
+delete process.env.NODE_COMPILE_CACHE;
 
 async function start(folder: string, order: StartOrder): Promise<StartReport> {
   new StateFile(folder).refuseIfNewer();
@@ -58,6 +65,8 @@ async function start(folder: string, order: StartOrder): Promise<StartReport> {
   // A fault in one request must not end the server.
   process.on('uncaughtException', (error) => log.error('An error was not caught', error));
   log.info(`Server ${VERSION} is listening, as process ${process.pid}`);
+  // Node would write it at exit, which a crash skips.
+  setTimeout(flushCompileCache, CACHE_DELAY_MS).unref();
   return { outcome: 'listening' };
 }
 

@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { connectLocally } from '../../src/link/local.ts';
@@ -20,7 +20,10 @@ const NEWER = '99.0.0';
 function install(world, name = 'installed') {
   const folder = join(world.root, name);
   mkdirSync(folder);
-  for (const part of ['bin', 'dist', 'package.json']) cpSync(join(ROOT, part), join(folder, part), { recursive: true });
+  // Other tests write code caches there meanwhile.
+  const filter = (path) => !basename(path).includes('-cache');
+  for (const part of ['bin', 'dist', 'package.json'])
+    cpSync(join(ROOT, part), join(folder, part), { recursive: true, filter });
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
   const program = join(folder, 'bin/mullion.js');
   writeFileSync(join(world.root, 'bin/mullion'), `#!/bin/sh\nexec '${process.execPath}' '${program}' "$@"\n`);
