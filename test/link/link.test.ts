@@ -82,3 +82,13 @@ test.each([
   expect(called).not.toContain('shutdown');
   expect(await world.json('kill-server')).toEqual({ ended: true });
 });
+
+test('a server that can’t be replaced names the sessions that hold it', async () => {
+  const world = await createWorld();
+  const session = (name, status) => ({ info: { name }, status, questions: [] });
+  await startFakeServer(world.state, {
+    greeting: { protocol: 1, version: '0.1.0', working: 1 },
+    list: () => [session('api', 'working'), session('docs', 'idle')],
+  });
+  expect((await world.tryCli('ls')).stderr).toContain('It has 1 session at work (api), so it stays');
+});
