@@ -43,6 +43,7 @@ test(`${KILLS} kills of the server, of seed ${SEED}, change nothing in the work`
 class Run {
   #connection;
   #isAtWork = true;
+  #mayKill = true;
 
   constructor(moments) {
     this.moments = moments;
@@ -74,8 +75,14 @@ class Run {
 
   async #work() {
     const { world } = this;
+    const withoutKills = async (step) => {
+      this.#mayKill = false;
+      await step();
+      this.#mayKill = true;
+    };
     const playJob = async (user) => {
-      for (let n = 1; n <= PASSES; n++) await JOBS[user.session]?.({ world, model: world.model, user, n });
+      for (let n = 1; n <= PASSES; n++)
+        await JOBS[user.session]?.({ world, model: world.model, user, n, withoutKills });
     };
     await Promise.all(this.users.map(playJob)).finally(() => {
       this.#isAtWork = false;
@@ -94,6 +101,7 @@ class Run {
       const pid = await until(nextServer, () => 'No server was started.', { every: 5 });
       if (after === 'answer') await this.#request('ping', {});
       await sleep(delay);
+      await until(() => this.#mayKill);
       if (!this.#isAtWork) return;
       expect(identify(pid), 'the server, which nobody had killed').toBeDefined();
       kill(pid);

@@ -6,6 +6,7 @@ import { parseAnswer } from '../../../src/question/answer.ts';
 import { statusOf } from '../../../src/session/summary.ts';
 import { printed, RELEASE } from '../../gate/samples.ts';
 import { agents, bash, Hold, tool, until, workflow } from '../../support/index.ts';
+import { connect } from './server.ts';
 
 export const WORLD = {
   files: {
@@ -115,6 +116,18 @@ export const JOBS = {
     await user.until((state) => !state.turn && timesSaid(state, 'Launched.') === n);
     hold.release();
     await user.awaitText('The run is over.', n);
+  },
+
+  async shell({ user, n, world, withoutKills }) {
+    const command = `sh effect shell-${n}; for n in $(seq 20); do echo $n; sleep 0.1; done; exit 3`;
+    // A command that a kill catches before it has started is given up with a notice, and rightly not run again.
+    await withoutKills(async () => {
+      await user.call('state');
+      (await connect(world)).request('runShell', { session: user.session, command }).catch(() => {});
+      await user.until(({ shellProcess }) => shellProcess);
+    });
+    await user.until(isIdle);
+    await user.ask(`What did ${n} print?`);
   },
 
   async lead({ model, user, n }) {
