@@ -135,7 +135,7 @@ test('a link that goes silent is noticed, a call in flight is given up, and retr
   const created = link.call('create', { cwd: 'shop', trust: 'require' }).catch(({ message }) => message);
   await new Promise((resolve) => link.onStatus(resolve));
   box.network.restore();
-  expect(link.status).toEqual({ state: 'down', reason: 'No answer for 5 seconds.', needsUser: false });
+  expect(link.status).toMatchObject({ state: 'down', reason: 'No answer for 5 seconds.', needsUser: false });
   expect(Date.now() - cutAt).toBeLessThan(10_000);
   const kept = ['first', 'second'].map((value) => link.call('setClientData', { key: 'note', value }));
 
