@@ -54,7 +54,7 @@ function doingOf(state: SessionState): string {
   const [message] = [...messagesOfTurn(state), ...state.queue];
   const runs = runsOf(state).map(({ run }) => run?.name);
   if (question) return question.summary;
-  if (message) return `working on “${oneLine(messageLabel(message), DOING_LENGTH / 2)}”`;
+  if (message) return `“${oneLine(messageLabel(message), DOING_LENGTH / 2)}”`;
   if (runs.length > 0) return `running ${runs.join(', ')}`;
   if (state.awaitingReport) return 'waiting for its sub-threads';
   if (state.shellCommand !== undefined) return `running !${state.shellCommand}`;

@@ -46,6 +46,18 @@ test('a ! command that ends with no server reaches Claude once, and its files ar
   expect([existsSync(folder), loggedProblems(world.state)]).toEqual([false, '']);
 });
 
+test('a ! command goes on when the server is replaced, and kill-server ends one after a crash', async () => {
+  const world = await createWorld();
+  const { shellProcess } = await startCommand(world);
+  await world.cli('restart-server');
+  expect([(await world.session('main')).status, isAlive(shellProcess.leader.pid)]).toEqual(['working', true]);
+  await world.killServer();
+  await world.cli('kill-server');
+  expect(isAlive(shellProcess.leader.pid)).toBe(false);
+  await world.cli('continue', 'main');
+  await expectOutputOnce(world, 'before', 'Stopped before it finished');
+});
+
 test('an adopted ! command outlives its Claude Code, and still may not write', async () => {
   const world = await createWorld();
   await world.cli('new', '--name', 'main');
@@ -106,7 +118,7 @@ test.each([
   const { length } = world.model.requests;
   expect((await world.json('ls')).map(({ status, cutOff }) => [status, cutOff])).toEqual([
     ['failed', expect.stringContaining('running !echo ran')],
-    ['failed', 'working on “Think hard”'],
+    ['failed', '“Think hard”'],
     ['failed', expect.stringContaining('touch approved')],
     ['failed', 'running audit'],
   ]);

@@ -42,7 +42,7 @@ test('a turn goes on, then what the cut left unsent goes in order, and all of it
   for (const text of ['First', 'Second']) send(before, text);
   await restart(server);
   const session = (await restart(server))('main');
-  expect(session.summary).toMatchObject({ status: 'failed', cutOff: { doing: 'working on “Build it”' } });
+  expect(session.summary).toMatchObject({ status: 'failed', cutOff: { doing: '“Build it”' } });
   expect(server.processes).toHaveLength(1);
 
   expect([...resume(server, session), ...resume(server, session)]).toEqual(['main continued', 'main not-cut-off']);
