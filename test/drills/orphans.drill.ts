@@ -83,7 +83,7 @@ test('a session whose server died while closing it is recovered when it is reope
   const closing = { type: 'configured', patch: { closed: true }, seq: 100, at: Date.now() };
   appendFileSync(join(world.state, 'journals', id, '000000.jsonl'), withChecksum(closing));
   expect(await world.json('ls')).toEqual([]);
-  // Its new process clears the failure a moment later.
-  expect(await (await connect(world)).request('reopen', { id })).toMatchObject({ status: 'failed', questions: [] });
-  expect((await world.cli('show', 'main')).stdout).toContain('The server stopped');
+  // As after any close, its work is over and is not offered to be continued.
+  expect(await (await connect(world)).request('reopen', { id })).toMatchObject({ status: 'idle', questions: [] });
+  expect((await world.cli('show', 'main')).stdout).toMatch(/touch approved.*stopped/s);
 });

@@ -12,7 +12,7 @@ const RACERS = 20;
 async function race(world, first) {
   const names = Array.from({ length: RACERS }, (_, index) => `racer-${first + index}`);
   await Promise.all(names.map((name) => world.cli('new', '--name', name)));
-  const servers = async () => (await world.run('pgrep', ['-f', `server.js ${world.state}$`])).stdout;
+  const servers = async () => (await world.run('pgrep', ['-f', `server.js ${world.state} `])).stdout;
   await expect.poll(servers).toBe(`${world.serverPid()}`);
   expect(await world.json('ls')).toHaveLength(first + RACERS);
 }

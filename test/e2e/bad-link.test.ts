@@ -19,10 +19,10 @@ async function linkTo(world, host, persistent) {
   return link;
 }
 
-test("the only writes that are retried are a message and the client's own data", () => {
+test("the only writes that are retried are a message, the client's own data and a wait", () => {
   const writes = [...RETRIED_METHODS].filter((name) => methods[name].access !== 'read');
   expect(writes.join(' ')).toBe(
-    'send claimDrafts saveDrafts saveDraftTexts discardOrphanedDrafts setClientData saveLayout',
+    'send claimDrafts saveDrafts saveDraftTexts discardOrphanedDrafts setClientData saveLayout awaitHandoff',
   );
 });
 
@@ -103,13 +103,13 @@ test('a running shell command is not run again on the next server', async () => 
   await world.cli('new', '--name', 'main');
   const terminal = world.open(['attach', 'main'], WIDE);
   await terminal.waitFor('❯');
-  await terminal.submit('!echo ran >> runs; sleep 600');
+  await terminal.submit('!echo ran >> runs; until [ -e go ]; do sleep 0.1; done; echo Ended $((6 * 7))');
   const runs = () => readFileSync(join(world.project, 'runs'), { encoding: 'utf8', flag: 'a+' });
   await until(runs);
 
   await world.killServer();
-  await terminal.waitFor('it is not sent again');
-  await terminal.press('ctrl+c');
+  world.write({ go: '' });
+  await terminal.waitFor('Ended 42');
   await terminal.submit('Still there?');
   await terminal.waitFor('Yes, here.');
   expect(runs()).toBe('ran\n');

@@ -99,7 +99,7 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     expect(alive()).toEqual(DAEMONS);
   });
 
-  test('after a crash of both server and Claude Code, the next server ends the commands, a `!` one too, and spares the daemons', async () => {
+  test('after a crash of both server and Claude Code, the next server ends the commands, and spares a `!` one and the daemons', async () => {
     const { world, track, alive } = await start({ more: [background] });
     await track('background');
     const client = await connect(world);
@@ -110,6 +110,8 @@ describe.each(['Linux', 'a Mac'])('on %s', (platform) => {
     process.kill(claude.pid, 'SIGKILL');
     await until(() => !isAlive(claude.pid));
     await startServer(world);
+    expect(alive()).toEqual([...DAEMONS, 'typed']);
+    await world.cli('close', 'main');
     expect(alive()).toEqual(DAEMONS);
   });
 
