@@ -72,7 +72,7 @@ async function start(folder: string, order: StartOrder): Promise<StartReport> {
 
 /** The log is the server's standard error, and a fault may quote what a command printed. */
 const maskSecrets = (sessions: Sessions, line: string): string =>
-  [process.env, ...sessions.list().map((session) => session.environment())].reduce<string>(withoutSecrets, line);
+  sessions.list().reduce((rest, { env }) => env.mask(rest), withoutSecrets(line, process.env));
 
 /** The holder's socket may have been deleted. A hang-up has it make another. */
 function yieldTo(folder: string): StartReport {

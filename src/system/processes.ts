@@ -7,6 +7,7 @@ import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { logFailure } from './log.ts';
+import type { Environment } from './paths.ts';
 
 /** A pid with its start time, so that it can't be mistaken for a later process that took the same number. */
 export interface ProcessId {
@@ -73,6 +74,13 @@ export const variableOf = (info: ProcessInfo, name: string): string | undefined 
     .environment()
     .findLast((entry) => entry.startsWith(`${name}=`))
     ?.slice(name.length + 1);
+
+/** The variables that a process was started with, or none if it has gone. */
+export function environmentOf({ pid, startTime }: ProcessId): Environment {
+  const info = infoOf(pid);
+  const entries = info?.startTime === startTime ? info.environment() : [];
+  return Object.fromEntries(entries.map((entry) => entry.split(/=(.*)/s, 2)));
+}
 
 /** The processes started with one of these `NAME=value` entries, which marks them even after their parent has gone. */
 export const markedProcesses = (marks: readonly string[]): ProcessId[] =>

@@ -205,3 +205,38 @@ test('an adopted process still can’t answer its own questions', async () => {
   expect(await reply(world, 'main', 'Try it')).toBe('Tried.');
   expect(world.model.requests.at(-1).latest).toContain('only the commands that read work');
 });
+
+test('after a crash, a ! command asks before it runs with another endpoint', async () => {
+  const world = await createWorld();
+  await world.cli('new', '--name', 'main', 'Hello', { env: { DATABASE_URL: 'staging' } });
+  await world.cli('wait', 'main');
+  await world.killServer();
+  const terminal = world.open(['attach', 'main'], { env: { DATABASE_URL: 'production' } });
+  await terminal.waitFor('Noted.');
+  const command = '!echo "$DATABASE_URL" >> used';
+  await terminal.submit(command);
+  await terminal.waitFor('DATABASE_URL has changed');
+  await world.cli('answer', 'main', 'no');
+  await terminal.waitFor('Nothing was started');
+  expect(existsSync(join(world.project, 'used'))).toBe(false);
+
+  await world.cli('ls', { env: { DATABASE_URL: 'staging' } });
+  await (await connect(world)).request('runShell', { session: 'main', command: command.slice(1) });
+  expect(readFileSync(join(world.project, 'used'), 'utf8')).toBe('staging\n');
+});
+
+test('an error that comes while there is no server is stored without the session’s credentials', async () => {
+  const world = await createWorld();
+  const [hold, secret] = [new Hold(), 'a-value-for-one-session'];
+  world.model.on('Fail', [{ hold, error: { status: 400, message: `Bad token ${secret}` } }]);
+  await world.cli('new', '--name', 'main', 'Fail', { env: { DEPLOY_TOKEN: secret } });
+  await hold.reached;
+  const { info } = await stateOf(world, 'main');
+  await world.killServer();
+  hold.release();
+
+  await world.waitForStatus('main', 'failed');
+  const journal = readFileSync(join(world.state, 'journals', info.id, '000000.jsonl'), 'utf8');
+  expect(journal).toContain('Bad token [DEPLOY_TOKEN]');
+  expect(journal).not.toContain(secret);
+});

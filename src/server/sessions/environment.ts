@@ -3,7 +3,9 @@
 import type { Ask } from '../../question/question.ts';
 import { envChanges, environmentQuestion, hashEnvironment, withProfile } from '../../session/environment.ts';
 import type { Environment } from '../../system/paths.ts';
+import { environmentOf, type ProcessId } from '../../system/processes.ts';
 import { Refusal } from '../../system/refusal.ts';
+import { withoutSecrets } from '../../system/secrets.ts';
 import { markEnvironment } from './process-cleanup.ts';
 import type { Recorder } from './recorder.ts';
 import type { SshAgent } from './ssh-agent.ts';
@@ -18,6 +20,8 @@ export interface EnvironmentContext {
 export class SessionEnvironment {
   /** The one that the session was made with, or that has been confirmed since. */
   private own: Environment | undefined;
+  /** That of an adopted process. It is only for masking, since it has Claude Code's own variables too. */
+  private adopted: Environment = {};
   /** The last start failed, and the cause may be in the environment. */
   private isSuspect = false;
   /** Ends the question that is open, with an environment that needs none. */
@@ -41,7 +45,17 @@ export class SessionEnvironment {
     return this.get(process.env);
   }
 
-  /** The environment to run Claude Code in. A session that has none takes the caller's, asking if that differs. */
+  /** The text without the session's credentials. */
+  mask(text: string): string {
+    return withoutSecrets(withoutSecrets(text, this.get()), this.adopted);
+  }
+
+  /** Its output may quote a credential before any command has brought the session's environment back. */
+  noteAdopted(process: ProcessId): void {
+    this.adopted = environmentOf(process);
+  }
+
+  /** The environment to run Claude Code or a `!` command in. A session that has none takes the caller's, asking if that differs. */
   async confirm(callerEnv: Environment, ask: Ask): Promise<Environment> {
     if (!this.own) await this.adopt(callerEnv, ask);
     return this.get();
@@ -86,7 +100,7 @@ export class SessionEnvironment {
     const chosen = changes.length === 0 ? env : await this.askAbout(env, ask);
     if (!chosen)
       throw new Refusal(
-        `Claude Code was not started, because this shell has another ${changes.map(({ name }) => name).join(', ')}. Send again from a shell that has what the session was made with.`,
+        `Nothing was started, because this shell has another ${changes.map(({ name }) => name).join(', ')}. Send again from a shell that has what the session was made with.`,
       );
     this.own = chosen;
     if (changes.length > 0 || !this.session.state.info.envHashes)

@@ -10,7 +10,6 @@ import { type Summary, summarize } from '../../session/summary.ts';
 import type { Journal } from '../../store/journal.ts';
 import { log, logFailure } from '../../system/log.ts';
 import type { Environment } from '../../system/paths.ts';
-import { withoutSecrets } from '../../system/secrets.ts';
 import type { Handoff } from '../history/handoff.ts';
 import { type Monitor, monitorsFor } from '../monitors/index.ts';
 import { Shell } from '../shell/shell.ts';
@@ -86,7 +85,7 @@ export class HostedSession extends Recorder {
   }
 
   override record(event: SessionEvent | Delta, at?: number): void {
-    super.record(event.type === 'delta' ? event : maskErrors(event, this.environment()), at);
+    super.record(event.type === 'delta' ? event : maskErrors(event, this.env), at);
   }
 
   /** There is no answer if the question is withdrawn, as all are while the process is being ended. */
@@ -133,11 +132,11 @@ export class HostedSession extends Recorder {
 }
 
 /** An error from Claude Code, a hook or the API may quote a credential. The conversation itself is never altered. */
-function maskErrors(event: SessionEvent, env: Environment): SessionEvent {
-  if (event.type === 'noticed') return { ...event, text: withoutSecrets(event.text, env) };
-  if (event.type === 'process-ended' && event.failure) return { ...event, failure: withoutSecrets(event.failure, env) };
+function maskErrors(event: SessionEvent, env: SessionEnvironment): SessionEvent {
+  if (event.type === 'noticed') return { ...event, text: env.mask(event.text) };
+  if (event.type === 'process-ended' && event.failure) return { ...event, failure: env.mask(event.failure) };
   if (event.type === 'turn-ended' && event.reply.outcome === 'failed')
-    return { ...event, reply: { ...event.reply, text: withoutSecrets(event.reply.text, env) } };
+    return { ...event, reply: { ...event.reply, text: env.mask(event.reply.text) } };
   return event;
 }
 

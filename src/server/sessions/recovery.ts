@@ -69,6 +69,7 @@ export async function restoreSessions(
     session.env.restore(memory?.env);
     if (wake) keepQueue(session);
     else if (!adoptable.includes(each)) recoverInterrupted(session, each.lastAt);
+    if (session.state.process) session.env.noteAdopted(session.state.process);
     return { session, stored: each.state, wake };
   });
   // Monitors act on other sessions too, so they start once all are there.

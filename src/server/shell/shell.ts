@@ -111,6 +111,10 @@ export class Shell {
     const cwd = shellFolder(session.info);
     // No session wakes in a folder that is not trusted.
     await session.wake(env);
+    // An adopted process is awake already, so nothing has compared the caller's environment with the session's.
+    const sessionEnv = await session.env.confirm(env, (question, signal) =>
+      session.ask(question, signal ? AbortSignal.any([signal, stop]) : stop),
+    );
     if (!existsSync(cwd)) {
       setShellFolder(session, null);
       await updateLocation(session);
@@ -119,7 +123,7 @@ export class Shell {
     const messageId = randomUUID();
     const result = await runCommand({
       ...{ command, cwd, stop },
-      env: { ...session.environment(env), PWD: cwd },
+      env: { ...sessionEnv, PWD: cwd },
       umask: session.info.umask,
       folder: this.folder,
       onSpawned: (leader) => session.commit({ type: 'shell-started', process: { leader, messageId } }),
