@@ -206,3 +206,26 @@ test('/continue continues the pane’s session, and the command says what is wro
   await terminal.submit('/continue');
   await terminal.waitFor('Going on.');
 });
+
+test('what Claude did with no server is in the transcript after kill-server, and the session is still cut off', async () => {
+  const world = await createWorld();
+  const [before, after] = [new Hold(), new Hold()];
+  const write = tool('Write', { file_path: join(world.project, 'unseen.txt'), content: 'x' });
+  world.model.on('Write it', [
+    { hold: before, text: 'Writing now.', tools: [write] },
+    { hold: after, text: 'Late.' },
+  ]);
+  await world.cli('new', '--name', 'main', '--permission-mode', 'acceptEdits', 'Write it');
+  await before.reached;
+  await world.killServer();
+  before.release();
+  await after.reached;
+  await world.cli('kill-server');
+
+  const show = async () => (await world.cli('show', 'main')).stdout;
+  await until(async () => (await show()).includes('Write unseen.txt'));
+  expect(await world.session('main')).toMatchObject({ status: 'failed', cutOff: '“Write it”' });
+  await world.cli('continue', 'main');
+  await world.cli('wait', 'main');
+  expect([count(await show(), 'Writing now.'), timesRead(world, GO_ON)]).toEqual([1, 1]);
+});

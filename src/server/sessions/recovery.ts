@@ -13,7 +13,7 @@ import { isAlive, type ProcessId } from '../../system/processes.ts';
 import { errorText } from '../../text/format.ts';
 import type { ServerMemory } from '../contract.ts';
 import { gateMonitor } from '../gates/monitor.ts';
-import { finishImport } from '../history/import.ts';
+import { catchUp, finishImport } from '../history/import.ts';
 import { clearStaging } from '../history/staging.ts';
 import { releaseIfOrphaned } from '../threads/membership.ts';
 import { cutOffRound } from '../threads/monitor.ts';
@@ -28,7 +28,7 @@ import { reconcile, removeProcessFolder } from './runtime-host.ts';
 /** Some file systems round a file's time down to two seconds. */
 const FILE_TIME_SLACK_MS = 2000;
 
-/** The first client waits this long at most for adopted processes to say where they stand. */
+/** The first client waits this long at most for adopted processes to say where they stand, and for cut-off work to be read. */
 const CATCH_UP_MS = 1000;
 
 export interface RestoreOptions {
@@ -77,9 +77,13 @@ export async function restoreSessions(
   const adoptions = restored.flatMap(({ session }) => (session.state.process ? [adopt(session)] : []));
   for (const { session, wake } of restored) if (wake) wakeAgain(session, wake.env);
   for (const { session, stored } of restored) resume(sessions, session, stored);
+  // A process that outlived its server and then ended has its last work in its conversation alone.
+  const imports = restored
+    .filter(({ session, stored }) => stored.process && session.state.cutOff && session.runtime.phase.kind === 'asleep')
+    .map(({ session }) => catchUp(sessions, session).catch(logFailure('warn', `Can't catch up with ${session.id}`)));
   sessions.renewConversations();
   setInterval(() => sessions.renewConversations(), RENEW_EVERY_MS).unref();
-  await Promise.race([Promise.all(adoptions), sleep(CATCH_UP_MS, undefined, { ref: false })]);
+  await Promise.race([Promise.all([...adoptions, ...imports]), sleep(CATCH_UP_MS, undefined, { ref: false })]);
 }
 
 /**
