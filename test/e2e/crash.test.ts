@@ -240,3 +240,28 @@ test('an error that comes while there is no server is stored without the session
   expect(journal).toContain('Bad token [DEPLOY_TOKEN]');
   expect(journal).not.toContain(secret);
 });
+
+test('a hook whose request was lost does not hold the turn up, and another session’s prompt stays as it is', async () => {
+  const world = await createWorld({ settings: { permissions: { allow: ['Bash(echo:*)'] } } });
+  const hold = new Hold();
+  world.model.on('Echo it', [{ hold, tools: [bash('echo hi')] }, 'Echoed.']);
+  world.model.on('Touch it', [{ tools: [bash('touch it')] }, 'Touched.']);
+  await world.cli('new', '--name', 'asks', ...ASKS, 'Touch it');
+  const { questions } = await world.waitForStatus('asks', 'waiting');
+  await world.cli('new', '--name', 'main', 'Echo it');
+  await hold.reached;
+  const state = await stateOf(world, 'main');
+  await world.killServer();
+  hold.release();
+  const [output, buffer] = [openFifo(join(folderOf(world, state), 'stdout'), 'read'), Buffer.alloc(65_536)];
+  const read = () => buffer.toString('utf8', 0, readSync(output, buffer)).includes('hook_callback');
+  await until(() => Promise.try(read).catch(() => false));
+  closeSync(output);
+
+  await world.cli('wait', 'main', '--timeout', '45');
+  expect(await show(world, 'main')).toMatch(/echo hi.*Echoed\./s);
+  expect((await world.session('asks')).questions).toEqual(questions);
+  await world.cli('answer', 'asks', 'allow');
+  await world.cli('wait', 'asks');
+  expect(await show(world, 'asks')).toContain('Touched.');
+});

@@ -27,6 +27,7 @@ import { traceTo } from './transport/trace.ts';
 import { type Line, type Receiver, Transport } from './transport/transport.ts';
 
 const KEPT_STDERR = 2000;
+const QUIET_MS = 5000;
 /** How long a process that has gone is given to be reported in the usual way, which says how it ended. */
 const EXIT_REPORT_MS = 500;
 /** In its folder: an empty file that says that its settings were checked. */
@@ -89,7 +90,7 @@ export class ClaudeProcess extends Controls implements AgentProcess {
     this.ended = this.awaitEnd();
     this.ready = this.reportSettings().then(callbacksRun, logFailure('debug', 'Claude Code did not finish starting'));
     if (launch) this.check(launch).catch(logFailure('error', 'Claude Code could not be stopped'));
-    else void this.ready.then(() => this.sendWaiting());
+    else this.goOn().catch(logFailure('debug', 'An adopted Claude Code ended before it was asked again'));
   }
 
   send(message: Message, images: readonly Image[]): void {
@@ -134,6 +135,18 @@ export class ClaudeProcess extends Controls implements AgentProcess {
       this.refusal = `was stopped. ${errorText(error)}`;
       await terminate(this.id);
     }
+  }
+
+  /**
+   * Goes on with an adopted process. A hook's request that the last server lost would hold its work up for good. So once
+   * it has gone quiet, when no other hook is likely to be open, an `initialize` with hooks has it give those up.
+   */
+  private async goOn(): Promise<void> {
+    await this.ready;
+    this.sendWaiting();
+    while (Date.now() - this.heardAt < QUIET_MS) await sleep(QUIET_MS, undefined, { ref: false });
+    const { busy, process } = this.host.state;
+    if (busy && process?.pid === this.id?.pid) await this.query.reinitialize();
   }
 
   /** An adopted process may turn out to have had some of them from the last server. */
