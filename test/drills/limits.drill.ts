@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
+import { MAX_GATE_LENGTH } from '../../src/gate/extract.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
 import { bash, createWorld, Hold, until } from '../support/index.ts';
 import { loggedProblems } from '../support/log.ts';

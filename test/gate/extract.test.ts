@@ -1,7 +1,6 @@
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { extractGate, stripGates } from '../../src/gate/extract.ts';
-import { MAX_GATE_LENGTH } from '../../src/gate/gate.ts';
+import { extractGate, MAX_GATE_LENGTH, stripGates } from '../../src/gate/extract.ts';
 import { EVERY_FIELD, gateOf, MENU_TEXT, option, printed, RELEASE, ROLLBACK } from './samples.ts';
 
 const NOTE =

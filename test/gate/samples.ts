@@ -1,4 +1,4 @@
-import { parseGate } from '../../src/gate/gate.ts';
+import { parseGate } from '../../src/gate/extract.ts';
 
 export const option = (key, head, more = {}) => ({
   key,
