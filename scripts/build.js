@@ -54,7 +54,7 @@ async function buildClient() {
   await build({
     ...common,
     entryPoints: { client: 'src/cli/main.ts' },
-    plugins: [lazyImports(libraries)],
+    plugins: [lazyImports(libraries), lazyWidthTables],
     // Ink imports this only under DEV, to reach React's developer tools.
     external: [...common.external, '*/devtools.js'],
     // Short names load a twentieth faster. The map leads from a stack trace back to the source.

@@ -1,6 +1,7 @@
 // The esbuild plugins that keep the client from loading anything before it is used.
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { isBuiltin } from 'node:module';
+import { join, relative } from 'node:path';
 
 /** Libraries that many runs never use. Each gets a bundle of its own, since even code that never runs takes time to load. */
 const SEPARATE_LIBRARY = /^(execa|marked|string-width|yargs|highlight\.js\/.*)$/;
@@ -46,22 +47,30 @@ export const lazyImports = (entryPoints = {}) => ({
 
 const exportNames = async (path) => Object.keys(await import(path)).filter((name) => /^\w+$/.test(name));
 
-/**
- * Has string-width make its two slow constants on first use. They take 20 ms to read ICU's tables, every command
- * measures its help, and most text needs neither.
- */
+/** By file, the constants that read ICU's tables. The first takes 20 ms, and most commands need none of them. */
+const SLOW_CONSTANTS = {
+  'string-width/index.js': ['segmenter', 'emojiPrefixRegex', 'textPresentationEmojiRegex'],
+  'wrap-ansi/index.js': ['segmenter'],
+  'slice-ansi/tokenize-ansi.js': ['GRAPHEME_SEGMENTER'],
+  '@alcalzone/ansi-tokenize/build/tokenize.js': ['segmenter'],
+  'ink/build/line-update.js': ['segmenter'],
+};
+
+/** Has those libraries make them on first use. */
 export const lazyWidthTables = {
   name: 'lazy-width-tables',
   setup(bundler) {
-    bundler.onLoad({ filter: /node_modules\/string-width\/index\.js$/ }, ({ path }) => ({
-      contents: ['segmenter', 'emojiPrefixRegex'].reduce(deferConstant, readFileSync(path, 'utf8')),
-    }));
+    const modules = join(bundler.initialOptions.absWorkingDir, 'node_modules');
+    bundler.onLoad({ filter: /node_modules/, namespace: 'file' }, ({ path }) => {
+      const names = SLOW_CONSTANTS[relative(realpathSync(modules), path)];
+      return names && { contents: names.reduce(deferConstant, readFileSync(path, 'utf8')) };
+    });
   },
 };
 
 function deferConstant(source, name) {
   const declaration = new RegExp(`^const ${name} = (.+);$`, 'm');
-  if (!declaration.test(source)) throw new Error(`string-width no longer declares ${name}.`);
+  if (!declaration.test(source)) throw new Error(`A library no longer declares ${name}.`);
   return source
     .replaceAll(`${name}.`, `${name}().`)
     .replace(declaration, `let ${name}Value; const ${name} = () => (${name}Value ??= $1);`);

@@ -4,9 +4,10 @@ import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'no
 import { basename, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
+import { Worker } from 'node:worker_threads';
 import { CLIENT_BUNDLE, cacheFolder, libraryBundle } from './bundles.ts';
 import { clientLogOutput } from './cli/client-log.ts';
-import { log, setLogOutput } from './system/log.ts';
+import { log, logFailure, setLogOutput } from './system/log.ts';
 
 /** The prefix by which scripts/lazy-imports.js asks for a library. */
 const LIBRARY_PREFIX = 'library:';
@@ -23,7 +24,14 @@ process.once('exit', (code) => {
 
 // The UI has a cache of its own, since it calls many functions that a command does not.
 const opensUi = process.stdout.isTTY && /^(attach|[./~].*|)$/.test(process.argv[2] ?? '');
+if (opensUi) preloadIcu();
 runBundle(CLIENT_BUNDLE, opensUi ? 'ui' : 'command');
+
+/** Ink's first frame needs ICU's tables, which take 20 ms to read. Threads share them, so another one reads them now. */
+function preloadIcu(): void {
+  const worker = new Worker('new Intl.Segmenter()', { eval: true, env: {} });
+  worker.on('error', logFailure('debug', 'ICU’s tables were not preloaded')).unref();
+}
 
 /** Calls the function that a bundle is, and returns its result. */
 function runBundle(bundle: string, cacheName: string): unknown {
