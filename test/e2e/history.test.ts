@@ -193,7 +193,8 @@ test('a duplicate of a thread is an ordinary session, with its runs stopped; an 
   await terminal.submit('/duplicate');
   await terminal.waitFor('main-copy ━');
 
-  expect(await world.session('main-copy')).toMatchObject({ thread: null, status: 'idle' });
+  // Claude Code is busy for a moment when it resumes a conversation whose run was cut short.
+  await expect.poll(() => world.session('main-copy')).toMatchObject({ thread: null, status: 'idle' });
   expect((await world.json('runs')).map(states).sort()).toEqual(['running,done,running', 'stopped,done,stopped']);
   expect((await say('main-copy', 'Say one')).stdout).toBe('Said one.');
 
