@@ -18,6 +18,7 @@ import { connect, itemsOf } from './support/server.ts';
 const KILLS = Number(process.env.MULLION_DRILL_KILLS ?? (IS_SHORT ? 8 : 200));
 /** How often a run goes through the jobs. Few enough that no conversation grows to be compacted. */
 const PASSES = IS_SHORT ? 1 : 3;
+const STALL_MS = 20_000;
 const SESSIONS = [...Object.keys(JOBS), 'sub'];
 
 /** A delay counts from when a server takes the store's lock, which is before it adopts, or from its first answer. */
@@ -101,7 +102,8 @@ class Run {
       const pid = await until(nextServer, () => 'No server was started.', { every: 5 });
       if (after === 'answer') await this.#request('ping', {});
       await sleep(delay);
-      await until(() => this.#mayKill);
+      // A server needs some quiet seconds to give up a hook that was lost, so the kills pause while a job is stalled.
+      await until(() => this.#mayKill && !this.users.some(({ waitingSince }) => Date.now() - waitingSince > STALL_MS));
       if (!this.#isAtWork) return;
       expect(identify(pid), 'the server, which nobody had killed').toBeDefined();
       kill(pid);

@@ -68,7 +68,9 @@ const showDropped = (session: HostedSession, { text }: Message): void =>
 /** Says so when an event has taken away a gate whose answer was still held. */
 export function warnIfHeldLost(session: HostedSession, event: SessionEvent, before: SessionState): void {
   const choice = heldChoice(before.gate);
-  const isSent = event.type === 'message-accepted' && event.message.origin.kind === 'gate';
+  // A crash just after the answer was stored leaves the gate up until that message starts.
+  const started = event.type === 'message-started' ? before.queue.find(({ id }) => id === event.id) : undefined;
+  const isSent = (event.type === 'message-accepted' ? event.message : started)?.origin.kind === 'gate';
   if (!choice || isSent || gateQuestion(session.state.gate)?.id === gateQuestion(before.gate)?.id) return;
   const reason = session.state.gate.answered ? 'a message answered the question first' : 'the question has gone';
   const text = `The queued answer "${answerWord(choice)}" was not sent, because ${reason}.`;

@@ -183,7 +183,10 @@ export class User {
       return check(state);
     };
     const complain = () => `${this.session} waited in vain for ${check}: ${JSON.stringify(state).slice(-6000)}`;
-    await until(look, complain, { every: 150 });
+    this.waitingSince = Date.now();
+    await until(look, complain, { every: 150 }).finally(() => {
+      this.waitingSince = Infinity;
+    });
     return state;
   }
 

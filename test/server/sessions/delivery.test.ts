@@ -176,3 +176,17 @@ test('a message that came just after one process had gone does not outlive the n
   await stopped;
   expect(unsent(session)).toEqual(['held']);
 });
+
+test('a held answer that was stored just before a crash is not reported as lost', async () => {
+  const { session, process } = await working();
+  await process.host.bashOutput({ stdout: printed(RELEASE), fromSubagent: false });
+  process.endTurn('Pick one.');
+  process.host.record({ type: 'turn-started' });
+  session.record({ type: 'gate-changed', change: { type: 'held', key: RELEASE.options[0].key } });
+  // Within a turn the gate outlasts the message's acceptance, as it does when a crash comes between the two.
+  send(session, 'yes', { origin: { kind: 'gate', question: 'Release?', label: 'Yes' } });
+  await delivered();
+  process.startTurn();
+  expect(session.state.gate.answered).toBeDefined();
+  expect(session.state.items.filter(({ kind }) => kind === 'notice')).toEqual([]);
+});
