@@ -5,7 +5,7 @@ import { conversationFile } from '../../src/session/claude/files.ts';
 import { openFifo } from '../../src/system/fifo.ts';
 import { connect } from '../drills/support/server.ts';
 import { printed, RELEASE } from '../gate/samples.ts';
-import { reply } from '../support/hosted.ts';
+import { reply, splitWork } from '../support/hosted.ts';
 import { agents, bash, createWorld, Hold, isAlive, tool, until, workflow } from '../support/index.ts';
 import { loggedProblems } from '../support/log.ts';
 
@@ -103,18 +103,8 @@ test('a gate that is printed with no server is drawn by the next, and outlives a
 test('a round goes on over kills, and gives its one report', async () => {
   const world = await createWorld();
   const hold = new Hold();
-  const send = (to, message) => tool('SendMessage', { to, message, summary: 'Delegate' });
-  world.model.on('Split it', [
-    { tools: [tool('ToolSearch', { query: 'select:SendMessage' })] },
-    { tools: [send('api', 'Add the endpoint'), send('docs', 'Write the guide')] },
-    'Handed out.',
-  ]);
-  world.model.on('Add the endpoint', ['The endpoint is in.']);
-  world.model.on('Write the guide', [{ hold, text: 'The guide is written.' }]);
   world.model.on('Report from your sub-threads', ['Carrying on.']);
-  await world.cli('new', '--name', 'lead', ...ASKS);
-  for (const name of ['api', 'docs']) await world.cli('new', '--name', name, '--under', 'lead');
-  await world.cli('send', 'lead', 'Split it');
+  await splitWork(world, [{ hold, text: 'The guide is written.' }]);
   for (const name of ['api', 'docs']) {
     await expect.poll(async () => JSON.stringify((await world.session('lead')).questions)).toContain(`to ${name}`);
     await world.killServer();

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { connect } from '../drills/support/server.ts';
-import { reply } from '../support/hosted.ts';
+import { reply, splitWork } from '../support/hosted.ts';
 import { bash, createWorld, Hold, isAlive, tool, until, workflow } from '../support/index.ts';
 import { loggedProblems } from '../support/log.ts';
 
@@ -151,18 +151,8 @@ test.each([
 test('a thread is continued from the inbox, and its one report has the early reply and the late one', async () => {
   const world = await createWorld();
   const hold = new Hold();
-  const send = (to, message) => tool('SendMessage', { to, message, summary: 'Delegate' });
-  world.model.on('Split it', [
-    { tools: [tool('ToolSearch', { query: 'select:SendMessage' })] },
-    { tools: [send('api', 'Add the endpoint'), send('docs', 'Write the guide')] },
-    'Handed out.',
-  ]);
-  world.model.on('Add the endpoint', ['The endpoint is in.']);
-  world.model.on('Write the guide', [{ hold, text: 'Never said.' }]);
   world.model.on(GO_ON, ['The guide is written.']);
-  await world.cli('new', '--name', 'lead', ...ASKS);
-  for (const name of ['api', 'docs']) await world.cli('new', '--name', name, '--under', 'lead');
-  await world.cli('send', 'lead', 'Split it');
+  await splitWork(world, [{ hold, text: 'Never said.' }]);
   for (const name of ['api', 'docs']) {
     await expect.poll(async () => JSON.stringify((await world.session('lead')).questions)).toContain(`to ${name}`);
     await world.cli('answer', 'lead', 'allow');
